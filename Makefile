@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test check test-external model
+
+run: model  ## Open the app
+	@$(BIN)/mnemo
+
+test: model  ## Run the tests
+	$(BIN)/pytest -n auto
+
+check: .venv/ready  ## Lint, format, types and import rules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test-external: model  ## Test against real agents, servers and a browser; needs npm and Chromium
+	$(BIN)/pytest -m external
+
+# Without a network the app still opens and searches by keywords.
+model: .venv/ready
+	-@$(BIN)/mnemo model download
+
+.venv/ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@

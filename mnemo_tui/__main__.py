@@ -1,0 +1,3 @@
+from mnemo_tui.cli.main import main
+
+main()

@@ -1,0 +1,60 @@
+"""What the commands share: the store, and their common options."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.memory import Category, Choice
+from mnemo_tui.services.context import Mnemo
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def pass_mnemo(command: Callable[Concatenate[Mnemo, P], R]) -> Callable[P, R]:
+    """Call the command with the store, opened for the user."""
+
+    @wraps(command)
+    def with_store(*arguments: P.args, **options: P.kwargs) -> R:
+        context = click.get_current_context()
+        mnemo = Mnemo.open(context.obj)
+        context.call_on_close(mnemo.close)
+        return command(mnemo, *arguments, **options)
+
+    return with_store
+
+
+class OneOf(click.ParamType[Choice]):
+    """A member of one of our enumerations, or one of its aliases."""
+
+    def __init__(self, choice: type[Choice]) -> None:
+        self.choice = choice
+        self.name = choice.__name__.lower()
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> Choice:
+        try:
+            return self.choice.parse(value)
+        except InvalidError as error:
+            self.fail(str(error), param, ctx)
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        return [CompletionItem(each.value) for each in self.choice if each.startswith(incomplete)]
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would change, and stop.")
+category_option = click.option("--category", "-c", type=OneOf(Category), help=", ".join(Category))
+scope_option = click.option(
+    "--scope", "-s", help="global, a project's name, or all. Default: this project and global."
+)
+id_argument = click.argument("memory_id", metavar="ID", type=int)
+ids_argument = click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)

@@ -1,0 +1,98 @@
+"""Printing. Data goes to standard output, everything else to standard error."""
+
+import json
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from typing import NoReturn
+
+import click
+
+from mnemo_tui.core.display import one_line, printable
+from mnemo_tui.core.errors import RefusedError
+from mnemo_tui.core.memory import Memory, Status
+from mnemo_tui.core.progress import Progress
+from mnemo_tui.core.times import age
+from mnemo_tui.core.views import plain
+
+_BAR_WIDTH = 24
+
+
+def show(text: str = "") -> None:
+    """Data for a person to read."""
+    click.echo(printable(text))
+
+
+def show_json(value: object) -> None:
+    click.echo(json.dumps(plain(value), ensure_ascii=False, indent=2))
+
+
+def say(message: str) -> None:
+    """A remark about what happened."""
+    click.echo(printable(message), err=True)
+
+
+def fail(message: str) -> NoReturn:
+    say(f"mnemo: {one_line(message)}")
+    sys.exit(1)
+
+
+def show_table(rows: Iterable[Sequence[object]]) -> None:
+    """Aligned columns. The last one is never padded or cut, so it can hold long text."""
+    from rich.cells import cell_len
+
+    table = [[printable(one_line(str(cell))) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in list(zip(*table, strict=True))[:-1]]
+    lines = (
+        [cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=False)]
+        + row[-1:]
+        for row in table
+    )
+    click.echo("".join("  ".join(line).rstrip() + "\n" for line in lines), nl=False)
+
+
+def memory_row(memory: Memory, now: datetime) -> list[object]:
+    """A memory as every table shows it."""
+    notes = [
+        *([memory.status] if memory.status is not Status.ACTIVE else []),
+        *(["pinned"] if memory.pinned else []),
+        *([] if memory.privacy.may_leave else [memory.privacy]),
+    ]
+    text = f"({', '.join(notes)}) {memory.text}" if notes else memory.text
+    return [memory.id, memory.category, memory.scope, age(memory.updated_at, now), text]
+
+
+def confirm(question: str, yes: bool) -> None:
+    """Go on only with `--yes` or the user's consent."""
+    try:
+        agreed = yes or click.confirm(printable(question), err=True)
+    except click.Abort:
+        say("")
+        agreed = False
+    if not agreed:
+        raise RefusedError("not confirmed, so nothing was changed; --yes skips the question")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar on a terminal; elsewhere a line every few seconds."""
+    on_terminal = sys.stderr.isatty()
+    pause = 0.1 if on_terminal else 3.0
+    shown_at = time.monotonic()
+
+    def report(step: str, done: int, total: int) -> None:
+        nonlocal shown_at
+        if time.monotonic() - shown_at < pause:
+            return
+        shown_at = time.monotonic()
+        bar = ("█" * (_BAR_WIDTH * done // max(total, done, 1))).ljust(_BAR_WIDTH, "░")
+        line = f"{printable(step)} {bar} {done:,}/{total:,}"
+        click.echo(f"\r\x1b[K{line}" if on_terminal else line, err=True, nl=not on_terminal)
+
+    try:
+        yield report
+    finally:
+        if on_terminal:
+            click.echo("\r\x1b[K", err=True, nl=False)

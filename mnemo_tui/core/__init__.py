@@ -1,0 +1,1 @@
+"""Pure rules: no files, database, network or clock."""

@@ -1,0 +1,149 @@
+"""The settings and their defaults. docs/configuration.md describes each one."""
+
+import difflib
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from mnemo_tui.core.errors import ConfigError
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    name: str = "Xenova/all-MiniLM-L6-v2"
+
+
+@dataclass(frozen=True)
+class RecallSettings:
+    emotion: bool = True
+    narrative: bool = True
+    half_life_days: int = 60
+
+
+@dataclass(frozen=True)
+class HookSettings:
+    brief_chars: int = 6000
+    recall: bool = True
+    recall_items: int = 5
+    recall_chars: int = 2500
+    capture: bool = True
+
+
+@dataclass(frozen=True)
+class SyncSettings:
+    watch: bool = True
+    block_chars: int = 8000
+
+
+@dataclass(frozen=True)
+class ReminderSettings:
+    predictions: bool = True
+
+
+@dataclass(frozen=True)
+class LlmSettings:
+    base_url: str = ""
+    model: str = ""
+    api_key_env: str = "MNEMO_LLM_API_KEY"
+    timeout_seconds: float = 10.0
+
+
+@dataclass(frozen=True)
+class RemoteSettings:
+    background: bool = False
+    interval_minutes: float = 10.0
+
+
+@dataclass(frozen=True)
+class BackupSettings:
+    automatic: bool = True
+    keep: int = 7
+
+
+@dataclass(frozen=True)
+class AppSettings:
+    theme: str = "mnemo"
+
+
+@dataclass(frozen=True)
+class Config:
+    model: ModelSettings = ModelSettings()
+    recall: RecallSettings = RecallSettings()
+    hooks: HookSettings = HookSettings()
+    sync: SyncSettings = SyncSettings()
+    reminders: ReminderSettings = ReminderSettings()
+    llm: LlmSettings = LlmSettings()
+    remote: RemoteSettings = RemoteSettings()
+    backup: BackupSettings = BackupSettings()
+    app: AppSettings = AppSettings()
+    keys: Mapping[str, str] = field(default_factory=dict)
+    """The app's remapped keys, by action."""
+
+
+Value = bool | int | float | str
+
+_KEYS = "keys"
+_EXPECTED = {
+    bool: "true or false",
+    int: "a whole number above 0",
+    float: "a number above 0",
+    str: "text in quotes",
+}
+_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def flatten(config: Config) -> dict[str, Value]:
+    """Every setting under its dotted name."""
+    tables = {each.name: getattr(config, each.name) for each in fields(config)}
+    return {
+        f"{section}.{name}": value
+        for section, table in tables.items()
+        for name, value in (table if section == _KEYS else vars(table)).items()
+    }
+
+
+def from_tables(tables: Mapping[str, Any]) -> Config:
+    """Check a parsed config.toml and lay it over the defaults."""
+    config = Config()
+    for section, table in tables.items():
+        if not isinstance(table, Mapping):
+            raise ConfigError(f"{section} stands outside any [section]")
+        values = {name: _checked(f"{section}.{name}", value) for name, value in table.items()}
+        if section == _KEYS:
+            config = replace(config, keys=values)
+        elif values:
+            config = replace(config, **{section: replace(getattr(config, section), **values)})
+    return config
+
+
+def parse_value(key: str, spelling: str) -> Value:
+    """The value that someone means by typing `spelling` for this setting."""
+    kind = kind_of(key)
+    try:
+        value = _TRUTH[spelling.lower()] if kind is bool else kind(spelling)
+    except (KeyError, ValueError):
+        value = spelling
+    checked: Value = _checked(key, value)
+    return checked
+
+
+def kind_of(key: str) -> type[Value]:
+    if key.startswith(f"{_KEYS}."):
+        return str
+    defaults = flatten(Config())
+    if key not in defaults:
+        close = difflib.get_close_matches(key.lower(), defaults, n=1)
+        hint = f"did you mean {close[0]}?" if close else "docs/configuration.md lists them all"
+        raise ConfigError(f"unknown setting {key}; {hint}")
+    return type(defaults[key])
+
+
+def _checked(key: str, value: Any) -> Any:
+    kind = kind_of(key)
+    if kind is float and type(value) is int:
+        value = float(value)
+    out_of_range = type(value) in (int, float) and not 0 < value < math.inf
+    if out_of_range or type(value) is not kind:
+        raise ConfigError(f"{key} must be {_EXPECTED[kind]}, not {value!r}")
+    return value

@@ -1,0 +1,187 @@
+"""What a memory is."""
+
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from enum import StrEnum
+from typing import Self, TypedDict
+
+from mnemo_tui.core.errors import InvalidError
+
+GLOBAL = "global"
+
+
+class Choice(StrEnum):
+    """An enumeration that people and agents spell loosely."""
+
+    @classmethod
+    def parse(cls, spelling: str) -> Self:
+        try:
+            return cls(spelling.strip().lower().replace("-", "_").replace(" ", "_"))
+        except ValueError:
+            kind, known = cls.__name__.lower(), ", ".join(cls)
+            raise InvalidError(f"unknown {kind} {spelling[:40]!r}; use one of: {known}") from None
+
+
+class Category(Choice):
+    IDENTITY = "identity"
+    PREFERENCE = "preference"
+    CODING_STYLE = "coding_style"
+    TOOL_PREF = "tool_pref"
+    WORKFLOW = "workflow"
+    PATTERN = "pattern"
+    PROJECT = "project"
+    EVENT = "event"
+    CASE = "case"
+    GENERAL = "general"
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Category | None":
+        return _CATEGORY_ALIASES.get(str(value))
+
+
+_CATEGORY_ALIASES = {
+    "profile": Category.IDENTITY,
+    "preferences": Category.PREFERENCE,
+    "entities": Category.PROJECT,
+    "events": Category.EVENT,
+    "cases": Category.CASE,
+    "patterns": Category.PATTERN,
+}
+
+
+class Status(Choice):
+    ACTIVE = "active"
+    PENDING_REVIEW = "pending_review"
+    SUPERSEDED = "superseded"
+    CONSOLIDATED = "consolidated"
+    ARCHIVED = "archived"
+
+
+class Privacy(Choice):
+    EPHEMERAL = "ephemeral"
+    PRIVATE = "private"
+    DURABLE = "durable"
+    SHARED = "shared"
+
+    @property
+    def may_leave(self) -> bool:
+        """Whether the text may go to a synced file, a remote, the graph or a language model."""
+        return self in (Privacy.DURABLE, Privacy.SHARED)
+
+
+class Tier(Choice):
+    CORE = "core"
+    WORKING = "working"
+    PERIPHERAL = "peripheral"
+
+
+@dataclass(frozen=True)
+class Emotion:
+    valence: float = 0.0
+    arousal: float = 0.0
+    source: str = "keyword"
+
+    @property
+    def salience(self) -> float:
+        return (abs(self.valence) + self.arousal) / 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Attributes:
+    text: str
+    status: Status = Status.ACTIVE
+    privacy: Privacy = Privacy.DURABLE
+    tags: tuple[str, ...] = ()
+    importance: float = 0.5
+    trust: float = 0.5
+    pinned: bool = False
+    tier: Tier = Tier.PERIPHERAL
+    successor: str | None = None
+    """The UUID of the memory that superseded or absorbed this one."""
+    derived_from: str | None = None
+    """The UUID of the memory this one was inferred from."""
+    verified_at: datetime | None = None
+    expires_at: datetime | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class State(_Attributes):
+    """The part of a memory that a revision records."""
+
+    category: Category
+    scope: str
+    reviewed: bool
+
+
+STATE_FIELDS = tuple(each.name for each in fields(State))
+
+
+class Edits(TypedDict, total=False):
+    """Some fields of a `State`, with their new values."""
+
+    text: str
+    category: Category
+    scope: str
+    status: Status
+    privacy: Privacy
+    tags: tuple[str, ...]
+    importance: float
+    trust: float
+    pinned: bool
+    tier: Tier
+    reviewed: bool
+    successor: str | None
+    derived_from: str | None
+    verified_at: datetime | None
+    expires_at: datetime | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Memory(State):
+    id: int
+    uuid: str
+    revision: str
+    """The UUID of the revision that holds the current state."""
+    author: str
+    session: str | None
+    created_at: datetime
+    updated_at: datetime
+    """When the text last changed. Rating, pinning or moving a memory does not make it younger."""
+    access_count: int
+    helpful_count: int
+    last_accessed_at: datetime | None
+    emotion: Emotion
+    period: str
+    event: str
+
+    @property
+    def state(self) -> State:
+        return State(**{name: getattr(self, name) for name in STATE_FIELDS})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Origin:
+    """What a memory brings along from another store. The gate fills in whatever is missing."""
+
+    id: int | None = None
+    uuid: str | None = None
+    author: str | None = None
+    session: str | None = None
+    created_at: datetime | None = None
+    updated_at: datetime | None = None
+    access_count: int = 0
+    helpful_count: int = 0
+    last_accessed_at: datetime | None = None
+    emotion: Emotion | None = None
+    period: str | None = None
+    event: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft(_Attributes):
+    """A memory on its way in. The gate infers the fields left as None."""
+
+    category: Category | None = None
+    scope: str | None = None
+    reviewed: bool | None = None
+    origin: Origin = field(default_factory=Origin)

@@ -1,0 +1,43 @@
+"""The history of a memory."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import cast
+
+from mnemo_tui.core.memory import STATE_FIELDS, Edits, State
+
+UNDO = "undo"
+FORGET = "forget"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Revision:
+    """The whole state of a memory after one write."""
+
+    uuid: str
+    parent: str | None
+    merged: str | None = None
+    """A second parent, when two machines' lines of history met."""
+    action: str
+    author: str
+    at: datetime
+    state: State
+
+
+@dataclass(frozen=True)
+class Activity:
+    """One step by one writer, as the audit trail shows it and as undo reverts it."""
+
+    id: int
+    at: datetime
+    author: str
+    action: str
+    note: str
+    undone: bool
+    memory_ids: tuple[int, ...]
+
+
+def differences(before: State, after: State) -> Edits:
+    """The edits that turn one state into the other."""
+    changed = (name for name in STATE_FIELDS if getattr(before, name) != getattr(after, name))
+    return cast(Edits, {name: getattr(after, name) for name in changed})

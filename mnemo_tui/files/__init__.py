@@ -1,0 +1,1 @@
+"""Reading, writing and watching the user's files, and git."""

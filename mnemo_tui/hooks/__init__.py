@@ -1,0 +1,1 @@
+"""Answers to agents' hook events."""

@@ -1,0 +1,1 @@
+"""Use cases. They own transactions, and every front end goes through them."""

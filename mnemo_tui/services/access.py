@@ -1,0 +1,79 @@
+"""What an actor may read and where it may write. The person at the terminal can do anything."""
+
+from dataclasses import replace
+
+from mnemo_tui.core.errors import RefusedError
+from mnemo_tui.core.memory import GLOBAL, Memory, Privacy, Status
+from mnemo_tui.core.project import ALL_SCOPES, THIS_PROJECT, Project, check_name
+from mnemo_tui.core.selection import Selection
+from mnemo_tui.services import projects
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.store import projects as project_rows
+
+TRUST_FLOOR = 0.3
+
+
+def own_scopes(mnemo: Mnemo) -> tuple[str, ...]:
+    """The current project, if there is one, then global."""
+    project = projects.current(mnemo)
+    return (project, GLOBAL) if project else (GLOBAL,)
+
+
+def scopes_to_read(mnemo: Mnemo, requested: str | None = None) -> tuple[str, ...] | None:
+    """Resolve `global`, `project`, `all`, a project's name or nothing. None means every scope."""
+    keyword = (requested or "").lower()
+    if keyword == ALL_SCOPES and not mnemo.actor.is_agent:
+        return None
+    own = own_scopes(mnemo)
+    if not requested or keyword == ALL_SCOPES:
+        return own
+    scope = {GLOBAL: GLOBAL, THIS_PROJECT: own[0]}.get(keyword, requested)
+    if scope not in own:
+        check_reach(mnemo, scope)
+        projects.require(mnemo, scope)
+    return (scope,)
+
+
+def scope_to_write(mnemo: Mnemo, requested: str) -> str:
+    """Resolve a scope inside a write transaction, creating the project if it is new."""
+    if requested.lower() == GLOBAL:
+        return GLOBAL
+    if requested.lower() == THIS_PROJECT:
+        return projects.register(mnemo) or GLOBAL
+    check_reach(mnemo, requested)
+    if not project_rows.scope_exists(mnemo.db, requested):
+        check_name(requested)
+        if requested == projects.current(mnemo):
+            projects.register(mnemo)
+        else:
+            project_rows.save(mnemo.db, Project(requested))
+    return requested
+
+
+def check_reach(mnemo: Mnemo, scope: str) -> None:
+    if mnemo.actor.is_agent and scope != GLOBAL and scope not in (own := own_scopes(mnemo)):
+        raise RefusedError(
+            f"{scope[:60]!r} is not this project; an agent here can use: {', '.join(own)}"
+        )
+
+
+def recallable(mnemo: Mnemo, scope: str | None = None, *, unasked: bool = False) -> Selection:
+    """The memories that may reach an agent. `unasked` leaves out the private ones too."""
+    selection = Selection(
+        scopes=scopes_to_read(mnemo, scope), min_trust=TRUST_FLOOR, unexpired_at=mnemo.now()
+    )
+    if not unasked:
+        return selection
+    return replace(selection, privacies=tuple(set(Privacy) - {Privacy.PRIVATE}))
+
+
+def check_visible(mnemo: Mnemo, memory: Memory) -> None:
+    """For a memory asked for by id."""
+    if not mnemo.actor.is_agent:
+        return
+    if memory.scope not in own_scopes(mnemo):
+        raise RefusedError(
+            f"memory {memory.id} belongs to another project; ask the user to change it"
+        )
+    if memory.status is Status.PENDING_REVIEW:
+        raise RefusedError(f"memory {memory.id} is waiting for the user's review (`mnemo review`)")

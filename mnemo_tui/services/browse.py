@@ -1,0 +1,42 @@
+"""Listing and counting memories."""
+
+from collections.abc import Iterable
+
+from mnemo_tui.core.memory import Memory, Status
+from mnemo_tui.core.selection import Order, Selection
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.store import memories, selections
+from mnemo_tui.store.selections import Grouping
+
+
+def find(
+    mnemo: Mnemo, selection: Selection, order: Order = Order.ID, limit: int = -1, offset: int = 0
+) -> list[Memory]:
+    return selections.find(mnemo.db, selection, order, limit, offset)
+
+
+def ids(mnemo: Mnemo, selection: Selection, order: Order = Order.ID) -> list[int]:
+    return selections.ids(mnemo.db, selection, order)
+
+
+def load(mnemo: Mnemo, wanted: Iterable[int]) -> list[Memory]:
+    """In the order asked for, leaving out any that were forgotten meanwhile."""
+    return memories.get_many(mnemo.db, wanted)
+
+
+def count(mnemo: Mnemo, selection: Selection) -> int:
+    return selections.count(mnemo.db, selection)
+
+
+def count_by(mnemo: Mnemo, selection: Selection, grouping: Grouping) -> dict[str, int]:
+    return selections.count_by(mnemo.db, selection, grouping)
+
+
+def inbox(scopes: tuple[str, ...] | None = None) -> Selection:
+    """What agents wrote or capture proposed, and nobody has reviewed."""
+    return Selection(scopes=scopes, statuses=(Status.ACTIVE, Status.PENDING_REVIEW), reviewed=False)
+
+
+def commit_mark(mnemo: Mnemo) -> int:
+    """A number that changes whenever anything is written, by any process. Cheap to poll."""
+    return mnemo.db.commit_mark()

@@ -1,0 +1,100 @@
+"""The handle that every service takes: one store, as seen by one actor from one folder."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from mnemo_tui.core.actor import USER, Actor
+from mnemo_tui.core.config import Config
+from mnemo_tui.core.times import Clock, to_utc
+from mnemo_tui.files import error_log
+from mnemo_tui.files.config_file import ConfigFile
+from mnemo_tui.files.git import Checkout, find_checkout
+from mnemo_tui.files.paths import Paths
+from mnemo_tui.store.database import PATIENCE_SECONDS, Database
+from mnemo_tui.store.migrations import migrate
+
+T = TypeVar("T")
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass
+class _Shared:
+    """What all handles on one store have in common within a process."""
+
+    database: Database
+    config_file: ConfigFile
+    migrated: bool = False
+    kept: dict[object, Any] = field(default_factory=dict)
+    lock: threading.RLock = field(default_factory=threading.RLock)
+
+
+@dataclass(frozen=True)
+class Mnemo:
+    """Safe to share between threads. Nothing is opened until it is needed."""
+
+    paths: Paths
+    actor: Actor
+    cwd: Path
+    clock: Clock
+    session: str | None
+    _shared: _Shared
+
+    @classmethod
+    def open(
+        cls,
+        paths: Paths,
+        *,
+        actor: Actor = USER,
+        cwd: Path | None = None,
+        clock: Clock = system_clock,
+        patience: float = PATIENCE_SECONDS,
+    ) -> Self:
+        shared = _Shared(Database(paths.database, patience), ConfigFile(paths.config))
+        return cls(paths, actor, cwd or Path.cwd(), clock, None, shared)
+
+    def acting_as(self, actor: Actor, session: str | None = None) -> Self:
+        return replace(self, actor=actor, session=session)
+
+    def at(self, cwd: Path) -> Self:
+        return replace(self, cwd=cwd)
+
+    @property
+    def db(self) -> Database:
+        if not self._shared.migrated:
+            migrate(self._shared.database, self.paths.backups)
+            self._shared.migrated = True
+        return self._shared.database
+
+    @property
+    def config(self) -> Config:
+        """Read afresh each time, so take it once before a loop."""
+        return self._shared.config_file.read()
+
+    @cached_property
+    def checkout(self) -> Checkout | None:
+        return find_checkout(self.cwd)
+
+    def now(self) -> datetime:
+        return to_utc(self.clock())
+
+    def kept(self, key: object, make: Callable[[], T]) -> T:
+        """One object for each key while the store is open: a loaded model, an index, a limiter."""
+        with self._shared.lock:
+            if key not in self._shared.kept:
+                self._shared.kept[key] = make()
+            value: T = self._shared.kept[key]
+            return value
+
+    def log_failure(self, source: str, error: BaseException) -> None:
+        error_log.record(self.paths.log, source, error)
+
+    def close(self) -> None:
+        self._shared.database.close()

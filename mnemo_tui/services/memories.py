@@ -1,0 +1,108 @@
+"""Adding, reading and changing memories, one by one or several as one undoable step."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import timedelta
+from typing import Unpack
+
+from mnemo_tui.core.errors import NotFoundError, StaleError
+from mnemo_tui.core.memory import Draft, Edits, Memory, Status
+from mnemo_tui.core.revision import differences
+from mnemo_tui.services import access
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.gate import Change
+from mnemo_tui.store import memories as rows
+
+_HELPFUL_STEP = 0.05
+_UNHELPFUL_STEP = -0.10
+_USE_COOLDOWN = timedelta(minutes=5)
+
+
+def get(mnemo: Mnemo, memory_id: int) -> Memory:
+    memory = rows.get(mnemo.db, memory_id)
+    if memory is None:
+        raise NotFoundError(f"there is no memory {memory_id}")
+    access.check_visible(mnemo, memory)
+    return memory
+
+
+def add(mnemo: Mnemo, draft: Draft) -> Memory:
+    """Store a draft as it is. `admission` is the way in that looks for restatements first."""
+    with Change(mnemo, "add") as change:
+        return change.create(draft)
+
+
+def edit(
+    mnemo: Mnemo, memory_id: int, *, opened: Memory | None = None, **edits: Unpack[Edits]
+) -> Memory:
+    """Change the given fields.
+
+    With `opened`, the memory as an editor first showed it, only what the editor changed is saved,
+    and not over someone else's change to the same field.
+    """
+    with Change(mnemo, "edit") as change:
+        memory = get(mnemo, memory_id)
+        if opened:
+            edits = _own_edits(opened, memory, edits)
+        if edits and not mnemo.actor.is_agent:
+            edits.setdefault("reviewed", True)
+        return change.update(memory, **edits)
+
+
+def edit_all(mnemo: Mnemo, ids: Iterable[int], action: str, **edits: Unpack[Edits]) -> list[Memory]:
+    with Change(mnemo, action) as change:
+        return [change.update(get(mnemo, each), **edits) for each in ids]
+
+
+def archive(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
+    return edit_all(mnemo, ids, "archive", status=Status.ARCHIVED)
+
+
+def restore(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
+    """Make memories active again. One that had expired starts a new term."""
+    return edit_all(mnemo, ids, "restore", status=Status.ACTIVE, successor=None, expires_at=None)
+
+
+def pin(mnemo: Mnemo, ids: Iterable[int], pinned: bool = True) -> list[Memory]:
+    return edit_all(mnemo, ids, "pin" if pinned else "unpin", pinned=pinned)
+
+
+def approve(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
+    with Change(mnemo, "approve") as change:
+        approved = []
+        for memory in (get(mnemo, each) for each in ids):
+            status = Status.ACTIVE if memory.status is Status.PENDING_REVIEW else memory.status
+            approved.append(
+                change.update(memory, status=status, reviewed=True, verified_at=mnemo.now())
+            )
+        return approved
+
+
+def rate(mnemo: Mnemo, ids: Iterable[int], *, helpful: bool) -> list[Memory]:
+    step = _HELPFUL_STEP if helpful else _UNHELPFUL_STEP
+    with Change(mnemo, "helpful" if helpful else "unhelpful") as change:
+        rated = []
+        for memory in (get(mnemo, each) for each in ids):
+            if helpful:
+                rows.count_helpful(mnemo.db, memory.id)
+            rated.append(change.update(memory, trust=min(1.0, max(0.0, memory.trust + step))))
+        return rated
+
+
+def note_use(mnemo: Mnemo, used: Iterable[Memory]) -> None:
+    """Count a recall of each memory. It never waits for another writer and leaves no revision."""
+    now = mnemo.now()
+    cooled = now - _USE_COOLDOWN
+    ids = [each.id for each in used if not each.last_accessed_at or each.last_accessed_at < cooled]
+    if ids:
+        mnemo.db.write_if_free(lambda: rows.count_use(mnemo.db, ids, now, cooled))
+
+
+def _own_edits(opened: Memory, current: Memory, edits: Edits) -> Edits:
+    own = differences(opened, replace(opened.state, **edits))
+    theirs = differences(opened, current)
+    if clashes := [name for name, value in own.items() if theirs.get(name, value) != value]:
+        raise StaleError(
+            f"the {' and '.join(clashes)} of memory {current.id} changed while you were editing it"
+        )
+    return own

@@ -1,0 +1,179 @@
+"""Which project a folder belongs to, and the projects' names."""
+
+from dataclasses import replace
+from itertools import chain, count
+from pathlib import Path
+
+from mnemo_tui.core.errors import NotFoundError, RefusedError
+from mnemo_tui.core.memory import GLOBAL
+from mnemo_tui.core.project import Project, check_name, is_reserved
+from mnemo_tui.files.git import Checkout
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.store import projects as rows
+from mnemo_tui.store import revisions
+
+
+def all_projects(mnemo: Mnemo) -> list[Project]:
+    return rows.all_projects(mnemo.db)
+
+
+def current(mnemo: Mnemo) -> str | None:
+    """The name of the project at `mnemo.cwd`. A new one is not recorded until `register`."""
+    known = all_projects(mnemo)
+    project = _identify(mnemo, known)
+    if project and project not in known and any(each.name == project.name for each in known):
+        mnemo.db.write_if_free(lambda: register(mnemo))
+    return project.name if project else None
+
+
+def register(mnemo: Mnemo) -> str | None:
+    """Record the project at `mnemo.cwd`, with whatever is new about it, and return its name."""
+    with mnemo.db.write():
+        known = all_projects(mnemo)
+        project = _identify(mnemo, known)
+        if project and project not in known:
+            _claim(mnemo, project)
+    return project.name if project else None
+
+
+def register_folder(mnemo: Mnemo) -> str:
+    """Like `register`, but a folder outside any project becomes one."""
+    with mnemo.db.write():
+        if name := register(mnemo):
+            return name
+        folder, known = mnemo.cwd.resolve(), all_projects(mnemo)
+        name = _adoptable(known, folder.name) or _free_name(known, folder.name, folder.parent.name)
+        _claim(mnemo, Project(name, paths=(str(folder),)))
+        return name
+
+
+def adopt(mnemo: Mnemo, foreign: Project) -> str:
+    """Record a project known from an export or another machine, and return its name here."""
+    check_name(foreign.name)
+    with mnemo.db.write():
+        known = all_projects(mnemo)
+        same = next((each.name for each in known if _is_same(each, foreign)), None)
+        owner = foreign.remotes[0].split("/")[-2:][0] if foreign.remotes else ""
+        name = same or _adoptable(known, foreign.name) or _free_name(known, foreign.name, owner)
+        rows.save(mnemo.db, replace(foreign, name=name))
+        return name
+
+
+def folder_of(mnemo: Mnemo, scope: str) -> Path | None:
+    """Where the project is checked out on this machine, if anywhere."""
+    if mnemo.checkout and current(mnemo) == scope:
+        return mnemo.checkout.root
+    paths = [
+        Path(path) for each in all_projects(mnemo) if each.name == scope for path in each.paths
+    ]
+    return next((path for path in reversed(paths) if path.is_dir()), None)
+
+
+def require(mnemo: Mnemo, name: str) -> None:
+    if name == GLOBAL or not rows.scope_exists(mnemo.db, name):
+        raise NotFoundError(f"there is no project {name!r}; `mnemo projects` lists them")
+
+
+def rename(mnemo: Mnemo, old: str, new: str) -> None:
+    check_name(new)
+    with mnemo.db.write():
+        require(mnemo, old)
+        if rows.scope_exists(mnemo.db, new):
+            raise RefusedError(f"{new!r} is taken; `mnemo projects merge` joins two projects")
+        rows.rename(mnemo.db, old, new)
+        _audit(mnemo, "rename project", f"{old} to {new}")
+
+
+def merge(mnemo: Mnemo, source: str, target: str) -> None:
+    """Make two projects one: `target` takes over the memories, history and identity of `source`."""
+    if source == target:
+        raise RefusedError("a project cannot be merged into itself")
+    with mnemo.db.write():
+        require(mnemo, source)
+        require(mnemo, target)
+        rows.merge(mnemo.db, source, target)
+        _audit(mnemo, "merge projects", f"{source} into {target}")
+
+
+def _audit(mnemo: Mnemo, action: str, note: str) -> None:
+    revisions.open_change(mnemo.db, mnemo.now(), str(mnemo.actor), action, note)
+
+
+def _claim(mnemo: Mnemo, project: Project) -> None:
+    if project.paths:
+        rows.release_path(mnemo.db, project.paths[-1])
+    rows.save(mnemo.db, project)
+
+
+def _identify(mnemo: Mnemo, known: list[Project]) -> Project | None:
+    """The project at `mnemo.cwd`, with the keys it should have. It may not be recorded yet."""
+    checkout = mnemo.checkout
+    if checkout is None:
+        return _enclosing_folder_project(known, mnemo.cwd.resolve())
+    project = _recognise(known, checkout) or Project(_name_for(known, checkout))
+    # Finding the root commit walks the whole history, so a known remote spares it.
+    settled = project.root_commits and checkout.remote in project.remotes
+    return Project(
+        project.name,
+        _including(project.remotes, checkout.remote),
+        _including(project.root_commits, None if settled else checkout.root_commit),
+        _including(project.paths, str(checkout.main_folder)),
+    )
+
+
+def _recognise(known: list[Project], checkout: Checkout) -> Project | None:
+    def by_path(project: Project) -> bool:
+        # The commit check tells an amended or re-pointed repository from a new one in its place.
+        return str(checkout.main_folder) in project.paths and (
+            not project.root_commits or any(map(checkout.holds_commit, project.root_commits))
+        )
+
+    def by_root_commit(project: Project) -> bool:
+        # Two remotes with one root commit are a fork or a template, and stay apart.
+        return (
+            not (checkout.remote and project.remotes)
+            and checkout.root_commit in project.root_commits
+        )
+
+    by_remote = (each for each in known if checkout.remote in each.remotes)
+    return next(chain(by_remote, filter(by_path, known), filter(by_root_commit, known)), None)
+
+
+def _is_same(local: Project, foreign: Project) -> bool:
+    if local.remotes and foreign.remotes:
+        return bool(set(local.remotes) & set(foreign.remotes))
+    if local.root_commits and foreign.root_commits:
+        return bool(set(local.root_commits) & set(foreign.root_commits))
+    same_name = local.name == foreign.name
+    return bool(set(local.paths) & set(foreign.paths)) or (foreign.is_unclaimed and same_name)
+
+
+def _enclosing_folder_project(known: list[Project], folder: Path) -> Project | None:
+    plain = (each for each in known if not each.remotes and not each.root_commits)
+    by_path = {path: each for each in plain for path in each.paths}
+    return next(
+        (by_path[path] for path in map(str, (folder, *folder.parents)) if path in by_path), None
+    )
+
+
+def _name_for(known: list[Project], checkout: Checkout) -> str:
+    folder = checkout.main_folder
+    name = folder.name.removesuffix(".git")
+    *_, owner, repository = ["", *(checkout.remote or f"{folder.parent.name}/{name}").split("/")]
+    return (
+        _adoptable(known, name) or _adoptable(known, repository) or _free_name(known, name, owner)
+    )
+
+
+def _adoptable(known: list[Project], name: str) -> str | None:
+    return name if Project(name) in known else None
+
+
+def _free_name(known: list[Project], name: str, owner: str) -> str:
+    taken = {each.name for each in known}
+    candidates = chain([name], [f"{owner}/{name}"] * bool(owner), (f"{name}-{n}" for n in count(2)))
+    return next(each for each in candidates if each and each not in taken and not is_reserved(each))
+
+
+def _including(values: tuple[str, ...], value: str | None) -> tuple[str, ...]:
+    return values if value is None or value in values else (*values, value)

@@ -1,0 +1,34 @@
+"""The two FTS5 indexes: stems for ranked search, whole words for filtering as you type."""
+
+from collections.abc import Iterable
+
+from mnemo_tui.core import tokens
+from mnemo_tui.core.memory import Memory
+from mnemo_tui.store.database import Database
+
+_MAX_FILTER_TERMS = 64
+
+
+def put(db: Database, memory: Memory) -> None:
+    surface = tokens.surface_terms(" ".join((memory.text, *memory.tags)))
+    for table, terms in (("search_index", map(tokens.stem, surface)), ("prefix_index", surface)):
+        db.run(f"REPLACE INTO {table} (rowid, terms) VALUES (?, ?)", [memory.id, " ".join(terms)])
+
+
+def any_of(terms: Iterable[str]) -> str:
+    """An FTS5 query. Terms from `core.tokens` hold no quotes, so none can break the syntax."""
+    return " OR ".join(f'"{term}"' for term in terms)
+
+
+def prefix_condition(typed: str) -> tuple[str, str]:
+    """A condition on `memories`, and its parameter: each typed word begins a word of the memory."""
+    wanted: list[str] = []
+    for word in tokens.words(typed):
+        if tokens.is_cjk(word):
+            wanted += (f'"{part}"' for part in tokens.bigrams(word) or [word])
+        else:
+            wanted.append(f'"{word}"*')
+    if not wanted:
+        return "instr(text, ?)", typed.strip()
+    query = " AND ".join(wanted[:_MAX_FILTER_TERMS])
+    return "id IN (SELECT rowid FROM prefix_index WHERE prefix_index MATCH ?)", query

@@ -1,0 +1,16 @@
+"""Small facts about the store itself, such as when a job last ran."""
+
+from mnemo_tui.store.database import Database
+
+
+def get(db: Database, name: str) -> str | None:
+    value: str | None = db.value("SELECT value FROM marks WHERE name = ?", [name])
+    return value
+
+
+def put(db: Database, name: str, value: str) -> None:
+    db.run("REPLACE INTO marks VALUES (?, ?)", [name, value])
+
+
+def remove(db: Database, name: str) -> None:
+    db.run("DELETE FROM marks WHERE name = ?", [name])

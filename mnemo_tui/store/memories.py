@@ -1,0 +1,97 @@
+"""Rows of `memories`. Only the write gate inserts or updates them."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from mnemo_tui.core.memory import Emotion, Memory, Status
+from mnemo_tui.core.times import stamp
+from mnemo_tui.store.columns import optional_time, state_columns, state_values, to_column
+from mnemo_tui.store.database import IN_LIST, Database, as_list
+
+_PLAIN_FIELDS = ("id", "uuid", "revision", "author", "session", "period", "event")
+_COUNTERS = ("access_count", "helpful_count")
+_TIMES = ("created_at", "updated_at", "last_accessed_at")
+
+
+def from_row(row: sqlite3.Row) -> Memory:
+    values = state_values(row)
+    values |= {name: row[name] for name in _PLAIN_FIELDS + _COUNTERS}
+    values |= {name: optional_time(row[name]) for name in _TIMES}
+    return Memory(**values, emotion=Emotion(row["valence"], row["arousal"], row["emotion_source"]))
+
+
+def get(db: Database, memory_id: int) -> Memory | None:
+    return next(iter(get_many(db, [memory_id])), None)
+
+
+def get_many(db: Database, ids: Iterable[int]) -> list[Memory]:
+    """In the order asked for, leaving out those that do not exist."""
+    wanted = list(ids)
+    rows = db.rows(f"SELECT * FROM memories WHERE id {IN_LIST}", [as_list(wanted)])
+    found = {row["id"]: from_row(row) for row in rows}
+    return [found[each] for each in wanted if each in found]
+
+
+def by_uuid(db: Database, uuid: str) -> Memory | None:
+    row = db.row("SELECT * FROM memories WHERE uuid = ?", [uuid])
+    return from_row(row) if row else None
+
+
+def with_text(db: Database, text: str, scope: str, status: Status = Status.ACTIVE) -> list[Memory]:
+    """The memories of a scope with exactly this text, oldest first."""
+    rows = db.rows(
+        "SELECT * FROM memories INDEXED BY memories_by_text"
+        " WHERE text_hash = ? AND text = ? AND scope = ? AND status = ? ORDER BY id",
+        [_hash(text), text, scope, status],
+    )
+    return [from_row(row) for row in rows]
+
+
+def next_id(db: Database) -> int:
+    return int(db.value("SELECT seq FROM sqlite_sequence WHERE name = 'memories'") or 0) + 1
+
+
+def insert(db: Database, memory: Memory) -> None:
+    db.insert("memories", _columns(memory))
+
+
+def update(db: Database, before: Memory, after: Memory) -> None:
+    old = _columns(before)
+    changed = {name: value for name, value in _columns(after).items() if value != old[name]}
+    assignments = ", ".join(f"{name} = ?" for name in changed)
+    db.run(f"UPDATE memories SET {assignments} WHERE id = ?", [*changed.values(), after.id])
+
+
+def delete(db: Database, ids: Iterable[int]) -> None:
+    db.run(f"DELETE FROM memories WHERE id {IN_LIST}", [as_list(ids)])
+
+
+def count_use(db: Database, ids: Iterable[int], now: datetime, cooled_before: datetime) -> None:
+    """Count one use of each memory, unless it was already used since `cooled_before`."""
+    db.run(
+        "UPDATE memories SET access_count = access_count + 1, last_accessed_at = ?"
+        f" WHERE id {IN_LIST} AND coalesce(last_accessed_at, '') < ?",
+        [stamp(now), as_list(ids), stamp(cooled_before)],
+    )
+
+
+def count_helpful(db: Database, memory_id: int) -> None:
+    db.run("UPDATE memories SET helpful_count = helpful_count + 1 WHERE id = ?", [memory_id])
+
+
+def _columns(memory: Memory) -> dict[str, Any]:
+    return {
+        **state_columns(memory),
+        **{name: to_column(getattr(memory, name)) for name in _PLAIN_FIELDS + _COUNTERS + _TIMES},
+        "valence": memory.emotion.valence,
+        "arousal": memory.emotion.arousal,
+        "emotion_source": memory.emotion.source,
+        "text_hash": _hash(memory.text),
+    }
+
+
+def _hash(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))

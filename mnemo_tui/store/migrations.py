@@ -1,0 +1,56 @@
+"""Brings a database up to this version's schema.
+
+Each folder under `schema/` is one migration: its number is the version it leads to, and its SQL
+files run in order of name. A released migration is never edited.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+from mnemo_tui.core.errors import StoreError
+from mnemo_tui.store.database import Database
+
+SCHEMA = Path(__file__).with_name("schema")
+APPLICATION_ID = int.from_bytes(b"MNMO")
+
+
+def migrate(db: Database, backups: Path, schema: Path = SCHEMA) -> None:
+    steps = sorted(folder for folder in schema.iterdir() if folder.name.isdigit())
+    if checked_version(db, len(steps)) == len(steps):
+        return
+    with db.write():
+        # Another process may have migrated while this one waited for the lock.
+        version = checked_version(db, len(steps))
+        if 0 < version < len(steps):
+            db.copy_to(backups / f"before-format-{len(steps)}.db")
+        for step in steps[version:]:
+            for script in sorted(step.glob("*.sql")):
+                for statement in _statements(script):
+                    db.run(statement)
+        db.run(f"PRAGMA application_id = {APPLICATION_ID}")
+        db.run(f"PRAGMA user_version = {len(steps)}")
+
+
+def checked_version(db: Database, newest: int) -> int:
+    with db.read():
+        version: int = db.value("PRAGMA user_version")
+        is_ours = db.value("PRAGMA application_id") == APPLICATION_ID
+        if not is_ours and db.value("SELECT count(*) FROM sqlite_master"):
+            raise StoreError(f"{db.path} is another program's database; move it or set MNEMO_HOME")
+    if version > newest:
+        raise StoreError(
+            f"{db.path} has format {version}, from a newer mnemo; this one reads up to format "
+            f"{newest}. Upgrade mnemo to open it"
+        )
+    return version
+
+
+def _statements(script: Path) -> Iterator[str]:
+    # `executescript` would commit the open transaction.
+    statement = ""
+    for line in script.read_text(encoding="utf-8").splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""

@@ -1,0 +1,55 @@
+"""Rows of `scopes` and `project_keys`."""
+
+from collections import defaultdict
+
+from mnemo_tui.core.memory import GLOBAL
+from mnemo_tui.core.project import Project
+from mnemo_tui.store.database import Database
+
+_KINDS = ("remotes", "root_commits", "paths")
+
+
+def all_projects(db: Database) -> list[Project]:
+    """Oldest first."""
+    keys: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for row in db.rows("SELECT * FROM project_keys ORDER BY rowid"):
+        keys[row["scope"], row["kind"]].append(row["value"])
+    names = db.column("SELECT name FROM scopes WHERE name != ? ORDER BY rowid", [GLOBAL])
+    return [Project(name, *(tuple(keys[name, kind]) for kind in _KINDS)) for name in names]
+
+
+def scope_exists(db: Database, name: str) -> bool:
+    return db.row("SELECT 1 FROM scopes WHERE name = ?", [name]) is not None
+
+
+def save(db: Database, project: Project) -> None:
+    """Create the project if it is new, and add its keys to those it has."""
+    db.run("INSERT OR IGNORE INTO scopes VALUES (?)", [project.name])
+    db.run_many(
+        "INSERT OR IGNORE INTO project_keys VALUES (?, ?, ?)",
+        [(project.name, kind, value) for kind in _KINDS for value in getattr(project, kind)],
+    )
+
+
+def release_path(db: Database, path: str) -> None:
+    db.run("DELETE FROM project_keys WHERE kind = 'paths' AND value = ?", [path])
+
+
+def rename(db: Database, old: str, new: str) -> None:
+    db.run("UPDATE scopes SET name = ? WHERE name = ?", [new, old])
+
+
+def merge(db: Database, source: str, target: str) -> None:
+    """Move all that refers to `source`, in any table, over to `target`, and drop `source`."""
+    for table, column in _scope_columns(db):
+        db.run(f"UPDATE OR REPLACE {table} SET {column} = ? WHERE {column} = ?", [target, source])
+    db.run("DELETE FROM scopes WHERE name = ?", [source])
+
+
+def _scope_columns(db: Database) -> list[tuple[str, str]]:
+    rows = db.rows(
+        'SELECT tables.name, keys."from" FROM sqlite_master AS tables,'
+        " pragma_foreign_key_list(tables.name) AS keys"
+        " WHERE tables.type = 'table' AND keys.\"table\" = 'scopes'"
+    )
+    return [(row[0], row[1]) for row in rows]

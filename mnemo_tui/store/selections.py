@@ -1,0 +1,102 @@
+"""Listing and counting the memories of a `Selection`."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from mnemo_tui.core.memory import Memory
+from mnemo_tui.core.selection import Order, Selection
+from mnemo_tui.store import keyword_index
+from mnemo_tui.store.columns import to_column
+from mnemo_tui.store.database import IN_LIST, Database, as_list
+from mnemo_tui.store.memories import from_row
+
+Grouping = Literal[
+    "category", "scope", "status", "privacy", "tier", "author", "tags", "period", "event", "day"
+]
+
+_ORDERS = {
+    Order.NEWEST: "created_at DESC, id DESC",
+    Order.OLDEST: "created_at, id",
+    Order.UPDATED: "updated_at DESC, id DESC",
+    Order.TRUST: "trust DESC, id",
+    Order.IMPORTANCE: "pinned DESC, importance DESC, trust DESC, id DESC",
+    Order.USE: "access_count DESC, id DESC",
+    Order.ID: "id",
+}
+_ONE_OF = {
+    "scopes": "scope",
+    "statuses": "status",
+    "categories": "category",
+    "privacies": "privacy",
+}
+_CONDITIONS = {
+    "tag": "instr(lower(',' || tags || ','), lower(',' || ? || ','))",
+    "author": "instr(author || ':', ? || ':') = 1",
+    "reviewed": "reviewed = ?",
+    "pinned": "pinned = ?",
+    "min_trust": "trust >= ?",
+    "period": "period = ?",
+    "event": "event = ?",
+    "successor": "successor = ?",
+    "derived_from": "derived_from = ?",
+    "created_from": "created_at >= ?",
+    "created_before": "created_at < ?",
+    "unused_since": "coalesce(last_accessed_at, created_at) < ?",
+    "unexpired_at": "(expires_at IS NULL OR expires_at > ?)",
+}
+
+
+def where(selection: Selection) -> tuple[str, list[Any]]:
+    """The selection as a condition on `memories`, with its parameters."""
+    conditions, parameters = ["1"], []
+    for name, column in _ONE_OF.items():
+        if (values := getattr(selection, name)) is not None:
+            # Most stores are nearly all active and in few scopes: say so, or SQLite picks this
+            # index over the one that gives the order or the ids.
+            conditions.append(f"likely({column} IN ({', '.join('?' * len(values))}))")
+            parameters += values
+    for name, condition in _CONDITIONS.items():
+        if (value := getattr(selection, name)) is not None:
+            conditions.append(condition)
+            parameters.append(to_column(value))
+    if selection.ids is not None:
+        conditions.append(f"id {IN_LIST}")
+        parameters.append(as_list(selection.ids))
+    if selection.words and selection.words.strip():
+        condition, parameter = keyword_index.prefix_condition(selection.words)
+        conditions.append(condition)
+        parameters.append(parameter)
+    return " AND ".join(conditions), parameters
+
+
+def stream(
+    db: Database, selection: Selection, order: Order = Order.ID, limit: int = -1, offset: int = 0
+) -> Iterator[Memory]:
+    condition, parameters = where(selection)
+    sql = f"SELECT * FROM memories WHERE {condition} ORDER BY {_ORDERS[order]} LIMIT ? OFFSET ?"
+    return map(from_row, db.stream(sql, [*parameters, limit, offset]))
+
+
+def find(
+    db: Database, selection: Selection, order: Order = Order.ID, limit: int = -1, offset: int = 0
+) -> list[Memory]:
+    return list(stream(db, selection, order, limit, offset))
+
+
+def ids(db: Database, selection: Selection, order: Order = Order.ID) -> list[int]:
+    condition, parameters = where(selection)
+    return db.column(
+        f"SELECT id FROM memories WHERE {condition} ORDER BY {_ORDERS[order]}", parameters
+    )
+
+
+def count(db: Database, selection: Selection) -> int:
+    condition, parameters = where(selection)
+    return int(db.value(f"SELECT count(*) FROM memories WHERE {condition}", parameters))
+
+
+def count_by(db: Database, selection: Selection, grouping: Grouping) -> dict[str, int]:
+    condition, parameters = where(selection)
+    key = "substr(created_at, 1, 10)" if grouping == "day" else grouping
+    rows = db.rows(f"SELECT {key}, count(*) FROM memories WHERE {condition} GROUP BY 1", parameters)
+    return {row[0]: row[1] for row in rows}

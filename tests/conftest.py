@@ -1,0 +1,93 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from mnemo_tui.core.actor import Actor
+from mnemo_tui.core.memory import Draft
+from mnemo_tui.files.paths import Paths
+from mnemo_tui.services import memories
+from mnemo_tui.services.context import Mnemo
+from tests.support import Cli, Clock, clean_environment, git
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+MODEL_CACHE = Paths.locate().model_cache
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test gets a scratch HOME, a clean environment and, unless it asks, no model."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    environment = clean_environment(folder)
+    for name in os.environ.keys() - environment.keys():
+        monkeypatch.delenv(name)
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def with_model(home, monkeypatch):
+    """Use the real embedding model. List this fixture before `mnemo`."""
+    if not any(MODEL_CACHE.glob("models--Xenova--all-MiniLM-L6-v2/snapshots/*")):
+        pytest.fail("the embedding model is missing; `make test` or `mnemo model download` gets it")
+    monkeypatch.setenv("HF_HUB_CACHE", str(MODEL_CACHE))
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def mnemo(home, clock):
+    """The store as the user sees it, outside any project, on a clock that stands still."""
+    store = Mnemo.open(Paths.locate(), cwd=home, clock=clock)
+    yield store
+    store.close()
+
+
+@pytest.fixture
+def agent(mnemo):
+    return mnemo.acting_as(Actor("agent", "claude"))
+
+
+@pytest.fixture
+def add(mnemo):
+    def add_memory(text, **fields):
+        return memories.add(mnemo, Draft(text=text, **fields))
+
+    return add_memory
+
+
+@pytest.fixture
+def cli(home):
+    """The real command, in a subprocess, on the same store as `mnemo` but on the real clock."""
+    return Cli(home)
+
+
+@pytest.fixture
+def make_repo(tmp_path):
+    def make(name, remote=None):
+        folder = tmp_path / "code" / name
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        git(folder, "init", "--initial-branch", "main")
+        git(folder, "commit", "--allow-empty", "--message", f"Start {name} {os.urandom(4).hex()}")
+        if remote:
+            git(folder, "remote", "add", "origin", remote)
+        return folder
+
+    return make
