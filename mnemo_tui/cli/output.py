@@ -64,6 +64,15 @@ def memory_row(memory: Memory, now: datetime) -> list[object]:
     return [memory.id, memory.category, memory.scope, age(memory.updated_at, now), text]
 
 
+def report_memories(verb: str, changed: Sequence[Memory], as_json: bool = False) -> None:
+    """Say what a command did to which memories."""
+    if as_json:
+        show_json(changed)
+        return
+    for memory in changed:
+        say(f"{verb} {memory.id}: {one_line(memory.text, 80)}")
+
+
 def confirm(question: str, yes: bool) -> None:
     """Go on only with `--yes` or the user's consent."""
     try:

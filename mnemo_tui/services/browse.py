@@ -24,6 +24,10 @@ def load(mnemo: Mnemo, wanted: Iterable[int]) -> list[Memory]:
     return memories.get_many(mnemo.db, wanted)
 
 
+def by_uuid(mnemo: Mnemo, uuid: str) -> Memory | None:
+    return memories.by_uuid(mnemo.db, uuid)
+
+
 def count(mnemo: Mnemo, selection: Selection) -> int:
     return selections.count(mnemo.db, selection)
 

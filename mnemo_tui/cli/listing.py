@@ -1,0 +1,123 @@
+"""Commands that read memories: list, show."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+import click
+
+from mnemo_tui.cli.options import (
+    OneOf,
+    category_option,
+    id_argument,
+    json_option,
+    pass_mnemo,
+    scope_option,
+)
+from mnemo_tui.cli.output import memory_row, say, show, show_json, show_table
+from mnemo_tui.core.display import counted
+from mnemo_tui.core.memory import Category, Memory, Status
+from mnemo_tui.core.selection import Order, Selection
+from mnemo_tui.core.times import age, stamp
+from mnemo_tui.services import access, browse, memories
+from mnemo_tui.services.context import Mnemo
+
+
+@click.command("list")
+@category_option
+@scope_option
+@click.option(
+    "--status",
+    type=click.Choice([*map(str, Status), "all"], case_sensitive=False),
+    default="active",
+    metavar="STATUS",
+    help=f"{', '.join(Status)} or all. Default: active.",
+)
+@click.option("--tag", "-t", help="Only memories with this tag.")
+@click.option("--author", help="user, agent, file, or one such as agent:codex.")
+@click.option("--sort", type=OneOf(Order), default="id", help=", ".join(Order))
+@click.option(
+    "--limit", "-n", type=click.IntRange(1, 2**31), metavar="N", help="Default: no limit."
+)
+@json_option
+@pass_mnemo
+def list_command(
+    mnemo: Mnemo,
+    category: Category | None,
+    scope: str | None,
+    status: str,
+    tag: str | None,
+    author: str | None,
+    sort: Order,
+    limit: int | None,
+    as_json: bool,
+) -> None:
+    """List memories.
+
+    \b
+    Examples:
+      mnemo list --category workflow
+      mnemo list --scope all --status all --json
+    """
+    selection = Selection(
+        scopes=access.scopes_to_read(mnemo, scope),
+        statuses=None if status == "all" else (Status(status),),
+        categories=(category,) if category else None,
+        tag=tag,
+        author=author,
+    )
+    found, now = browse.find(mnemo, selection, sort, limit or -1), mnemo.now()
+    if as_json:
+        show_json(found)
+    elif found:
+        show_table(memory_row(memory, now) for memory in found)
+    elif others := browse.count(mnemo, Selection(statuses=None)):
+        say(f"None match. `mnemo list --scope all --status all` shows {counted(others)}.")
+    else:
+        say("No memories yet. `mnemo add` stores one, and `mnemo install` lets your agents do so.")
+
+
+@click.command("show")
+@id_argument
+@json_option
+@pass_mnemo
+def show_command(mnemo: Mnemo, memory_id: int, as_json: bool) -> None:
+    """Show one memory in full.
+
+    \b
+    Example:
+      mnemo show 12
+    """
+    memory = memories.get(mnemo, memory_id)
+    if as_json:
+        show_json(memory)
+        return
+    show(memory.text + "\n")
+    show_table(fact for fact in _facts(mnemo, memory) if fact[1])
+
+
+def _facts(mnemo: Mnemo, memory: Memory) -> Iterator[tuple[str, object]]:
+    def when(moment: datetime | None) -> str:
+        if moment is None:
+            return "never"
+        return f"{stamp(moment)} ({age(moment, mnemo.now())})"
+
+    def linked(uuid: str | None) -> str | None:
+        other = browse.by_uuid(mnemo, uuid) if uuid else None
+        return f"memory {other.id}" if other else None
+
+    yield "id", memory.id
+    yield "category", memory.category
+    yield "scope", memory.scope
+    yield "status", f"{memory.status}, pinned" if memory.pinned else memory.status
+    yield "replaced by", linked(memory.successor)
+    yield "derived from", linked(memory.derived_from)
+    yield "privacy", memory.privacy
+    yield "expires", memory.expires_at and stamp(memory.expires_at)
+    yield "tags", ", ".join(memory.tags)
+    yield "author", memory.author if memory.reviewed else f"{memory.author}, unreviewed"
+    yield "trust", f"{memory.trust:.2f}"
+    yield "importance", f"{memory.importance:.2f}, {memory.tier} tier"
+    yield "created", when(memory.created_at)
+    yield "updated", when(memory.updated_at)
+    yield "verified", when(memory.verified_at)
+    yield "last used", f"{when(memory.last_accessed_at)}, {counted(memory.access_count, 'use')}"
