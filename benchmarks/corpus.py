@@ -14,7 +14,6 @@ from benchmarks.harness import CACHE, Scratch, scratch
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store.migrations import SCHEMA
 
-_SYLLABLES = [
     "ka",
     "lo",
     "mi",
@@ -37,6 +36,7 @@ _SYLLABLES = [
     "ras",
 ]
 _WORDS = {
+    "syllable": "ka, lo, mi, ren, tor, vel, sun, dar, pix, om, bel, cor, fen, gal, hex, jun, lum",
     "part": "billing, search, checkout, gateway, scheduler, importer, dashboard, mailer, ledger, "
     "catalogue, login, reporting, upload, inventory, notification, audit",
     "tool": "Postgres, Redis, Kafka, pnpm, pytest, Terraform, Docker, nginx, GraphQL, Playwright, "
@@ -79,7 +79,7 @@ def _sentences(templates: tuple[str, ...], seed: int) -> Iterator[str]:
     chance = random.Random(seed)
     while True:
         slots = {slot: chance.choice(choices) for slot, choices in _CHOICES.items()}
-        name = "".join(chance.choices(_SYLLABLES, k=3))
+        name = "".join(chance.choices(_CHOICES["syllable"], k=3))
         yield chance.choice(templates).format(name=name, number=chance.randrange(2, 9999), **slots)
 
 

@@ -56,9 +56,8 @@ def undo_command(mnemo: Mnemo, change: int | None, as_json: bool) -> None:
     if as_json:
         show_json(undone)
     target = undone.change
-    say(
-        f"Undid change {target.id} ({target.action} by {target.author}){_ids(': ', undone.memory_ids)}."
-    )
+    which = _ids(": ", undone.memory_ids)
+    say(f"Undid change {target.id} ({target.action} by {target.author}){which}.")
     if kept := len(target.memory_ids) - len(undone.memory_ids):
         say(f"Left {counted(kept)} alone, for having changed again since.")
 

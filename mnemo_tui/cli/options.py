@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
@@ -11,19 +11,18 @@ from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.memory import Category, Choice
 from mnemo_tui.services.context import Mnemo
 
-P = ParamSpec("P")
 R = TypeVar("R")
 
 
-def pass_mnemo(command: Callable[Concatenate[Mnemo, P], R]) -> Callable[P, R]:
+def pass_mnemo(command: Callable[..., R]) -> Callable[..., R]:
     """Call the command with the store, opened for the user."""
 
     @wraps(command)
-    def with_store(*arguments: P.args, **options: P.kwargs) -> R:
+    def with_store(**options: Any) -> R:
         context = click.get_current_context()
         mnemo = Mnemo.open(context.obj)
         context.call_on_close(mnemo.close)
-        return command(mnemo, *arguments, **options)
+        return command(mnemo, **options)
 
     return with_store
 

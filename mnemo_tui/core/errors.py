@@ -31,6 +31,10 @@ class StoreError(MnemoError):
     """The database cannot be read or written."""
 
 
+class DamagedError(StoreError):
+    """The database file is corrupt."""
+
+
 class BusyError(StoreError):
     """Another process held the write lock for too long."""
 

@@ -9,9 +9,9 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from mnemo_tui.core.errors import BusyError, MnemoError, StoreError
+from mnemo_tui.core.errors import BusyError, DamagedError, MnemoError, StoreError
 from mnemo_tui.files.paths import make_private_folder
 
 Parameters = Sequence[Any] | Mapping[str, Any]
@@ -36,6 +36,12 @@ class Database:
         self._connections: dict[threading.Thread, sqlite3.Connection] = {}
         self._onlooker: sqlite3.Connection | None = None
         self._lock = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def rows(self, sql: str, parameters: Parameters = ()) -> list[sqlite3.Row]:
         with self._explained():
@@ -128,7 +134,7 @@ class Database:
         with self._explained():
             source, copy = self._connect(), sqlite3.connect(target, timeout=self.patience)
             try:
-                source.backup(copy)
+                source.backup(copy, progress=self._stop_if_busy)
             finally:
                 copy.close()
                 source.close()
@@ -139,6 +145,11 @@ class Database:
                 if connection:
                     connection.close()
             self._connections, self._onlooker = {}, None
+
+    def _stop_if_busy(self, status: int, remaining: int, total: int) -> None:
+        # The copy has already waited out our patience, and would otherwise retry for ever.
+        if status == sqlite3.SQLITE_BUSY:
+            raise BusyError(f"{self.path} could not be copied: a database is locked; try again")
 
     def _connection(self) -> sqlite3.Connection:
         thread = threading.current_thread()
@@ -200,6 +211,13 @@ def _create_private(path: Path) -> None:
             return
 
 
+def damaged(path: Path, cause: object) -> DamagedError:
+    return DamagedError(
+        f"{path} is damaged ({cause}) and was left as it is; "
+        "`mnemo backup list` shows the backups and `mnemo backup restore` brings one back"
+    )
+
+
 def _explain(error: sqlite3.DatabaseError, path: Path) -> MnemoError | None:
     match getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED | sqlite3.SQLITE_PROTOCOL:
@@ -214,8 +232,5 @@ def _explain(error: sqlite3.DatabaseError, path: Path) -> MnemoError | None:
                 "correct the permissions, or set MNEMO_HOME to a folder that can be written"
             )
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-            return StoreError(
-                f"{path} is damaged ({error}) and was left as it is; "
-                "`mnemo backup list` shows the backups and `mnemo backup restore` brings one back"
-            )
+            return damaged(path, error)
     return None

@@ -2,6 +2,9 @@
 
 from mnemo_tui.store.database import Database
 
+GENERATION = "generation"
+"""Changes when a backup is restored: whatever a process has cached about the store is void."""
+
 
 def get(db: Database, name: str) -> str | None:
     value: str | None = db.value("SELECT value FROM marks WHERE name = ?", [name])

@@ -15,14 +15,15 @@ SCHEMA = Path(__file__).with_name("schema")
 APPLICATION_ID = int.from_bytes(b"MNMO")
 
 
-def migrate(db: Database, backups: Path, schema: Path = SCHEMA) -> None:
+def migrate(db: Database, backups: Path | None, schema: Path = SCHEMA) -> None:
+    """A database that has to change is first copied into `backups`, if given."""
     steps = sorted(folder for folder in schema.iterdir() if folder.name.isdigit())
-    if checked_version(db, len(steps)) == len(steps):
+    if _checked_version(db, len(steps)) == len(steps):
         return
     with db.write():
         # Another process may have migrated while this one waited for the lock.
-        version = checked_version(db, len(steps))
-        if 0 < version < len(steps):
+        version = _checked_version(db, len(steps))
+        if backups and 0 < version < len(steps):
             db.copy_to(backups / f"before-format-{len(steps)}.db")
         for step in steps[version:]:
             for script in sorted(step.glob("*.sql")):
@@ -32,7 +33,7 @@ def migrate(db: Database, backups: Path, schema: Path = SCHEMA) -> None:
         db.run(f"PRAGMA user_version = {len(steps)}")
 
 
-def checked_version(db: Database, newest: int) -> int:
+def _checked_version(db: Database, newest: int) -> int:
     with db.read():
         version: int = db.value("PRAGMA user_version")
         is_ours = db.value("PRAGMA application_id") == APPLICATION_ID
