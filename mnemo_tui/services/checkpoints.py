@@ -52,7 +52,7 @@ def adopt(mnemo: Mnemo, checkpoint: Checkpoint) -> bool:
 def latest(mnemo: Mnemo, scope: str | None = None) -> Checkpoint | None:
     """The last checkpoint of a scope: by default of the current project, else of global."""
     scopes = access.scopes_to_read(mnemo, scope) or access.own_scopes(mnemo)
-    return rows.latest(mnemo.db, scopes[0])
+    return next(iter(rows.recent(mnemo.db, scopes[0], 1)), None)
 
 
 def _tidy(items: Iterable[str]) -> tuple[str, ...]:

@@ -29,12 +29,19 @@ def all_checkpoints(db: Database) -> list[Checkpoint]:
     return [_from_row(db, row) for row in rows]
 
 
-def latest(db: Database, scope: str) -> Checkpoint | None:
-    row = db.row(
-        "SELECT * FROM checkpoints WHERE scope = ? ORDER BY created_at DESC, id DESC LIMIT 1",
-        [scope],
+def after(db: Database, last_id: int) -> dict[int, Checkpoint]:
+    """What was added since the row `last_id`, by row id. Ids are never reused."""
+    rows = db.rows("SELECT * FROM checkpoints WHERE id > ? ORDER BY id", [last_id])
+    return {row["id"]: _from_row(db, row) for row in rows}
+
+
+def recent(db: Database, scope: str, limit: int) -> list[Checkpoint]:
+    """Newest first."""
+    rows = db.rows(
+        "SELECT * FROM checkpoints WHERE scope = ? ORDER BY created_at DESC, id DESC LIMIT ?",
+        [scope, limit],
     )
-    return _from_row(db, row) if row else None
+    return [_from_row(db, row) for row in rows]
 
 
 def erase_text(db: Database, text: str) -> None:
