@@ -14,27 +14,6 @@ from benchmarks.harness import CACHE, Scratch, scratch
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store.migrations import SCHEMA
 
-    "ka",
-    "lo",
-    "mi",
-    "ren",
-    "tor",
-    "vel",
-    "sun",
-    "dar",
-    "pix",
-    "om",
-    "bel",
-    "cor",
-    "fen",
-    "gal",
-    "hex",
-    "jun",
-    "lum",
-    "nor",
-    "quil",
-    "ras",
-]
 _WORDS = {
     "syllable": "ka, lo, mi, ren, tor, vel, sun, dar, pix, om, bel, cor, fen, gal, hex, jun, lum",
     "part": "billing, search, checkout, gateway, scheduler, importer, dashboard, mailer, ledger, "

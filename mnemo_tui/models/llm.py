@@ -47,7 +47,7 @@ class Llm:
             self._paused_until = self._clock() + _PAUSE
 
     def ask(self, instruction: str, material: str) -> str:
-        # A socket's timeout restarts with every byte, so only a second thread bounds the whole wait.
+        # A socket's timeout restarts with every byte; only a second thread bounds the whole wait.
         answer: Future[str] = Future()
 
         def fetch() -> None:
