@@ -2,6 +2,7 @@
 
 import io
 import sys
+from contextlib import closing
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,7 @@ _SECTIONS = {
     "Setup": {"config": "config", "model": "model", "completion": "completion"},
 }
 _MODULES = {name: module for section in _SECTIONS.values() for name, module in section.items()}
+_WRITERS = ("add", "edit", "archive", "review", "forget", "sync")
 
 
 class _Commands(click.Group):
@@ -81,6 +83,17 @@ class _Commands(click.Group):
                         if each
                     ]
                 )
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        is_hook = "hook" in args
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            # Agents read a hook's exit code 2 as an order to block the user's prompt.
+            if is_hook:
+                error.show()
+                ctx.exit(0)
+            raise
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -123,6 +136,18 @@ def root(
         from mnemo_tui.cli.app import open_app
 
         ctx.invoke(open_app)
+
+
+@root.result_callback()
+@click.pass_context
+def _keep_up(ctx: click.Context, /, *_: object, **__: object) -> None:
+    """Someone who only uses commands has no server to make the day's backup."""
+    if ctx.invoked_subcommand in _WRITERS and ctx.obj.database.exists():
+        from mnemo_tui.services import upkeep
+        from mnemo_tui.services.context import Mnemo
+
+        with closing(Mnemo.open(ctx.obj)) as mnemo:
+            upkeep.run_due(mnemo)
 
 
 def main() -> None:

@@ -50,11 +50,14 @@ def scope_to_write(mnemo: Mnemo, requested: str) -> str:
     return requested
 
 
+def can_reach(mnemo: Mnemo, scope: str) -> bool:
+    return not mnemo.actor.is_agent or scope == GLOBAL or scope in own_scopes(mnemo)
+
+
 def check_reach(mnemo: Mnemo, scope: str) -> None:
-    if mnemo.actor.is_agent and scope != GLOBAL and scope not in (own := own_scopes(mnemo)):
-        raise RefusedError(
-            f"{scope[:60]!r} is not this project; an agent here can use: {', '.join(own)}"
-        )
+    if not can_reach(mnemo, scope):
+        own = ", ".join(own_scopes(mnemo))
+        raise RefusedError(f"{scope[:60]!r} is not this project; an agent here can use: {own}")
 
 
 def recallable(mnemo: Mnemo, scope: str | None = None, *, unasked: bool = False) -> Selection:
@@ -71,7 +74,7 @@ def check_visible(mnemo: Mnemo, memory: Memory) -> None:
     """For a memory asked for by id."""
     if not mnemo.actor.is_agent:
         return
-    if memory.scope not in own_scopes(mnemo):
+    if not can_reach(mnemo, memory.scope):
         raise RefusedError(
             f"memory {memory.id} belongs to another project; ask the user to change it"
         )

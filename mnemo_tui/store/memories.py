@@ -65,10 +65,6 @@ def update(db: Database, before: Memory, after: Memory) -> None:
     db.run(f"UPDATE memories SET {assignments} WHERE id = ?", [*changed.values(), after.id])
 
 
-def delete(db: Database, ids: Iterable[int]) -> None:
-    db.run(f"DELETE FROM memories WHERE id {IN_LIST}", [as_list(ids)])
-
-
 def count_use(db: Database, ids: Iterable[int], now: datetime, cooled_before: datetime) -> None:
     """Count one use of each memory, unless it was already used since `cooled_before`."""
     db.run(

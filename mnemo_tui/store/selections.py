@@ -39,6 +39,8 @@ _CONDITIONS = {
     "event": "event = ?",
     "successor": "successor = ?",
     "derived_from": "derived_from = ?",
+    "corrects": "(uuid IN (SELECT successor FROM memories INDEXED BY memories_by_successor"
+    " WHERE successor IS NOT NULL AND status = 'superseded')) = ?",
     "created_from": "created_at >= ?",
     "created_before": "created_at < ?",
     "unused_since": "coalesce(last_accessed_at, created_at) < ?",

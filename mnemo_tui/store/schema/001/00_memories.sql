@@ -98,6 +98,9 @@ CREATE TABLE tombstones (
     at TEXT NOT NULL
 );
 
+-- Memories whose rows are gone, while free pages and backups may still hold their text.
+CREATE TABLE unfinished_erasures (uuid TEXT PRIMARY KEY);
+
 -- Both indexes hold terms made by core/tokens.py, under the memory's id.
 CREATE VIRTUAL TABLE search_index USING fts5 (terms, tokenize = "ascii tokenchars '+#'");
 CREATE VIRTUAL TABLE prefix_index USING fts5 (

@@ -1,0 +1,52 @@
+"""What says nearly the same as a forgotten memory is probably no more wanted, so it counts less."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from mnemo_tui.core import tokens
+from mnemo_tui.core.memory import Memory, Tier
+from mnemo_tui.services import browse, embeddings, search
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.gate import Change
+
+_CLOSE = 0.7
+_MOST_NEIGHBOURS = 10
+_MOST_SEARCHES = 50
+_LEAST_IMPORTANCE = 0.05
+_DROPS_BELOW = {Tier.CORE: (0.8, Tier.WORKING), Tier.WORKING: (0.5, Tier.PERIPHERAL)}
+
+
+def similarities(mnemo: Mnemo, doomed: Sequence[Memory]) -> dict[int, float]:
+    """The close neighbours in each memory's own scope, by id. A pinned memory is left alone."""
+    doomed_ids = {memory.id for memory in doomed}
+    close: dict[int, float] = {}
+    for memory in doomed[:_MOST_SEARCHES]:
+        hits = search.search(
+            mnemo, memory.text, scope=memory.scope, limit=_MOST_NEIGHBOURS + 1, count_use=False
+        )
+        for other in (hit.memory for hit in hits):
+            if other.id not in doomed_ids and not other.pinned:
+                close[other.id] = max(close.get(other.id, 0), _similarity(mnemo, memory, other))
+    return {each: similarity for each, similarity in close.items() if similarity > _CLOSE}
+
+
+def demote(change: Change, close: Mapping[int, float]) -> None:
+    for memory in browse.load(change.mnemo, close):
+        lowered = round(memory.importance - (close[memory.id] - _CLOSE), 3)
+        importance = min(memory.importance, max(_LEAST_IMPORTANCE, lowered))
+        threshold, lower_tier = _DROPS_BELOW.get(memory.tier, (0.0, memory.tier))
+        change.update(
+            memory,
+            importance=importance,
+            tier=lower_tier if importance < threshold else memory.tier,
+        )
+
+
+def _similarity(mnemo: Mnemo, first: Memory, second: Memory) -> float:
+    ours, theirs = set(tokens.terms(first.text)), set(tokens.terms(second.text))
+    by_words = len(ours & theirs) / (math.sqrt(len(ours) * len(theirs)) or 1)
+    # An English model finds all Chinese texts alike.
+    if tokens.count_cjk(first.text + second.text):
+        return by_words
+    vectors = embeddings.vectors_of(mnemo, [first.id, second.id])
+    return by_words if vectors is None else max(by_words, float(vectors[0] @ vectors[1]))

@@ -1,0 +1,97 @@
+"""Erasing memories from everywhere that mnemo has put them."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from mnemo_tui.core.errors import BusyError, StoreError
+from mnemo_tui.core.memory import Memory
+from mnemo_tui.services import backup, install, sync
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.forget import evidence
+from mnemo_tui.store import erasure, tombstones
+from mnemo_tui.store.database import Database
+from mnemo_tui.store.migrations import migrate
+
+_UNFINISHED = (
+    "The memories are gone, but their text may linger in unused parts of the store ({cause}). "
+    "mnemo tries again by itself, and `mnemo doctor --fix` does so now."
+)
+
+
+def erase(
+    mnemo: Mnemo,
+    doomed: Sequence[Memory],
+    *,
+    scope: str | None = None,
+    record: Callable[[], None] | None = None,
+    spared: Path | None = None,
+) -> list[str]:
+    """Erase memories, and return notes on what could not be reached.
+
+    `record` runs in the transaction that deletes the rows. `spared` is an evidence file to keep.
+    """
+    db, uuids = mnemo.db, [memory.uuid for memory in doomed]
+    # A watcher must not write the memories back between the files and the rows.
+    with sync.paused(mnemo):
+        notes = sync.erase(mnemo, doomed)
+        with db.write():
+            texts = erasure.texts_of(db, uuids)
+            if record:
+                record()
+            _delete(db, uuids, texts, scope)
+            erasure.begin(db, uuids)
+    evidence.remove_texts(mnemo, texts, spared)
+    install.erase_backups(mnemo, erasure.quotable(texts))
+    return notes + finish(mnemo, texts, scope)
+
+
+def is_unfinished(mnemo: Mnemo) -> bool:
+    return bool(erasure.unfinished(mnemo.db))
+
+
+def finish(mnemo: Mnemo, texts: Sequence[str] = (), scope: str | None = None) -> list[str]:
+    """Clean free pages, the log and the backups. After an interruption it can be run again."""
+    db = mnemo.db
+    try:
+        with backup.exclusive(mnemo):
+            uuids = erasure.unfinished(db)
+            failures = (_clean(mnemo, each, uuids, texts, scope) for each in backup.listing(mnemo))
+            notes = list(filter(None, failures))
+            if not erasure.purge(db):
+                raise BusyError("another program is in the middle of reading it")
+            with db.write():
+                erasure.finish(db, uuids)
+    except StoreError as error:
+        return [_UNFINISHED.format(cause=error)]
+    return notes
+
+
+def _delete(db: Database, uuids: Sequence[str], texts: Sequence[str], scope: str | None) -> int:
+    records = erasure.delete_scope_records(db, scope) if scope else 0
+    return records + erasure.delete_memories(db, uuids) + erasure.delete_quotes(db, texts)
+
+
+def _clean(
+    mnemo: Mnemo, copy: backup.Backup, uuids: Sequence[str], texts: Sequence[str], scope: str | None
+) -> str | None:
+    beyond_reach = f"{copy.path} could not be cleaned and may hold the text; delete it."
+    if copy.kind == "damaged":
+        return beyond_reach
+    forgotten = [uuid for uuid in uuids if tombstones.exists(mnemo.db, uuid)]
+    try:
+        with Database(copy.path) as db:
+            migrate(db, backups=None)
+            with db.write():
+                if _delete(db, uuids, [*erasure.texts_of(db, uuids), *texts], scope):
+                    erasure.begin(db, uuids)
+                for uuid in forgotten:
+                    tombstones.add(db, uuid, None, mnemo.now())
+            if (pending := erasure.unfinished(db)) and erasure.purge(db):
+                with db.write():
+                    erasure.finish(db, pending)
+    except StoreError:
+        return beyond_reach
+    finally:
+        os.utime(copy.path, (copy.at.timestamp(),) * 2)
+    return None

@@ -1,0 +1,149 @@
+"""One account of what memory says about a question, in which every sentence cites its sources."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from mnemo_tui.core import compare, grounding, tokens
+from mnemo_tui.core.compare import Verdict
+from mnemo_tui.core.display import one_line
+from mnemo_tui.core.memory import Memory, Status
+from mnemo_tui.services import access, assist, browse, checkpoints, related
+from mnemo_tui.services.context import Mnemo
+
+if TYPE_CHECKING:
+    from mnemo_tui.services.search import Hit
+
+_HITS_TOLD = 6
+_HITS_WIDENED = 3
+_PER_RELATION = 3
+_MOST_SOURCES = 20
+_MOST_CHARACTERS = 6000
+_CONTRADICTION_COST = 0.15
+_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])|(?<=[。！？]) ?(?=.)")
+
+
+@dataclass(frozen=True)
+class Source:
+    id: int
+    via: str
+    """`search`, `supersede_chain`, `cluster`, `graph` or `narrative`."""
+    status: Status
+
+
+@dataclass(frozen=True)
+class Contradiction:
+    memory_ids: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Reconstruction:
+    text: str
+    sources: tuple[Source, ...]
+    confidence: float
+    contradictions: tuple[Contradiction, ...]
+    open_loops: tuple[str, ...]
+    """Those of the last checkpoint that bear on the question."""
+    method: str
+    """`extractive`, or `llm`."""
+
+
+def reconstruct(mnemo: Mnemo, query: str, hits: Sequence["Hit"]) -> Reconstruction:
+    found = [hit.memory for hit in hits[:_HITS_TOLD]]
+    gathered = _within_budget(_widened(mnemo, found))
+    loops = _open_loops(mnemo, " ".join([query, *(memory.text for memory in found[:1])]))
+    # The best hit leads; after it, what touches unfinished work is told first.
+    told = list(gathered)
+    told[1:] = sorted(
+        told[1:], key=lambda memory: not any(_touches(memory.text, each) for each in loops)
+    )
+    narration = assist.narrate(mnemo, query, told, loops)
+    text, coverage = narration or (
+        "\n".join(_extract(each) for each in told if _is_told(each)),
+        1.0,
+    )
+    contradictions = _contradictions(told)
+    return Reconstruction(
+        text=text,
+        sources=tuple(Source(each.id, gathered[each], each.status) for each in told),
+        confidence=_confidence(hits, coverage, len(contradictions)),
+        contradictions=contradictions,
+        open_loops=loops,
+        method="llm" if narration else "extractive",
+    )
+
+
+def _widened(mnemo: Mnemo, found: Sequence[Memory]) -> Iterator[tuple[Memory, str]]:
+    for memory in found:
+        yield memory, "search"
+        yield from _replaced_by(mnemo, memory)
+    for memory in found[:_HITS_WIDENED]:
+        around = related.of_memory(mnemo, memory, _PER_RELATION)
+        yield from ((each, "graph") for each in around.neighbours)
+        yield from ((each, "narrative") for each in around.siblings)
+
+
+def _replaced_by(mnemo: Mnemo, memory: Memory) -> Iterator[tuple[Memory, str]]:
+    """What the memory superseded or absorbed, latest first."""
+    retired = replace(
+        access.recallable(mnemo, unasked=True), statuses=(Status.SUPERSEDED, Status.CONSOLIDATED)
+    )
+    chain = [memory]
+    for newer in chain:
+        older = browse.find(mnemo, replace(retired, successor=newer.uuid), limit=_PER_RELATION)
+        chain += [each for each in older if each not in chain][: _PER_RELATION + 1 - len(chain)]
+    for each in chain[1:]:
+        yield each, "supersede_chain" if each.status is Status.SUPERSEDED else "cluster"
+
+
+def _within_budget(candidates: Iterator[tuple[Memory, str]]) -> dict[Memory, str]:
+    taken: dict[int, tuple[Memory, str]] = {}
+    room = _MOST_CHARACTERS
+    for memory, via in candidates:
+        if memory.id not in taken and len(memory.text) <= room and len(taken) < _MOST_SOURCES:
+            taken[memory.id] = memory, via
+            room -= len(memory.text)
+    return dict(taken.values())
+
+
+def _open_loops(mnemo: Mnemo, subject: str) -> tuple[str, ...]:
+    checkpoint = checkpoints.latest(mnemo)
+    loops = checkpoint.open_loops if checkpoint else ()
+    return tuple(loop for loop in loops if _touches(subject, loop))
+
+
+def _touches(text: str, loop: str) -> bool:
+    shared = set(tokens.terms(text)) & set(tokens.terms(loop))
+    return any(len(term) > (1 if tokens.is_cjk(term) else 4) for term in shared)
+
+
+def _is_told(memory: Memory) -> bool:
+    """A consolidated memory only repeats its survivor, so it is a source and adds no sentence."""
+    return memory.status is not Status.CONSOLIDATED
+
+
+def _extract(memory: Memory) -> str:
+    lead = "No longer true: " if memory.status is Status.SUPERSEDED else ""
+    sentences = _SENTENCE_END.split(one_line(memory.text))
+    return " ".join(f"{lead}{sentence} {grounding.cite(memory.id)}" for sentence in sentences)
+
+
+def _contradictions(told: Sequence[Memory]) -> tuple[Contradiction, ...]:
+    live = {each.id: compare.read(each.text) for each in told if each.status is Status.ACTIVE}
+    return tuple(
+        Contradiction((first, second))
+        for first, second in combinations(sorted(live), 2)
+        if compare.judge(live[first], live[second]) is Verdict.CONTRADICTION
+    )
+
+
+def _confidence(hits: Sequence["Hit"], coverage: float, contradictions: int) -> float:
+    """From how well the best hit matches and how far the leading ones are trusted."""
+    if not hits:
+        return 0.0
+    match, trust = min(1.0, hits[0].score), fmean(hit.memory.trust for hit in hits[:_HITS_WIDENED])
+    confidence = (0.6 * match + 0.4 * trust) * coverage - _CONTRADICTION_COST * contradictions
+    return round(max(0.05, confidence), 2)
