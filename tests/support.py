@@ -87,3 +87,17 @@ def eventually(condition, seconds=30):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.02)
     return result
+
+
+def files_holding(folder, *words):
+    """The files below a folder that hold any of the words, in any letter case."""
+    # Closing a database file in this process would drop SQLite's locks on it, so a child reads.
+    script = (
+        "import os, sys, pathlib\n"
+        "for path in pathlib.Path(sys.argv[1]).rglob('*'):\n"
+        "    data = path.read_bytes().lower() if path.is_file() else b''\n"
+        "    if any(os.fsencode(word).lower() in data for word in sys.argv[2:]):\n"
+        "        print(path)"
+    )
+    command = [sys.executable, "-c", script, folder, *words]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()

@@ -19,7 +19,6 @@ from mnemo_tui.core.errors import (
 )
 from mnemo_tui.files.locks import holding
 from mnemo_tui.files.paths import make_private_folder
-from mnemo_tui.services import sync
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import integrity, marks, memories
 from mnemo_tui.store.database import Database
@@ -89,6 +88,8 @@ def locate(mnemo: Mnemo, file: Path | None) -> Path:
 
 def restore(mnemo: Mnemo, source: Path) -> Path | None:
     """Replace the store by a backup, and return where the replaced store was put."""
+    from mnemo_tui.services import sync
+
     if mnemo.paths.database.exists() and source.samefile(mnemo.paths.database):
         raise InvalidError(f"{source} is the store itself, not a backup")
     with sync.paused(mnemo), exclusive(mnemo), _partial(mnemo.paths.backups) as staged:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mnemo_tui.core.errors import BusyError, StoreError
 from mnemo_tui.core.memory import Memory
-from mnemo_tui.services import backup, install, sync
+from mnemo_tui.services import backup
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.forget import evidence
 from mnemo_tui.store import erasure, tombstones
@@ -31,6 +31,8 @@ def erase(
 
     `record` runs in the transaction that deletes the rows. `spared` is an evidence file to keep.
     """
+    from mnemo_tui.services import install, sync
+
     db, uuids = mnemo.db, [memory.uuid for memory in doomed]
     # A watcher must not write the memories back between the files and the rows.
     with sync.paused(mnemo):
