@@ -1,0 +1,1 @@
+"""The same memory on every machine, over git."""
