@@ -1,0 +1,95 @@
+"""Which agent is calling, and from which folder."""
+
+import os
+import re
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+
+from mnemo_tui.core.actor import Actor
+from mnemo_tui.mcp import jsonrpc, revisions
+from mnemo_tui.mcp.exchange import Send
+from mnemo_tui.mcp.jsonrpc import Json, Response, member
+from mnemo_tui.services.context import Mnemo
+
+_AGENTS = {
+    "claude-code": "claude",
+    "codex-mcp-client": "codex",
+    "gemini-cli-mcp-client": "gemini",
+    "cursor-vscode": "cursor",
+}
+_MAX_NAME = 60
+_ROOTS_REQUEST = "roots"
+_ROOTS_PATIENCE_SECONDS = 1.0
+
+
+class Client:
+    """What the other end has told us about itself."""
+
+    def __init__(self, mnemo: Mnemo, send: Send) -> None:
+        self._launched = mnemo
+        self._send = send
+        self._session = os.environ.get("CLAUDE_CODE_SESSION_ID") or os.urandom(8).hex()
+        self._info: Json = {}
+        self._has_roots = False
+        self._root_uris: list[str] = []
+        self._roots_known = threading.Event()
+        self._roots_known.set()
+        self._handles: dict[tuple[Actor, Path], Mnemo] = {}
+
+    def introduce(self, handshake: Json) -> None:
+        self._info = member(handshake, "clientInfo")
+        self._has_roots = "roots" in member(handshake, "capabilities")
+
+    def ask_for_roots(self) -> None:
+        if self._has_roots:
+            self._roots_known.clear()
+            self._send(jsonrpc.request(_ROOTS_REQUEST, "roots/list"))
+
+    def hear(self, response: Response) -> None:
+        if response.id != _ROOTS_REQUEST:
+            return
+        roots = response.result.get("roots")
+        listed = roots if isinstance(roots, list) else []
+        self._root_uris = [str(each.get("uri")) for each in listed if isinstance(each, dict)]
+        self._roots_known.set()
+
+    def store(self, meta: Json) -> Mnemo:
+        """The store as the sender of a request with this `_meta` may see it."""
+        info = member(meta, revisions.CLIENT_INFO) or self._info
+        key = actor, folder = _actor(info), self._folder(meta)
+        handle = self._handles.get(key)
+        # A handle remembers what git told it, but a plain folder may have become a repository.
+        if handle is None or handle.checkout is None:
+            handle = self._handles[key] = self._launched.acting_as(actor, self._session).at(folder)
+        return handle
+
+    def _folder(self, meta: Json) -> Path:
+        """The launch folder, unless the client says that it works somewhere else."""
+        self._roots_known.wait(_ROOTS_PATIENCE_SECONDS)
+        self._roots_known.set()
+        launch = self._launched.cwd
+        workspaces = member(member(meta, "x-codex-turn-metadata"), "workspaces")
+        told = _existing([*workspaces, *map(_path_of, self._root_uris)])
+        # Any descendant of Claude Code inherits this variable, so it is only a last resort.
+        if not told and self._launched.checkout is None:
+            told = _existing([os.environ.get("CLAUDE_PROJECT_DIR", "")])
+        return told[0] if told and not any(map(launch.is_relative_to, told)) else launch
+
+
+def _actor(info: Json) -> Actor:
+    name = "-".join(re.findall(r"[\w.]+", str(info.get("name") or "")[:_MAX_NAME]))
+    return Actor("agent", _AGENTS.get(name, name))
+
+
+def _existing(paths: Iterable[str]) -> list[Path]:
+    # Path.is_dir would raise on a name that is too long.
+    return [Path(each).resolve() for each in paths if os.path.isdir(each)]  # noqa: PTH112
+
+
+def _path_of(uri: str) -> str:
+    from urllib.parse import unquote
+
+    local = re.match(r"file://(?:localhost)?(/.*)", uri)
+    path = unquote(local[1]) if local else ""
+    return path[1:] if re.match(r"/[A-Za-z]:", path) else path

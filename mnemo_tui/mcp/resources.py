@@ -1,0 +1,32 @@
+"""The resources of every toolset: the most trusted memories of each category."""
+
+from functools import partial
+
+from mnemo_tui.core.memory import GLOBAL, Category
+from mnemo_tui.core.project import THIS_PROJECT
+from mnemo_tui.core.views import compact_json
+from mnemo_tui.mcp.tool import Resource
+from mnemo_tui.services.context import Mnemo
+
+_SHOWN = 10
+
+
+def _most_trusted(scope: str, category: Category, mnemo: Mnemo) -> str:
+    from mnemo_tui.services import facts
+
+    found = facts.most_trusted(mnemo, _SHOWN, category=category, scope=scope)
+    return compact_json(
+        [{"fact_id": each.id, "content": each.text, "trust_score": each.trust} for each in found]
+    )
+
+
+BY_CATEGORY = tuple(
+    Resource(
+        f"mnemo://{scope}/{category}",
+        f"mnemo-{scope}-{category}",
+        f"The {_SHOWN} most trusted {category} memories in the {scope} scope",
+        partial(_most_trusted, scope, category),
+    )
+    for scope in (GLOBAL, THIS_PROJECT)
+    for category in Category
+)
