@@ -32,3 +32,13 @@ def prefix_condition(typed: str) -> tuple[str, str]:
         return "instr(text, ?)", typed.strip()
     query = " AND ".join(wanted[:_MAX_FILTER_TERMS])
     return "id IN (SELECT rowid FROM prefix_index WHERE prefix_index MATCH ?)", query
+
+
+def postings(db: Database, terms: Iterable[str]) -> str:
+    """The ids of the memories that hold all the terms, joined by spaces.
+
+    One string and no ranking, which is what keeps a common word cheap in a large store.
+    """
+    query = " AND ".join(f'"{term}"' for term in terms)
+    sql = "SELECT group_concat(rowid, ' ') FROM search_index WHERE search_index MATCH ?"
+    return db.value(sql, [query]) or ""

@@ -1,0 +1,189 @@
+"""The embedding model and the stored vectors. Without a usable model, all of this does nothing."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from mnemo_tui.core import glossary
+from mnemo_tui.core.errors import describe
+from mnemo_tui.core.progress import Progress, unreported
+from mnemo_tui.core.selection import Selection
+from mnemo_tui.models import model_files
+from mnemo_tui.models.model_files import ModelError, ModelFiles
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.store import memories, selections, vectors
+from mnemo_tui.store.vectors import StoredVector
+
+if TYPE_CHECKING:
+    from mnemo_tui.models.embedder import Embedder, Floats
+
+_BATCH = 128
+
+
+@dataclass(frozen=True)
+class ModelStatus:
+    name: str
+    ready: bool
+    problem: str | None
+    """Why search is on keywords alone, and the way out."""
+    embedded: int
+    missing: int
+
+
+class Model(NamedTuple):
+    key: str
+    """What its vectors are stored under."""
+    embedder: "Embedder"
+
+
+class _Loader:
+    """Keeps one model, or the reason it failed, until the files change."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._seen: tuple[ModelFiles, int] | None = None
+        self._model: Model | None = None
+        self._failure = ""
+
+    def load(self, mnemo: Mnemo, files: ModelFiles) -> Model | None:
+        with self._lock:
+            if self._seen != (version := _version(files)):
+                from mnemo_tui.models.embedder import Embedder
+
+                self._model, self._failure = None, ""
+                try:
+                    self._model = Model(_key(files), Embedder(files))
+                except ModelError as error:
+                    self._failure = str(error)
+                    mnemo.log_failure("model", error)
+                self._seen = version
+            return self._model
+
+    def check(self, files: ModelFiles) -> None:
+        if self._seen != _version(files):
+            files.check()
+        elif self._failure:
+            raise ModelError(self._failure)
+
+
+def status(mnemo: Mnemo) -> ModelStatus:
+    """Cheap: it checks the model's files and does not load them."""
+    name, total = mnemo.config.model.name, selections.count(mnemo.db, Selection(statuses=None))
+    try:
+        files = _files(mnemo)
+        _loader(mnemo).check(files)
+    except (ModelError, OSError) as error:
+        return ModelStatus(name, False, describe(error), 0, total)
+    embedded = vectors.count(mnemo.db, _key(files))
+    return ModelStatus(name, True, None, embedded, max(0, total - embedded))
+
+
+def model(mnemo: Mnemo) -> Model | None:
+    """The configured model, loaded on first use."""
+    try:
+        return _loader(mnemo).load(mnemo, _files(mnemo))
+    except (ModelError, OSError):
+        return None
+
+
+def download(mnemo: Mnemo, progress: Progress = unreported) -> bool:
+    """Fetch the model unless a sound copy is here, and say whether it was fetched."""
+    if model(mnemo):
+        return False
+    name, cache = mnemo.config.model.name, mnemo.paths.model_cache
+    if not model_files.is_folder(name):
+        model_files.fetch(name, cache, progress, afresh=_is_present(mnemo))
+    if not model(mnemo):
+        _loader(mnemo).check(_files(mnemo))
+    return True
+
+
+def fill(mnemo: Mnemo, progress: Progress = unreported) -> int:
+    """Embed the memories that have no vector from this model. An interrupted run keeps its work."""
+    wanted = vectors.missing(mnemo.db, _key(_files(mnemo))) if _is_present(mnemo) else []
+    loaded = model(mnemo) if wanted else None
+    if loaded is None:
+        return 0
+    for start in range(0, len(wanted), _BATCH):
+        stored_vectors(mnemo, loaded, wanted[start : start + _BATCH], wait=True)
+        progress("embed", min(start + _BATCH, len(wanted)), len(wanted))
+    return len(wanted)
+
+
+def embed(mnemo: Mnemo, texts: Sequence[str]) -> "Floats | None":
+    """A unit row for each text; zeros for one that the model can read nothing of."""
+    loaded = model(mnemo)
+    return _rows(loaded, [each.vector for each in _embedded(loaded, texts)]) if loaded else None
+
+
+def vectors_of(mnemo: Mnemo, ids: Sequence[int]) -> "Floats | None":
+    """Like `embed`, for memories. The row of a forgotten memory is zeros."""
+    loaded = model(mnemo)
+    if loaded is None:
+        return None
+    found = stored_vectors(mnemo, loaded, ids)
+    blank = bytes(loaded.embedder.width)
+    return _rows(loaded, [found[each].vector if each in found else blank for each in ids])
+
+
+def stored_vectors(
+    mnemo: Mnemo, loaded: Model, ids: Sequence[int], *, wait: bool = False
+) -> dict[int, StoredVector]:
+    """Missing ones are made now. Without `wait`, they are saved only if no one else is writing."""
+    db = mnemo.db
+    found = vectors.get_many(db, loaded.key, ids)
+    lacking = memories.get_many(db, (each for each in ids if each not in found))
+    made = _embedded(loaded, [memory.text for memory in lacking])
+    found |= {memory.id: stored for memory, stored in zip(lacking, made, strict=True)}
+
+    def save() -> None:
+        for memory in lacking:
+            vectors.put(db, loaded.key, memory.id, memory.text, found[memory.id])
+
+    if lacking and wait:
+        with db.write():
+            save()
+    elif lacking:
+        db.write_if_free(save)
+    return found
+
+
+def _embedded(loaded: Model, texts: Sequence[str]) -> list[StoredVector]:
+    from mnemo_tui.models.embedder import pack
+
+    return [
+        StoredVector(pack(vector * bool(legibility)), legibility)
+        for vector, legibility in loaded.embedder.embed_all(texts)
+    ]
+
+
+def _rows(loaded: Model, packed: Sequence[bytes]) -> "Floats":
+    from mnemo_tui.models.embedder import unit, unpack
+
+    return unit(unpack(packed, loaded.embedder.width))
+
+
+def _loader(mnemo: Mnemo) -> _Loader:
+    return mnemo.kept(_Loader, _Loader)
+
+
+def _files(mnemo: Mnemo) -> ModelFiles:
+    return model_files.locate(mnemo.config.model.name, mnemo.paths.model_cache)
+
+
+def _is_present(mnemo: Mnemo) -> bool:
+    try:
+        _files(mnemo)
+    except (ModelError, OSError):
+        return False
+    return True
+
+
+def _version(files: ModelFiles) -> tuple[ModelFiles, int]:
+    return files, max(path.stat().st_mtime_ns for path in (files.weights, files.tokenizer))
+
+
+def _key(files: ModelFiles) -> str:
+    # The glossary shapes what the model is shown, so a new edition makes new vectors.
+    return f"{files.fingerprint}.{glossary.EDITION}"

@@ -1,0 +1,41 @@
+"""Rows of `vectors`. Every query names a model, so that two models' vectors never mix."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mnemo_tui.store.database import IN_LIST, Database, as_list
+
+
+class StoredVector(NamedTuple):
+    vector: bytes
+    legibility: float
+
+
+def put(db: Database, model: str, memory_id: int, text: str, stored: StoredVector) -> None:
+    """Does nothing if the memory was reworded or forgotten while its text was being embedded."""
+    db.run(
+        "REPLACE INTO vectors SELECT NULL, id, ?, ?, ? FROM memories WHERE id = ? AND text = ?",
+        [model, stored.legibility, stored.vector, memory_id, text],
+    )
+
+
+def get_many(db: Database, model: str, ids: Iterable[int]) -> dict[int, StoredVector]:
+    rows = db.rows(
+        "SELECT memory_id, vector, legibility FROM vectors"
+        f" WHERE model = ? AND memory_id {IN_LIST}",
+        [model, as_list(ids)],
+    )
+    return {memory_id: StoredVector(vector, legibility) for memory_id, vector, legibility in rows}
+
+
+def count(db: Database, model: str) -> int:
+    return int(db.value("SELECT count(*) FROM vectors WHERE model = ?", [model]))
+
+
+def missing(db: Database, model: str) -> list[int]:
+    """The memories that have no vector from this model, newest first."""
+    return db.column(
+        "SELECT id FROM memories EXCEPT SELECT memory_id FROM vectors WHERE model = ?"
+        " ORDER BY 1 DESC",
+        [model],
+    )
