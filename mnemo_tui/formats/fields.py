@@ -1,0 +1,170 @@
+"""Typed values out of a JSON object or a table's row, however its writer spelled them."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from functools import lru_cache
+from typing import Any, NoReturn, TypeVar
+from uuid import NAMESPACE_OID, uuid5
+
+from mnemo_tui.core.display import one_line
+from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.limits import MAX_TEXT, check_text
+from mnemo_tui.core.memory import Choice
+from mnemo_tui.core.secrets import find_secret, refuse_secrets
+from mnemo_tui.core.times import to_utc
+from mnemo_tui.formats import dates
+from mnemo_tui.formats.dates import AmbiguousDateError, DateOrder
+
+T = TypeVar("T")
+C = TypeVar("C", bound=Choice)
+
+MAX_COUNT = 1_000_000_000
+
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_PUNCTUATION = re.compile(r"[\W_]+")
+_NO_VALUE = frozenset({"", "-", "null", "none", "n/a", "#n/a", "na", "nan"})
+_TRUTH = dict.fromkeys(("true", "yes", "y", "1", "x", "是"), True) | dict.fromkeys(
+    ("false", "no", "n", "0", "否"), False
+)
+
+
+@lru_cache(maxsize=512)
+def plain_key(key: str) -> str:
+    """One spelling for `created_at`, `createdAt` and `Created At`."""
+    return _PUNCTUATION.sub("", key).lower()
+
+
+class Fields:
+    """A getter takes a field's names, best first, and gives None for a missing or blank value."""
+
+    def __init__(self, values: object, date_order: DateOrder | None = None) -> None:
+        if not isinstance(values, Mapping):
+            raise InvalidError('expected an object such as {"text": "..."}')
+        self._values = {plain_key(key): value for key, value in values.items()}
+        self._date_order = date_order
+
+    def get(self, *names: str) -> Any:
+        for name in names:
+            if (value := self._values.get(plain_key(name))) not in (None, ""):
+                return value
+        return None
+
+    def changed(self, values: object) -> "Fields":
+        """These fields, with others laid over them."""
+        laid_over = Fields(values, self._date_order)
+        laid_over._values = self._values | laid_over._values
+        return laid_over
+
+    def inner(self, name: str) -> "Fields":
+        value = self.get(name)
+        return Fields(value if isinstance(value, Mapping) else {}, self._date_order)
+
+    def required(self, *names: str) -> str:
+        """Text exactly as given, and unchecked."""
+        value = self.get(*names)
+        if value is None:
+            raise InvalidError(f"the {names[0]} is missing or empty")
+        if not isinstance(value, str):
+            raise InvalidError(f"the {names[0]} must be a string")
+        return value
+
+    def text(self, *names: str) -> str | None:
+        """Text that is fit to store."""
+        value = self.get(*names)
+        return None if value is None else storable(value, names[0])
+
+    def exact(self, name: str) -> str:
+        """Text that must be there, but may be empty."""
+        return storable(present(self._values.get(plain_key(name)), name), name)
+
+    def texts(self, name: str) -> tuple[str, ...]:
+        return tuple(storable(each, name) for each in self.items(name))
+
+    def items(self, name: str) -> list[Any]:
+        value = self.get(name)
+        return value if isinstance(value, list) else [] if value is None else [value]
+
+    def choice(self, kind: type[C], *names: str) -> C | None:
+        return self._parsed(names, kind.parse, f"use one of: {', '.join(kind)}")
+
+    def flag(self, name: str) -> bool | None:
+        return self._parsed((name,), lambda spelling: _TRUTH[spelling.lower()], "use true or false")
+
+    def number(self, *names: str, default: float) -> float:
+        value = self._parsed(names, _number, "use a number such as 0.5")
+        return default if value is None else value
+
+    def count(self, *names: str) -> int:
+        return self._parsed(names, _count, f"use a whole number from 0 to {MAX_COUNT:,}") or 0
+
+    def time(self, *names: str) -> datetime | None:
+        def parse(spelling: str) -> datetime:
+            return to_utc(dates.parse(spelling, self._date_order))
+
+        return self._parsed(names, parse, "write it like 2026-03-31 or 2026-03-31T14:30:00Z")
+
+    def uuid(self, *names: str) -> str | None:
+        return self._parsed(names, as_uuid, "use a UUID")
+
+    def _parsed(self, names: tuple[str, ...], parse: Callable[[str], T], advice: str) -> T | None:
+        value = self.get(*names)
+        if isinstance(value, list | dict):
+            raise InvalidError(f"the {names[0]} must be a single value; {advice}")
+        spelling = "" if value is None else str(value).strip()
+        if spelling.lower() in _NO_VALUE:
+            return None
+        try:
+            return parse(spelling)
+        except AmbiguousDateError:
+            _refuse(names[0], spelling, "is ambiguous; pass --dates dmy or --dates mdy")
+        except (ValueError, KeyError, OverflowError, InvalidError):
+            _refuse(names[0], spelling, f"is not understood; {advice}")
+
+
+def storable(value: object, what: str) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise InvalidError(f"the {what} must be a string")
+    text = str(value)
+    if text.strip():
+        check_text(text, what, MAX_TEXT)
+        refuse_secrets(text)
+    return text
+
+
+def present(value: T | None, what: str) -> T:
+    if value is None:
+        raise InvalidError(f"the {what} is missing")
+    return value
+
+
+def as_uuid(spelling: str) -> str:
+    """Any other kind of identifier always maps to the same UUID."""
+    lowered = spelling.lower()
+    return lowered if _UUID.fullmatch(lowered) else str(uuid5(NAMESPACE_OID, spelling))
+
+
+def quoted(spelling: str) -> str:
+    """A bad value, as a message may show it."""
+    shown = not find_secret(spelling[:MAX_TEXT])
+    return repr(one_line(spelling, 40)) if shown else "(a secret, not shown)"
+
+
+def _refuse(name: str, spelling: str, complaint: str) -> NoReturn:
+    raise InvalidError(f"the {name} {quoted(spelling)} {complaint}") from None
+
+
+def _number(spelling: str) -> float:
+    # Every number that we read lies between -1 and 1, so a comma can only be the decimal mark.
+    value = float(spelling.replace(",", ".").replace("−", "-").removesuffix("%"))
+    if not math.isfinite(value):
+        raise ValueError(spelling)
+    return value / 100 if spelling.endswith("%") else value
+
+
+def _count(spelling: str) -> int:
+    value = int(spelling.removesuffix(".0"))
+    if not 0 <= value <= MAX_COUNT:
+        raise ValueError(spelling)
+    return value

@@ -1,0 +1,29 @@
+"""The formats that can be imported, and telling them apart."""
+
+from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.formats import native, npm_mnemo, server_memory
+from mnemo_tui.formats.records import Importer
+from mnemo_tui.formats.source import Source
+
+# The first that recognises a file reads it, so the more particular come first.
+IMPORTERS: dict[str, Importer] = {
+    "npm-mnemo": npm_mnemo,
+    "server-memory": server_memory,
+    "jsonl": native,
+}
+
+
+def detect(source: Source) -> str | None:
+    return next((name for name, each in IMPORTERS.items() if each.recognises(source)), None)
+
+
+def named(name: str) -> str:
+    """The format that someone means by `name`."""
+    spelling = name.strip().lower().replace("_", "-")
+    spelling = _ALIASES.get(spelling, spelling)
+    if spelling not in IMPORTERS:
+        raise InvalidError(f"unknown format {name[:40]!r}; use one of: {', '.join(IMPORTERS)}")
+    return spelling
+
+
+_ALIASES = {"native": "jsonl", "markdown": "md", "tsv": "csv", "facts": "npm-mnemo"}

@@ -1,0 +1,75 @@
+"""A memory out of named fields: a line of the native format, a JSON object or a table's row."""
+
+from dataclasses import replace
+
+from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.limits import tidy_tags
+from mnemo_tui.core.memory import Category, Draft, Emotion, Origin, Privacy, Status, Tier
+from mnemo_tui.formats.fields import Fields
+
+TEXT_NAMES = ("text", "content", "memory", "fact", "note", "内容", "记忆")
+_CATEGORY_NAMES = ("category", "分类", "类别")
+
+
+def draft_from(fields: Fields) -> Draft:
+    return replace(attributes_from(fields), origin=_origin_from(fields))
+
+
+def foreign_draft_from(fields: Fields) -> Draft:
+    """Other tools have categories of their own: one that we lack is kept as a tag."""
+    try:
+        fields.choice(Category, *_CATEGORY_NAMES)
+    except InvalidError:
+        tags = [*_tags_from(fields), fields.text(*_CATEGORY_NAMES)]
+        fields = fields.changed({**dict.fromkeys(_CATEGORY_NAMES), "tags": tags})
+    return draft_from(fields)
+
+
+def attributes_from(fields: Fields) -> Draft:
+    """The fields that a revision records."""
+    return Draft(
+        text=fields.required(*TEXT_NAMES),
+        category=fields.choice(Category, *_CATEGORY_NAMES),
+        scope=fields.text("scope"),
+        status=fields.choice(Status, "status") or Draft.status,
+        privacy=fields.choice(Privacy, "privacy") or Draft.privacy,
+        tags=_tags_from(fields),
+        importance=fields.number("importance", default=Draft.importance),
+        trust=fields.number("trust", "trust_score", default=Draft.trust),
+        pinned=bool(fields.flag("pinned")),
+        tier=fields.choice(Tier, "tier") or Draft.tier,
+        reviewed=fields.flag("reviewed"),
+        successor=fields.uuid("successor"),
+        derived_from=fields.uuid("derived_from"),
+        verified_at=fields.time("verified_at"),
+        expires_at=fields.time("expires_at"),
+    )
+
+
+def _tags_from(fields: Fields) -> tuple[str, ...]:
+    return tidy_tags(fields.texts("tags") or fields.texts("tag") or fields.texts("标签"))
+
+
+def _origin_from(fields: Fields) -> Origin:
+    return Origin(
+        uuid=fields.uuid("uuid"),
+        author=fields.text("author"),
+        session=fields.text("session"),
+        created_at=fields.time("created_at", "created", "date", "timestamp", "日期"),
+        updated_at=fields.time("updated_at", "updated"),
+        access_count=fields.count("access_count", "retrieval_count"),
+        helpful_count=fields.count("helpful_count"),
+        last_accessed_at=fields.time("last_accessed_at", "last_retrieved_at"),
+        emotion=_emotion_from(fields.inner("emotion")),
+        period=fields.text("period"),
+        event=fields.text("event"),
+    )
+
+
+def _emotion_from(fields: Fields) -> Emotion | None:
+    if fields.get("valence", "arousal") is None:
+        return None
+    valence, arousal = (fields.number(name, default=0.0) for name in ("valence", "arousal"))
+    if not (-1 <= valence <= 1 and 0 <= arousal <= 1):
+        raise InvalidError("valence must be between -1 and 1, and arousal between 0 and 1")
+    return Emotion(valence, arousal, fields.text("source") or Emotion.source)

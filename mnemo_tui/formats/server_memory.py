@@ -1,0 +1,64 @@
+"""The memory.jsonl of `@modelcontextprotocol/server-memory`, or a saved reply of read_graph."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.graph import Entity, Relation
+from mnemo_tui.core.memory import GLOBAL, Draft
+from mnemo_tui.formats.fields import Fields
+from mnemo_tui.formats.records import (
+    Entry,
+    Note,
+    Problem,
+    Record,
+    Subject,
+    numbered,
+    read_each,
+    read_lines,
+)
+from mnemo_tui.formats.source import Source
+
+
+def recognises(source: Source) -> bool:
+    typed = (each.get("entityType", "relationType") for each in source.sample)
+    return any(typed) or _whole_graph(source) is not None
+
+
+def read(source: Source) -> Iterator[Entry]:
+    if graph := _whole_graph(source):
+        return chain(
+            read_each(numbered(graph.items("entities"), "entity"), _entity),
+            read_each(numbered(graph.items("relations"), "relation"), _relation),
+        )
+    return read_lines(source, _line)
+
+
+def _whole_graph(source: Source) -> Fields | None:
+    is_graph = isinstance(source.document, dict) and {"entities", "relations"} <= {*source.document}
+    return Fields(source.document) if is_graph else None
+
+
+def _line(value: object) -> Iterator[Record]:
+    match (Fields(value).text("type") or "").strip().lower():
+        case "entity":
+            return _entity(value)
+        case "relation":
+            return _relation(value)
+    raise InvalidError('the type must be "entity" or "relation"')
+
+
+def _entity(value: object) -> Iterator[Record]:
+    fields = Fields(value)
+    entity = Entity(fields.exact("name"), fields.text("entityType") or "", GLOBAL)
+    yield Subject(entity)
+    for number, text in enumerate(fields.items("observations"), 1):
+        if isinstance(text, str):
+            yield Note(Draft(text=text, scope=GLOBAL), entities=(entity.name,))
+        else:
+            yield Problem(f"observation {number} must be a string")
+
+
+def _relation(value: object) -> Iterator[Record]:
+    fields = Fields(value)
+    yield Relation(fields.exact("from"), fields.exact("to"), fields.exact("relationType"), GLOBAL)

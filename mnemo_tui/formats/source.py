@@ -1,0 +1,116 @@
+"""A file on its way in. It is read once, and never written."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.files.text import decode
+from mnemo_tui.formats.dates import DateOrder
+from mnemo_tui.formats.fields import Fields
+
+STANDARD_INPUT = Path("-")
+MEGABYTE = 2**20
+MAX_BYTES = 512 * MEGABYTE
+
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_JSON_START = re.compile(r"\s*[{\[]")
+_LINE = re.compile(r"([^\n]*)\n?")
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_SAMPLE_LINES = 30
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    date_order: DateOrder | None = None
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @cached_property
+    def data(self) -> bytes:
+        if self.path == STANDARD_INPUT:
+            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+        else:
+            check_size(self.path.stat().st_size, MAX_BYTES)
+            with self.path.open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+        check_size(len(data), MAX_BYTES)
+        return data
+
+    @cached_property
+    def text(self) -> str:
+        """Bytes that are not UTF-8 stay in it, so that only the lines that hold them are lost."""
+        try:
+            return decode(self.data, "the file").unix_text
+        except InvalidError:
+            if b"\0" in self.data[:1000]:
+                raise InvalidError("this is not a text file, or its encoding is damaged") from None
+            return re.sub(r"\r\n?", "\n", self.data.decode("utf-8-sig", "surrogateescape"))
+
+    def lines(self) -> Iterator[tuple[str, str]]:
+        """Each line that is not blank, after its place."""
+        for number, found in enumerate(_LINE.finditer(self.text), 1):
+            # Files that were joined keep their byte-order marks; DOS tools end a file with ^Z.
+            if line := found[1].strip().strip("\ufeff\x1a"):
+                yield f"line {number}", line
+
+    @cached_property
+    def looks_like_json(self) -> bool:
+        return self.suffix in _JSON_SUFFIXES or bool(_JSON_START.match(self.text))
+
+    @cached_property
+    def document(self) -> Any:
+        """The whole file as one JSON value, or None if it is not one."""
+        try:
+            return parse_json(self.text) if self.looks_like_json else None
+        except InvalidError:
+            return None
+
+    @cached_property
+    def sample(self) -> list[Fields]:
+        """The JSON objects among the first lines, to tell the format by."""
+        lines = islice(self.lines(), _SAMPLE_LINES if self.looks_like_json else 0)
+        return [Fields(value) for _, line in lines if (value := _object_or_none(line))]
+
+    def fields(self, values: object) -> Fields:
+        return Fields(values, self.date_order)
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise InvalidError(f"the file is over the limit of {limit // MEGABYTE} MB; split it")
+
+
+def check_decoded(text: str) -> None:
+    if _UNDECODED.search(text):
+        raise InvalidError("it is not valid UTF-8; save the file as UTF-8")
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        line = f"line {error.lineno}, " if "\n" in text else ""
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        raise InvalidError(f"not valid JSON ({cause} at {line}column {error.colno})") from None
+    except RecursionError:
+        raise InvalidError("the JSON is nested too deeply") from None
+    except ValueError:
+        raise InvalidError("the JSON holds a number that is too long") from None
+
+
+def _object_or_none(line: str) -> dict[str, Any] | None:
+    try:
+        value = parse_json(line)
+    except InvalidError:
+        return None
+    return value if isinstance(value, dict) else None

@@ -1,0 +1,72 @@
+"""An import from start to finish."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from mnemo_tui.core.display import printable
+from mnemo_tui.core.progress import Progress, unreported
+from mnemo_tui.formats.dates import DateOrder
+from mnemo_tui.formats.records import Entry, Note
+from mnemo_tui.services import embeddings
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.gate import Change
+from mnemo_tui.services.importing import reading
+from mnemo_tui.services.importing.placing import Places
+from mnemo_tui.services.importing.report import ImportReport, Remark
+from mnemo_tui.services.importing.writer import Writer
+
+
+def run(
+    mnemo: Mnemo,
+    path: Path,
+    *,
+    format: str | None = None,
+    scope: str | None = None,
+    dates: DateOrder | None = None,
+    dry_run: bool = False,
+    progress: Progress = unreported,
+) -> ImportReport:
+    """Import a file or a folder. Parts that cannot be taken are reported, and the rest goes in.
+
+    With `scope`, everything goes there, whatever the source says.
+    """
+    found = reading.read(path, format, dates, progress)
+    report = ImportReport(", ".join(sorted(found.formats)), dry_run)
+    report.skipped += (Remark(name, "not in a format to import") for name in found.unrecognised)
+    if dry_run:
+        with _rehearsal(mnemo) as copy:
+            _store(copy, path, found.entries, scope, report, progress)
+    else:
+        _store(mnemo, path, found.entries, scope, report, progress)
+        embeddings.fill(mnemo, progress)
+    return report
+
+
+def _store(
+    mnemo: Mnemo,
+    path: Path,
+    entries: list[Entry],
+    scope: str | None,
+    report: ImportReport,
+    progress: Progress,
+) -> None:
+    folders = (each.folder for _, each in entries if isinstance(each, Note) and each.folder)
+    change = Change(mnemo, "import", printable(path.name))
+    writer = Writer(change, Places(mnemo, scope, folders), report)
+    change.for_each(entries, writer.write, progress)
+
+
+@contextmanager
+def _rehearsal(mnemo: Mnemo) -> Iterator[Mnemo]:
+    """A throwaway copy of the store, so that a dry run cannot differ from the real one."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = replace(mnemo.paths, home=Path(folder))
+        if mnemo.paths.database.exists():
+            mnemo.db.copy_to(paths.database)
+        with closing(
+            Mnemo.open(paths, actor=mnemo.actor, cwd=mnemo.cwd, clock=mnemo.clock)
+        ) as copy:
+            yield copy

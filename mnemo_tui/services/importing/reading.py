@@ -1,0 +1,80 @@
+"""From a file or a folder to the entries in it."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mnemo_tui.core.errors import InvalidError, NotFoundError, describe
+from mnemo_tui.core.progress import Progress
+from mnemo_tui.formats import importers
+from mnemo_tui.formats.dates import DateOrder
+from mnemo_tui.formats.records import Entry, Problem
+from mnemo_tui.formats.source import STANDARD_INPUT, Source
+
+_SUFFIXES = frozenset({".md", ".markdown", ".mdc", ".jsonl", ".json", ".csv", ".tsv", ".db"})
+_ENTRIES_A_STEP = 1000
+
+
+@dataclass
+class Reading:
+    formats: set[str] = field(default_factory=set)
+    entries: list[Entry] = field(default_factory=list)
+    unrecognised: list[str] = field(default_factory=list)
+    """A folder's files that are in no format of ours."""
+
+
+def read(path: Path, format: str | None, dates: DateOrder | None, progress: Progress) -> Reading:
+    format = importers.named(format) if format else None
+    if path == STANDARD_INPUT:
+        return _read_file(Source(path, dates), format, progress)
+    if not path.exists():
+        raise NotFoundError(f"there is no file or folder {path}")
+    if path.is_dir():
+        return _read_folder(path.absolute(), format, dates, progress)
+    return _read_file(Source(path.absolute(), dates), format, progress)
+
+
+def _read_file(source: Source, format: str | None, progress: Progress) -> Reading:
+    try:
+        format = format or importers.detect(source)
+        if format is None:
+            known = ", ".join(importers.IMPORTERS)
+            raise InvalidError(f"the format is not recognised; name it with --format ({known})")
+        reading, lines = Reading({format}), source.data.count(b"\n")
+        for count, entry in enumerate(importers.IMPORTERS[format].read(source), 1):
+            reading.entries.append(entry)
+            if count % _ENTRIES_A_STEP == 0:
+                progress("read", count, max(count, lines))
+    except InvalidError as error:
+        raise InvalidError(f"{source.path}: {error}") from None
+    return reading
+
+
+def _read_folder(
+    folder: Path, format: str | None, dates: DateOrder | None, progress: Progress
+) -> Reading:
+    reading, files = Reading(), list(_files_under(folder))
+    for done, path in enumerate(files, 1):
+        name, source = path.relative_to(folder).as_posix(), Source(path, dates)
+        try:
+            found = importers.detect(source)
+            if found is None or format not in (None, found):
+                reading.unrecognised.append(name)
+            else:
+                reading.formats.add(found)
+                for place, record in importers.IMPORTERS[found].read(source):
+                    reading.entries.append(Entry(f"{name}, {place}", record))
+        except (InvalidError, OSError) as error:
+            reading.entries.append(Entry(name, Problem(describe(error))))
+        progress("read", done, len(files))
+    if not reading.formats and not reading.entries:
+        raise NotFoundError(f"{folder} holds no {format or 'importable'} files")
+    return reading
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(each for each in folders if each[0] != "." and each != "node_modules")
+        paths = (Path(parent, name) for name in sorted(names))
+        yield from (path for path in paths if path.suffix.lower() in _SUFFIXES and path.is_file())

@@ -1,0 +1,39 @@
+"""What an import did."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Remark:
+    place: str
+    cause: str
+
+
+@dataclass
+class ImportReport:
+    """Filled in as the import goes."""
+
+    format: str
+    dry_run: bool = False
+    imported: int = 0
+    """New memories."""
+    updated: int = 0
+    """Memories that were already here and gained newer revisions."""
+    pending_review: int = 0
+    """How many of the new memories wait for the user's review."""
+    scopes: dict[str, int] = field(default_factory=dict)
+    """The new memories by scope."""
+    others: dict[str, int] = field(default_factory=dict)
+    """New projects, entities, relations, checkpoints and reminders, by type."""
+    skipped: list[Remark] = field(default_factory=list)
+    """Left out on purpose, mostly for being here already."""
+    problems: list[Remark] = field(default_factory=list)
+    """Unreadable or refused."""
+
+    def count_memory(self, scope: str, *, pending: bool) -> None:
+        self.imported += 1
+        self.pending_review += pending
+        self.scopes[scope] = self.scopes.get(scope, 0) + 1
+
+    def count_other(self, kind: str) -> None:
+        self.others[kind] = self.others.get(kind, 0) + 1
