@@ -1,15 +1,17 @@
 import os
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from benchmarks.harness import Client
 from mnemo_tui.core.actor import Actor
 from mnemo_tui.core.memory import Draft
 from mnemo_tui.files.paths import Paths
 from mnemo_tui.services import memories
 from mnemo_tui.services.context import Mnemo
-from tests.support import Cli, Clock, clean_environment, git
+from tests.support import MNEMO, Cli, Clock, clean_environment, git
 
 settings.register_profile(
     "seeded",
@@ -76,6 +78,15 @@ def add(mnemo):
 def cli(home):
     """The real command, in a subprocess, on the same store as `mnemo` but on the real clock."""
     return Cli(home)
+
+
+@pytest.fixture
+def serve(home):
+    """Starts real servers, each with a bare client, and stops them afterwards."""
+    with ExitStack() as servers:
+        yield lambda *options, cwd=home: servers.enter_context(
+            Client([*MNEMO, "serve", *options], dict(os.environ), cwd)
+        )
 
 
 @pytest.fixture

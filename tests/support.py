@@ -55,7 +55,7 @@ class Cli:
     def __init__(self, cwd):
         self.cwd = cwd
 
-    def __call__(self, *arguments, code=0, stdin="", cwd=None, env=None):
+    def __call__(self, *arguments, code=0, stdin="", cwd=None, env=None, **popen):
         """Run `mnemo`, and check its exit code and that it showed no traceback."""
         result = subprocess.run(
             [*MNEMO, *map(str, arguments)],
@@ -65,6 +65,7 @@ class Cli:
             capture_output=True,
             encoding="utf-8",
             timeout=120,
+            **popen,
         )
         assert result.returncode == code, result.stderr
         assert "Traceback" not in result.stderr

@@ -1,5 +1,6 @@
 """Where mnemo keeps its data."""
 
+import errno
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,6 +61,8 @@ class Paths:
 
 def make_private_folder(folder: Path) -> Path:
     """Create the folder, and any missing parent, for the user's eyes only."""
+    if folder.is_file():
+        raise NotADirectoryError(errno.ENOTDIR, "it is not a folder; move it away", str(folder))
     if not folder.is_dir():
         make_private_folder(folder.parent)
         folder.mkdir(mode=0o700, exist_ok=True)

@@ -16,7 +16,7 @@ from mnemo_tui.files.config_file import ConfigFile
 from mnemo_tui.files.git import Checkout, find_checkout
 from mnemo_tui.files.paths import Paths
 from mnemo_tui.store.database import PATIENCE_SECONDS, Database
-from mnemo_tui.store.migrations import migrate
+from mnemo_tui.store.migrations import migrate, refuse_emptied
 
 T = TypeVar("T")
 
@@ -69,6 +69,7 @@ class Mnemo:
     @property
     def db(self) -> Database:
         if not self._shared.migrated:
+            refuse_emptied(self.paths.database, self.paths.backups)
             migrate(self._shared.database, self.paths.backups)
             self._shared.migrated = True
         return self._shared.database

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mnemo_tui.core.errors import StoreError
-from mnemo_tui.store.database import Database
+from mnemo_tui.store.database import Database, damaged
 
 SCHEMA = Path(__file__).with_name("schema")
 APPLICATION_ID = int.from_bytes(b"MNMO")
@@ -31,6 +31,12 @@ def migrate(db: Database, backups: Path | None, schema: Path = SCHEMA) -> None:
                     db.run(statement)
         db.run(f"PRAGMA application_id = {APPLICATION_ID}")
         db.run(f"PRAGMA user_version = {len(steps)}")
+
+
+def refuse_emptied(path: Path, backups: Path) -> None:
+    """SQLite takes an empty file for a new database, but one with backups once held data."""
+    if path.exists() and not path.stat().st_size and any(backups.glob("*.db")):
+        raise damaged(path, "the file is empty")
 
 
 def _checked_version(db: Database, newest: int) -> int:

@@ -23,6 +23,7 @@ CREATE TABLE relations (
     archived INTEGER NOT NULL DEFAULT 0,
     UNIQUE (source, target, kind)
 );
+CREATE INDEX relations_by_target ON relations (target);
 
 -- Names found in a memory's text.
 CREATE TABLE mentions (

@@ -1,0 +1,128 @@
+"""Many processes on one store."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import count
+
+import pytest
+
+from mnemo_tui.core.memory import Draft
+from mnemo_tui.core.selection import Selection
+from mnemo_tui.services import browse, doctor, memories, sync
+from mnemo_tui.services.gate import Change
+from tests.support import MNEMO, eventually
+
+
+def stored_texts(mnemo):
+    return {memory.id: memory.text for memory in browse.find(mnemo, Selection(statuses=None))}
+
+
+def write_import_file(path, size):
+    lines = (json.dumps({"text": f"Imported fact number {number}"}) for number in range(size))
+    path.write_text("\n".join(lines))
+    return path
+
+
+def drain(terminal):
+    with suppress(OSError):
+        while os.read(terminal, 65536):
+            pass
+
+
+def test_four_servers_start_at_once_on_a_new_store(mnemo, serve):
+    def write(writer):
+        server = serve()
+        for number in range(25):
+            server.call("store_memory", text=f"Writer {writer} owns shard {number}")
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(write, range(4)))
+    assert len(stored_texts(mnemo)) == 100
+
+
+def test_a_long_job_lets_other_writers_in(mnemo):
+    got_in = threading.Event()
+    change = Change(mnemo, "import")
+
+    def interrupt():
+        memories.add(mnemo, Draft(text="Squeezed in"))
+        got_in.set()
+
+    def write(number):
+        if number == 0:
+            threading.Thread(target=interrupt).start()
+        if not got_in.is_set():
+            change.create(Draft(text=f"Bulk {number}"))
+        return got_in.is_set()
+
+    assert change.for_each(range(30_000), write)[-1]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the app needs a pseudo-terminal")
+def test_nothing_acknowledged_is_lost_when_everyone_is_killed_at_random(mnemo, home, serve, cli):
+    import pty
+
+    chance, acknowledged = random.Random(9), {}
+    source, linked = write_import_file(home / "facts.jsonl", 1500), home / "CLAUDE.md"
+    linked.write_text("# Mine\n")
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    agents_done = threading.Event()
+
+    def agent(name, lives):
+        numbers = count()
+        for delay in lives:
+            server = serve()
+            for call in count():
+                if call == 5:
+                    threading.Timer(delay, server.process.kill).start()
+                text = f"Agent {name} measured {next(numbers)} requests a second"
+                try:
+                    acknowledged[server.call("store_memory", text=text)["id"]] = text
+                    server.call("search_memory", query="measured requests")
+                except (ConnectionError, json.JSONDecodeError):
+                    break
+
+    def bystander(arguments, delays, **streams):
+        for delay in delays:
+            with subprocess.Popen([*MNEMO, *arguments], **streams) as process:
+                agents_done.wait(delay)
+                code = process.poll()
+                process.kill()
+            assert not code
+
+    def delays(longest):
+        return [chance.uniform(longest / 4, longest) for _ in range(2)]
+
+    screen, terminal = pty.openpty()
+    threading.Thread(target=drain, args=(screen,), daemon=True).start()
+    with ThreadPoolExecutor(12) as pool:
+        others = [
+            pool.submit(cli, "link", linked),
+            pool.submit(bystander, ["import", source], delays(4), **quiet),
+            pool.submit(bystander, ["watch"], delays(5), **quiet),
+            pool.submit(bystander, [], delays(8), stdin=terminal, stdout=terminal, stderr=terminal),
+        ]
+        try:
+            for job in [pool.submit(agent, name, delays(0.4)) for name in range(8)]:
+                job.result()
+        finally:
+            agents_done.set()
+        for job in others:
+            job.result()
+    os.close(terminal)
+    os.close(screen)
+
+    cli("import", source)
+    texts = stored_texts(mnemo)
+    assert len(acknowledged) >= 80
+    assert acknowledged.items() <= texts.items()
+    assert sum(text.startswith("Imported") for text in texts.values()) == 1500
+    eventually(lambda: sync.run(mnemo)[0].state == "synced")
+    assert linked.read_text().startswith("# Mine\n")
+    assert [check for check in doctor.examine(mnemo) if check.status == "fault"] == []
