@@ -142,8 +142,8 @@ def _agents(mnemo: Mnemo) -> Iterator[Check]:
 
 def _remote(mnemo: Mnemo) -> Iterator[Check]:
     if status := remote.status(mnemo):
-        if status.error:
-            yield Check("remote", "fault", status.error, "run `mnemo remote sync`")
+        if status.problem:
+            yield Check("remote", "fault", status.problem, "run `mnemo remote sync`")
         else:
             yield Check("remote", "ok", status.url)
 

@@ -25,7 +25,7 @@ from mnemo_tui.core.memory import (
 )
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.core.project import THIS_PROJECT
-from mnemo_tui.core.revision import Revision, differences
+from mnemo_tui.core.revision import VOUCHED_FOR, Revision, differences
 from mnemo_tui.core.secrets import refuse_secrets
 from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
@@ -37,9 +37,6 @@ R = TypeVar("R")
 
 EPHEMERAL_LIFE = timedelta(days=7)
 _TURN_SECONDS = 0.2
-
-# What a review vouches for: an agent that changes any of these needs a new one.
-_VOUCHED_FOR = frozenset({"text", "tags", "category", "scope", "privacy"})
 
 
 class Change:
@@ -133,7 +130,7 @@ class Change:
     def _still_reviewed(self, before: Memory, after: State) -> bool:
         changed = differences(before, after).keys()
         if self.mnemo.actor.is_agent:
-            return before.reviewed and not changed & _VOUCHED_FOR
+            return before.reviewed and not changed & VOUCHED_FOR
         return before.reviewed or "text" in changed
 
     def _settled(self, before: Memory | None, state: State) -> State:

@@ -31,6 +31,10 @@ def texts_of(db: Database, uuids: Collection[str]) -> list[str]:
     )
 
 
+def uuids_with(db: Database, texts: Collection[str]) -> list[str]:
+    return db.column(f"SELECT uuid FROM memories WHERE text {IN_LIST}", [as_list(texts)])
+
+
 def quotable(texts: Collection[str]) -> list[str]:
     """A very short text turns up in others by chance, so it is not hunted down."""
     return [text.strip() for text in texts if len(text.strip().encode()) >= _SHORTEST_QUOTE_BYTES]

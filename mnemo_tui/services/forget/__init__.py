@@ -90,7 +90,7 @@ def _forget(
     reason: str,
     evidence: bool,
 ) -> Forgotten:
-    from mnemo_tui.services import remote
+    from mnemo_tui.services.remote.cleaning import after_forgetting
 
     if not doomed and scope is None:
         raise NotFoundError("there is nothing to forget")
@@ -115,7 +115,7 @@ def _forget(
                 tombstones.add(mnemo.db, memory.uuid, memory.id, mnemo.now())
 
     notes = erase(mnemo, doomed, scope=scope, record=record, spared=kept)
-    if warning := remote.after_forgetting(mnemo):
+    if warning := after_forgetting(mnemo):
         notes.append(warning)
     return Forgotten(tuple(memory.id for memory in doomed), kept, tuple(notes))
 

@@ -9,7 +9,7 @@ from mnemo_tui.core.memory import Memory
 from mnemo_tui.services import backup
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.forget import evidence
-from mnemo_tui.store import erasure, tombstones
+from mnemo_tui.store import erasure, memories, tombstones
 from mnemo_tui.store.database import Database
 from mnemo_tui.store.migrations import migrate
 
@@ -84,6 +84,9 @@ def _clean(
     try:
         with Database(copy.path) as db:
             migrate(db, backups=None)
+            # A sync may have given the memory another UUID since the backup was made.
+            twins = erasure.uuids_with(db, texts)
+            uuids = [*uuids, *(each for each in twins if not memories.by_uuid(mnemo.db, each))]
             with db.write():
                 if _delete(db, uuids, [*erasure.texts_of(db, uuids), *texts], scope):
                     erasure.begin(db, uuids)
