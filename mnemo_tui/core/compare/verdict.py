@@ -4,6 +4,9 @@ from enum import Enum, auto
 
 from mnemo_tui.core.compare.statement import Kind, Statement, read, weight
 
+SAME_MEANING = 0.75
+"""The cosine from which a pair that is ALIKE counts as a duplicate."""
+
 
 class Verdict(Enum):
     DUPLICATE = auto()

@@ -1,0 +1,1 @@
+"""What lint finds, and how it finds it."""

@@ -1,0 +1,129 @@
+"""Duplicates and contradictions among memories and hand-written rules."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from mnemo_tui.core import compare, merging
+from mnemo_tui.core.categories import speaks_of_project
+from mnemo_tui.core.compare import Statement, Verdict
+from mnemo_tui.core.lint.findings import Check, Finding, Fix, Passage, Source, finding, quoted
+from mnemo_tui.core.lint.neighbours import Neighbours
+from mnemo_tui.core.memory import GLOBAL, Category, Memory
+from mnemo_tui.core.progress import Progress, unreported
+
+_REPORTED = (Verdict.DUPLICATE, Verdict.CONTRADICTION, Verdict.ALIKE)
+_HISTORY = (Category.EVENT, Category.CASE)
+# A statement at odds with more than this is a row of a list, as are the others.
+_MOST_RIVALS = 4
+
+
+class Pair(NamedTuple):
+    older: Source
+    newer: Source
+    verdict: Verdict
+
+
+def find_pairs(
+    sources: Sequence[Source], subjects: Mapping[int, str], progress: Progress = unreported
+) -> list[Pair]:
+    """Compare within each scope, and each project with global.
+
+    `sources` come oldest first. `subjects` names the entity that a memory is an observation of:
+    "lives in Oslo" says something else of each person.
+    """
+    copies: defaultdict[object, list[Source]] = defaultdict(list)
+    for source in sources:
+        copies[_place(source, subjects), compare.wording(source.text)].append(source)
+    restated = [pair for group in copies.values() for pair in _restatements(group)]
+    dropped = {id(pair.older) for pair in restated}
+    distinct = [source for source in sources if id(source) not in dropped]
+    return restated + _without_lists(list(_judged(distinct, subjects, progress)))
+
+
+def is_reportable(pair: Pair) -> bool:
+    older, newer, verdict = pair
+    if not isinstance(older, Memory) or not isinstance(newer, Memory):
+        return verdict in _REPORTED
+    if verdict is not Verdict.CONTRADICTION:
+        is_derived = newer.derived_from == older.uuid
+        return verdict in _REPORTED and older.scope == newer.scope and not is_derived
+    if older.category in _HISTORY and newer.category in _HISTORY:
+        return False
+    # "This repo uses tabs" is meant as an exception to a global rule.
+    local = newer if older.scope == GLOBAL else older
+    return older.scope == newer.scope or not speaks_of_project(local.text)
+
+
+def findings_of(pairs: Iterable[Pair]) -> Iterator[Finding]:
+    """At most one finding of a kind against each source, so a cluster of n gives n - 1."""
+    latest = {(id(pair.older), pair.verdict): pair for pair in pairs}
+    for older, newer, verdict in latest.values():
+        if verdict is Verdict.CONTRADICTION:
+            yield _contradiction(older, newer)
+        else:
+            yield _duplicate(older, newer)
+
+
+def _place(source: Source, subjects: Mapping[int, str]) -> tuple[str, str | None]:
+    return source.scope, subjects.get(source.id) if isinstance(source, Memory) else None
+
+
+def _restatements(group: list[Source]) -> Iterator[Pair]:
+    memories = [each for each in group if isinstance(each, Memory)]
+    kept = merging.survivor(memories) if memories else group[0]
+    return (Pair(each, kept, Verdict.DUPLICATE) for each in group if each is not kept)
+
+
+def _judged(
+    sources: Sequence[Source], subjects: Mapping[int, str], progress: Progress
+) -> Iterator[Pair]:
+    statements: dict[int, Statement] = {}
+    indexes: defaultdict[object, Neighbours] = defaultdict(Neighbours)
+    # Global ones go first, so that they are all indexed when a project's turn comes.
+    for number in sorted(range(len(sources)), key=lambda each: sources[each].scope != GLOBAL):
+        statement = statements[number] = compare.read(sources[number].text)
+        scope, subject = _place(sources[number], subjects)
+        near = [indexes[each, subject].of(statement.keys) for each in {scope, GLOBAL}]
+        for other in sorted(set[int]().union(*near)):
+            older, newer = sorted((other, number))
+            verdict = compare.judge(statements[older], statements[newer])
+            if is_reportable(pair := Pair(sources[older], sources[newer], verdict)):
+                yield pair
+        indexes[scope, subject].add(number, statement.keys)
+        progress("compare", len(statements), len(sources))
+
+
+def _without_lists(pairs: list[Pair]) -> list[Pair]:
+    rivals = Counter(
+        (id(source), pair.verdict, pair.older.scope, pair.newer.scope)
+        for pair in pairs
+        for source in pair[:2]
+    )
+    return [
+        Pair(older, newer, verdict)
+        for older, newer, verdict in pairs
+        if verdict is Verdict.DUPLICATE
+        or all(
+            rivals[id(each), verdict, older.scope, newer.scope] <= _MOST_RIVALS
+            for each in (older, newer)
+        )
+    ]
+
+
+def _contradiction(older: Source, newer: Source) -> Finding:
+    detail = f"{quoted(newer)} may contradict {quoted(older)}"
+    if isinstance(older, Passage) or isinstance(newer, Passage):
+        return finding(Check.CONTRADICTION, (older, newer), detail, Fix.ARCHIVE)
+    return finding(Check.CONTRADICTION, (older, newer), detail, Fix.SUPERSEDE, Fix.KEEP, Fix.MERGE)
+
+
+def _duplicate(older: Source, newer: Source) -> Finding:
+    if isinstance(older, Passage) or isinstance(newer, Passage):
+        detail = f"{quoted(older)} may repeat {quoted(newer)}"
+        return finding(Check.DUPLICATE, (older, newer), detail, Fix.ARCHIVE)
+    kept = merging.survivor([older, newer])
+    copy = newer if kept is older else older
+    safe = merging.is_safe(copy, kept)
+    detail = f"{quoted(copy)} {'repeats' if safe else 'may repeat'} {quoted(kept)}"
+    return finding(Check.DUPLICATE, (copy, kept), detail, Fix.MERGE, Fix.KEEP, safe=safe)

@@ -1,0 +1,154 @@
+"""Tidying that needs no decision: it deletes nothing, and is one undoable step."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from mnemo_tui.core import decay, merging
+from mnemo_tui.core.compare import Verdict
+from mnemo_tui.core.config import RecallSettings
+from mnemo_tui.core.lint import pairs, single
+from mnemo_tui.core.memory import Choice, Memory, Privacy, Status, Tier
+from mnemo_tui.core.progress import Progress, unreported
+from mnemo_tui.core.secrets import find_secret
+from mnemo_tui.core.selection import Order
+from mnemo_tui.core.times import days_between
+from mnemo_tui.services import assist, browse
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.gate import Change
+from mnemo_tui.services.lint.fixes import absorb
+from mnemo_tui.services.lint.scan import in_use, related_pairs, standing
+
+_DECAYED = 0.15
+_GRACE_DAYS = 30
+_USUAL_TRUST = 0.5
+
+
+class Action(Choice):
+    EXPIRE = "expire"
+    CONSOLIDATE = "consolidate"
+    ARCHIVE = "archive"
+    RETIER = "retier"
+
+
+@dataclass(frozen=True)
+class Step:
+    action: Action
+    memory_id: int
+    text: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Dream:
+    dry_run: bool
+    scanned: int
+    counts: dict[Action, int]
+    change_id: int | None
+    """What `mnemo undo` takes back; None if nothing was written."""
+    steps: list[Step]
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """What is to become of one memory, and of the copies that it absorbs."""
+
+    memory: Memory
+    copies: Sequence[Memory] = ()
+    text: str | None = None
+
+    @property
+    def merged(self) -> Memory:
+        if not self.copies:
+            return self.memory
+        edits = merging.inheritance(self.memory, self.copies)
+        return replace(self.memory, **edits | {"text": self.text or self.memory.text})
+
+
+def run(
+    mnemo: Mnemo,
+    *,
+    scope: str | None = None,
+    dry_run: bool = False,
+    progress: Progress = unreported,
+) -> Dream:
+    """Expire what is due, consolidate duplicates, archive what has decayed and move tiers."""
+    now, settings = mnemo.now(), mnemo.config.recall
+    memories = browse.find(mnemo, replace(in_use(mnemo, scope), unexpired_at=None), Order.OLDEST)
+    plans = [_Plan(each) for each in memories if _is_due(each, now)]
+    plans += _consolidated(mnemo, [each for each in memories if not _is_due(each, now)], progress)
+    work = [(plan, steps) for plan in plans if (steps := list(_steps(plan, now, settings)))]
+    change = Change(mnemo, "dream")
+    if not dry_run:
+        done = change.for_each(work, lambda each: _carry_out(change, *each, now), progress)
+        work = [each for each, is_done in zip(work, done, strict=True) if is_done]
+    taken = [step for _, steps in work for step in steps]
+    counts = {action: sum(step.action is action for step in taken) for action in Action}
+    return Dream(dry_run, len(memories), counts, change.id, taken)
+
+
+def _consolidated(mnemo: Mnemo, memories: list[Memory], progress: Progress) -> list[_Plan]:
+    """Restatements merge as they are. Paraphrases merge only if a language model words the two."""
+    by_id = {each.id: each for each in memories}
+    clean = [each for each in memories if not find_secret(each.text)]
+    found = (
+        each for each in related_pairs(mnemo, clean, progress) if each.verdict is Verdict.DUPLICATE
+    )
+    copies: defaultdict[int, list[Memory]] = defaultdict(list)
+    texts: dict[int, str] = {}
+    absorbed: set[int] = set()
+    for finding in standing(mnemo, pairs.findings_of(found)):
+        copy, kept = (by_id[each] for each in finding.memory_ids)
+        if absorbed & {copy.id, kept.id} or not merging.may_join(copy, kept):
+            continue
+        if not finding.safe:
+            together = [kept, *copies[kept.id], copy, *copies[copy.id]]
+            if (text := assist.merge_texts(mnemo, together)) is None:
+                continue
+            texts[kept.id] = text
+        copies[kept.id] += [copy, *copies[copy.id]]
+        absorbed.add(copy.id)
+    remaining = (each for each in memories if each.id not in absorbed)
+    return [_Plan(each, copies.get(each.id, ()), texts.get(each.id)) for each in remaining]
+
+
+def _steps(plan: _Plan, now: datetime, settings: RecallSettings) -> Iterator[Step]:
+    memory = plan.merged
+    for copy in plan.copies:
+        reworded = f", which now reads: {plan.text}" if plan.text else ""
+        yield Step(Action.CONSOLIDATE, copy.id, copy.text, f"into memory {memory.id}{reworded}")
+    shown = "(holds a secret)" if find_secret(memory.text) else memory.text
+    if _is_due(memory, now):
+        yield Step(Action.EXPIRE, memory.id, shown, "its term ended")
+    elif _has_decayed(memory, now, settings):
+        yield Step(Action.ARCHIVE, memory.id, shown, "old, unused and of little worth")
+    elif (tier := decay.deserved_tier(memory, now)) is not memory.tier:
+        yield Step(Action.RETIER, memory.id, shown, f"{memory.tier} to {tier}")
+
+
+def _is_due(memory: Memory, now: datetime) -> bool:
+    return memory.expires_at is not None and memory.expires_at <= now
+
+
+def _has_decayed(memory: Memory, now: datetime, settings: RecallSettings) -> bool:
+    # A shared memory is read from its file, where no use is counted.
+    if memory.privacy is Privacy.SHARED or decay.deserved_tier(memory, now) is Tier.CORE:
+        return False
+    worth = decay.retention(memory, now, settings) * min(1, memory.trust / _USUAL_TRUST)
+    return worth < _DECAYED and days_between(single.last_touched(memory), now) >= _GRACE_DAYS
+
+
+def _carry_out(change: Change, plan: _Plan, steps: list[Step], now: datetime) -> bool:
+    """False if someone changed one of the memories since the plan was made."""
+    planned = [plan.memory, *plan.copies]
+    current = browse.load(change.mnemo, [each.id for each in planned])
+    if [each.revision for each in current] != [each.revision for each in planned]:
+        return False
+    if plan.copies:
+        absorb(change, plan.memory, plan.copies, plan.text)
+    if steps[-1].action in (Action.EXPIRE, Action.ARCHIVE):
+        change.update(plan.memory, status=Status.ARCHIVED)
+    elif steps[-1].action is Action.RETIER:
+        change.update(plan.memory, tier=decay.deserved_tier(plan.merged, now))
+    return True

@@ -1,0 +1,127 @@
+"""Running the checks. Nothing here changes a memory or a file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from mnemo_tui.core.compare import Verdict
+from mnemo_tui.core.compare.verdict import SAME_MEANING
+from mnemo_tui.core.lint import pairs, passages, single
+from mnemo_tui.core.lint.findings import Finding, Passage, Report, Source, report
+from mnemo_tui.core.lint.pairs import Pair
+from mnemo_tui.core.memory import GLOBAL, Memory, Status
+from mnemo_tui.core.progress import Progress, unreported
+from mnemo_tui.core.secrets import find_secret
+from mnemo_tui.core.selection import Order, Selection
+from mnemo_tui.services import access, browse, embeddings, lookalikes, sync
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.lint.dead_paths import check_paths
+from mnemo_tui.store import graph
+from mnemo_tui.store import lint as rows
+
+_IN_A_CHAIN = (Status.ACTIVE, Status.SUPERSEDED, Status.CONSOLIDATED)
+# The model reads a few hundred texts a second; beyond this many, only stored vectors are used.
+_MOST_TO_EMBED = 600
+
+
+def run(
+    mnemo: Mnemo,
+    scope: str | None = None,
+    progress: Progress = unreported,
+    *,
+    with_dismissed: bool = False,
+) -> Report:
+    """Check every memory of the scope, and the hand-written parts of its linked files."""
+    selection = in_use(mnemo, scope)
+    memories = browse.find(mnemo, selection, Order.OLDEST)
+    findings, rules = _read_files(mnemo, selection.scopes)
+    sources: list[Source] = [*rules]
+    for memory in memories:
+        # Other findings quote their sources, so one with a secret gets no other.
+        if rule := find_secret(memory.text):
+            findings.append(single.secret_finding(memory, rule))
+        else:
+            sources.append(memory)
+    findings += _check_each(mnemo, sources, selection)
+    findings += pairs.findings_of(_settled(mnemo, related_pairs(mnemo, sources, progress)))
+    return report(findings if with_dismissed else standing(mnemo, findings), len(memories))
+
+
+def of_memory(mnemo: Mnemo, memory: Memory) -> list[Finding]:
+    """The findings on one memory that need neither the model nor the linked files."""
+    if rule := find_secret(memory.text):
+        return standing(mnemo, [single.secret_finding(memory, rule)])
+    own = [memory] if memory.status is Status.ACTIVE else []
+    findings = list(_check_each(mnemo, own, Selection(ids=(memory.id,))))
+    if own:
+        scopes = access.own_scopes(mnemo) if memory.scope == GLOBAL else (memory.scope, GLOBAL)
+        among = Selection(scopes=scopes, unexpired_at=mnemo.now())
+        near = [each for each, _ in lookalikes.judged(mnemo, memory.text, among)]
+        group = {each.id: each for each in (*near, memory) if not find_secret(each.text)}
+        ordered = sorted(group.values(), key=lambda each: (each.created_at, each.id))
+        sure = (each for each in related_pairs(mnemo, ordered) if each.verdict is not Verdict.ALIKE)
+        findings += (each for each in pairs.findings_of(sure) if memory.id in each.memory_ids)
+    return report(standing(mnemo, findings), 1).findings
+
+
+def in_use(mnemo: Mnemo, scope: str | None) -> Selection:
+    """The active memories that the actor may be shown."""
+    if mnemo.actor.is_agent:
+        return access.recallable(mnemo, scope, unasked=True)
+    return Selection(scopes=access.scopes_to_read(mnemo, scope), unexpired_at=mnemo.now())
+
+
+def related_pairs(
+    mnemo: Mnemo, sources: Sequence[Source], progress: Progress = unreported
+) -> list[Pair]:
+    subjects = {each: name for name, ids in graph.observations(mnemo.db).items() for each in ids}
+    return pairs.find_pairs(sources, subjects, progress)
+
+
+def standing(mnemo: Mnemo, findings: Iterable[Finding]) -> list[Finding]:
+    """Each finding once, without those that were dismissed."""
+    dismissed = rows.dismissed(mnemo.db)
+    return list({each.key: each for each in findings if each.key not in dismissed}.values())
+
+
+def _read_files(
+    mnemo: Mnemo, scopes: tuple[str, ...] | None
+) -> tuple[list[Finding], list[Passage]]:
+    findings: list[Finding] = []
+    rules: list[Passage] = []
+    for path, scope, text in sync.handwritten(mnemo, scopes):
+        findings += passages.check_size(path, scope, path.stat().st_size)
+        findings += passages.check_secrets(path, scope, text)
+        rules += passages.passages_of(path, scope, text)
+    return findings, rules
+
+
+def _check_each(mnemo: Mnemo, sources: Sequence[Source], among: Selection) -> Iterator[Finding]:
+    now = mnemo.now()
+    for source in sources:
+        if isinstance(source, Memory):
+            yield from single.check_memory(source, now)
+    yield from check_paths(mnemo, sources)
+    orphans = rows.orphans(mnemo.db, replace(among, statuses=_IN_A_CHAIN))
+    yield from (single.orphan_finding(each) for each in orphans if not find_secret(each.text))
+
+
+def _settled(mnemo: Mnemo, found: list[Pair]) -> list[Pair]:
+    """Let the model decide the pairs that words alone cannot. Without it they go unreported."""
+    sure = [pair for pair in found if pair.verdict is not Verdict.ALIKE]
+    unsure = [pair for pair in found if pair.verdict is Verdict.ALIKE]
+    closeness = _closeness(mnemo, unsure) if unsure else []
+    alike = (
+        pair for pair, cosine in zip(unsure, closeness, strict=False) if cosine >= SAME_MEANING
+    )
+    return [pair._replace(verdict=Verdict.DUPLICATE) for pair in alike] + sure
+
+
+def _closeness(mnemo: Mnemo, unsure: list[Pair]) -> list[float]:
+    """The cosine of each pair, for as many of the first pairs as time allows."""
+    sides = [source for pair in unsure for source in (pair.older, pair.newer)]
+    ids = [each.id for each in sides if isinstance(each, Memory)]
+    if len(ids) == len(sides) and embeddings.status(mnemo).missing <= _MOST_TO_EMBED:
+        vectors = embeddings.vectors_of(mnemo, ids)
+    else:
+        vectors = embeddings.embed(mnemo, [each.text for each in sides[:_MOST_TO_EMBED]])
+    return [] if vectors is None else list((vectors[0::2] * vectors[1::2]).sum(axis=1))
