@@ -37,12 +37,15 @@ class Link:
     scope: str
     skill: str | None = None
     found: Found
+    found_block: str | None = None
+    """What was inside a block that was already there, until someone else changes the file."""
     placed: bool = False
     """False until the block or the skill has been written for the first time."""
     text_base: str | None = None
     """The last agreed protocol or skill text; None for a block without one."""
     file_digest: str = ""
     store_digest: str = ""
+    """Both sides as the last pass saw them."""
     position: Position | None = None
     resting: bool = False
     """git put this version in place, so it stays as it is until the store changes."""

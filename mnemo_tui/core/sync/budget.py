@@ -1,0 +1,69 @@
+"""Which memories a block shows when they do not all fit.
+
+Use and age play no part, so recalling a memory or letting time pass never rewrites a file.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from mnemo_tui.core.memory import Category
+from mnemo_tui.core.sync.bullets import Version, spell_bullet, spell_heading
+from mnemo_tui.core.sync.document import BEGIN, DIVIDER, END
+
+_SHARE_FOR_NEWEST = 0.25
+_FRAME = len(f"{BEGIN}\n\n{DIVIDER}\n{END}\n")
+_SHORT_BULLET = 12
+
+
+@dataclass(frozen=True)
+class Candidate:
+    memory_id: int
+    version: Version
+    pinned: bool
+    importance: float
+    updated_at: str
+
+
+def most_that_fit(budget: int) -> int:
+    """How many candidates are worth looking at."""
+    return budget // _SHORT_BULLET + 1
+
+
+def choose(candidates: Iterable[Candidate], budget: int, protocol: str) -> dict[int, Version]:
+    """Pins, then the newest few, then the most important; listed oldest first.
+
+    The share kept for the newest is what lets a correction or a typed bullet into a full block.
+    """
+    newest = sorted(candidates, key=lambda each: (each.updated_at, each.memory_id), reverse=True)
+    weightiest = sorted(newest, key=lambda each: each.importance, reverse=True)
+    block = _Block(budget - _FRAME - len(protocol))
+    for candidate in weightiest:
+        if candidate.pinned:
+            block.offer(candidate)
+    room_for_the_rest = block.room * (1 - _SHARE_FOR_NEWEST)
+    for candidate in newest:
+        if block.room < room_for_the_rest:
+            break
+        block.offer(candidate)
+    for candidate in weightiest:
+        block.offer(candidate)
+    return dict(sorted(block.chosen.items()))
+
+
+class _Block:
+    def __init__(self, room: int) -> None:
+        self.room = room
+        self.chosen: dict[int, Version] = {}
+        self._headed: set[Category | None] = set()
+
+    def offer(self, candidate: Candidate) -> None:
+        version = candidate.version
+        if candidate.memory_id in self.chosen or len(version.text) > self.room:
+            return
+        size = len(spell_bullet(version.text))
+        if version.category and version.category not in self._headed:
+            size += len(spell_heading(version.category))
+        if size <= self.room:
+            self.room -= size
+            self.chosen[candidate.memory_id] = version
+            self._headed.add(version.category)

@@ -1,0 +1,116 @@
+"""Telling what git did to a file from what a person did to it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from mnemo_tui.core.links import Position
+from mnemo_tui.files.git import ask_git, find_checkout
+
+_UNDER_WAY = {
+    "MERGE_HEAD": "a merge",
+    "rebase-merge": "a rebase",
+    "rebase-apply": "a rebase",
+    "CHERRY_PICK_HEAD": "a cherry-pick",
+    "REVERT_HEAD": "a revert",
+    "index.lock": "a command that holds index.lock",
+}
+_REFLOG_DEPTH = 200
+
+
+@dataclass(frozen=True)
+class TrackedFile:
+    """A file inside a work tree, whether or not it has been committed."""
+
+    path: Path
+    git_folder: Path
+
+    @classmethod
+    def find(cls, real_path: Path) -> Self | None:
+        checkout = find_checkout(real_path.parent)
+        if checkout is None:
+            return None
+        folder = checkout.root / ".git"
+        if folder.is_file():
+            pointer = folder.read_text(encoding="utf-8", errors="replace")
+            folder = checkout.root / pointer.removeprefix("gitdir:").strip()
+        return cls(real_path, folder)
+
+    def operation_under_way(self) -> str | None:
+        names = (name for name in _UNDER_WAY if (self.git_folder / name).exists())
+        return _UNDER_WAY.get(next(names, ""))
+
+    def position(self) -> Position | None:
+        answer = self._ask("rev-parse", "HEAD", "--symbolic-full-name", "HEAD")
+        if not answer:
+            return None
+        commit, _, branch = answer.partition("\n")
+        return Position(commit if branch == "HEAD" else branch, commit)
+
+    def put_in_place(self, before: Position, now: Position, text: str) -> str | None:
+        """The version that a switch, stash or restore put in the file since `before`, if any.
+
+        Whatever separates that version from the file's present `text` is an edit or a pull.
+        """
+        if now.branch != before.branch:
+            landing = self._blob(self._last_checkout() or now.commit)
+            if landing != self._blob(before.branch):
+                return text if landing == self._present_blob() else self._content(landing)
+        # git updates its index after it writes a file, and an editor does not.
+        if _modified(self.path) > _modified(self.git_folder / "index"):
+            return None
+        present = self._present_blob()
+        if present != self._blob(now.commit):
+            return text if present and self._was_restored(present) else None
+        if self._ask("rev-list", "-1", f"{before.commit}..HEAD", "--", self.path.name) == "":
+            return text
+        # A pull changes only a clean file: unless ours was committed, it was stashed or restored.
+        if self._committed_since(before.commit):
+            return None
+        return self._content(self._blob(before.commit))
+
+    def _was_restored(self, blob: str) -> bool:
+        """Whether git had these bytes before the file did, in its index or in some commit."""
+        if self._ask("cat-file", "-e", blob) is None:
+            return False
+        if blob == self._blob(""):
+            loose = self._ask("rev-parse", "--git-path", f"objects/{blob[:2]}/{blob[2:]}") or ""
+            return _modified(self.path.parent / loose) < _modified(self.path)
+        search = ("log", "--branches", "--remotes", "--tags", "-1", f"--find-object={blob}")
+        return bool(self._ask(*search, "--format=%H", "--", self.path.name))
+
+    def _last_checkout(self) -> str | None:
+        return next((at for at, step in self._reflog() if step.startswith("checkout:")), None)
+
+    def _committed_since(self, commit: str) -> bool:
+        for at, step in self._reflog():
+            if at == commit:
+                return False
+            if step.startswith("commit"):
+                break
+        return True
+
+    def _reflog(self) -> list[tuple[str, str]]:
+        """Where HEAD went and why, latest first."""
+        log = self._ask("log", "--walk-reflogs", f"-{_REFLOG_DEPTH}", "--format=%H %gs") or ""
+        return [line.partition(" ")[::2] for line in log.splitlines()]
+
+    def _blob(self, revision: str) -> str | None:
+        """The file as a commit has it; with an empty revision, as the index has it."""
+        return self._ask("rev-parse", "--verify", "--quiet", f"{revision}:./{self.path.name}")
+
+    def _present_blob(self) -> str | None:
+        return self._ask("hash-object", "--", self.path.name)
+
+    def _content(self, blob: str | None) -> str:
+        return (self._ask("cat-file", "blob", blob) or "") if blob else ""
+
+    def _ask(self, *arguments: str) -> str | None:
+        return ask_git(self.path.parent, *arguments)
+
+
+def _modified(path: Path) -> int:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return 0

@@ -1,0 +1,74 @@
+"""Taking forgotten memories out of linked files."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from mnemo_tui.core.links import Link
+from mnemo_tui.core.memory import Memory
+from mnemo_tui.core.sync.bullets import tidy
+from mnemo_tui.core.sync.merge import Sides, merge
+from mnemo_tui.files.linked import Snapshot, digest
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.sync import passes, reports
+from mnemo_tui.services.sync.agreement import Agreement, follow_git, noting
+from mnemo_tui.services.sync.reading import open_file
+from mnemo_tui.store import links as link_rows
+from mnemo_tui.store import showable
+
+
+def erase(mnemo: Mnemo, memories: Iterable[Memory]) -> list[str]:
+    """Remove these memories' bullets, and name the files that may still hold their text.
+
+    Call it inside `paused`, and delete the rows before leaving: the bases go with them.
+    """
+    doomed = {memory.id: memory for memory in memories}
+    linked = [link for link in link_rows.all_links(mnemo.db) if not link.skill]
+    wordings = showable.wordings(mnemo.db, doomed) if linked else set()
+    notes = []
+    for link in linked:
+        agreement = Agreement.load(mnemo, link)
+        shown = {version.text for each, version in agreement.base.items() if each in doomed}
+        try:
+            file = _clean(mnemo, agreement, doomed.keys(), wordings)
+        except passes.FILE_FAULTS as error:
+            if shown:
+                _ignore(mnemo, link, shown)
+                reason = reports.of_failure(link, error).reason.partition(";")[0]
+                notes.append(f"{link.path} may still hold the text, since {reason}")
+        else:
+            if _still_holds(file, doomed.values(), link):
+                notes.append(f"{link.path} has the same words elsewhere, which mnemo leaves alone")
+    return notes
+
+
+def _clean(
+    mnemo: Mnemo, agreement: Agreement, ids: Collection[int], wordings: Collection[str]
+) -> Snapshot:
+    opened = open_file(agreement.link)
+    agreement = follow_git(mnemo, agreement, opened.file)
+    bullets, base = opened.document.bullets, agreement.base
+    sides = Sides(base=base, file=bullets, wanted={}, crowded_out={}, known={}, ignored=())
+    owners = {m.place: m.memory_id for m in merge(sides) if m.memory_id and m.place is not None}
+    changes = {
+        place: None
+        for place, bullet in enumerate(bullets)
+        if (owners[place] in ids if place in owners else bullet.text in wordings)
+    }
+    if changes:
+        opened = opened.write(opened.document.with_bullets(changes))
+        # If the rows survive a crash, the missing bullets must not pass for removals.
+        base = {each: version for each, version in base.items() if each not in ids}
+        replace(agreement, link=noting(agreement.link, opened.file), base=base).save(mnemo)
+    return opened.file
+
+
+def _ignore(mnemo: Mnemo, link: Link, texts: Iterable[str]) -> None:
+    """When the file recovers, these bullets must not come back as new memories."""
+    with mnemo.db.write():
+        digests = link_rows.ignored(mnemo.db, link.id) | set(map(digest, texts))
+        link_rows.set_ignored(mnemo.db, link.id, digests)
+
+
+def _still_holds(file: Snapshot, doomed: Iterable[Memory], link: Link) -> bool:
+    text = file.decoded.unix_text
+    return any(each.scope == link.scope and tidy(each.text) in text for each in doomed)

@@ -1,0 +1,111 @@
+"""A sync pass over linked files."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from mnemo_tui.core.errors import InvalidError, RefusedError
+from mnemo_tui.core.links import FileReport, Link
+from mnemo_tui.core.sync.merge import losses
+from mnemo_tui.files import locks
+from mnemo_tui.files.atomic import FileChangedError
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.sync import carrying, reports, survey
+from mnemo_tui.services.sync.agreement import Agreement, follow_git
+from mnemo_tui.services.sync.reading import HeldError, Opened, open_settled, require_link
+from mnemo_tui.services.sync.survey import Survey
+from mnemo_tui.store import links as link_rows
+
+FILE_FAULTS = (HeldError, InvalidError, RefusedError, FileChangedError, OSError)
+"""What holds one file, and leaves the others to go on."""
+
+_RETRIES = 2
+
+
+def paused(mnemo: Mnemo) -> AbstractContextManager[None]:
+    """No other thread or process syncs meanwhile. Enter this before any write transaction."""
+    return locks.holding(mnemo.paths.home / "sync.lock")
+
+
+def links(mnemo: Mnemo, paths: Iterable[Path] | None = None) -> list[FileReport]:
+    """How these linked files and skill copies stand, or all of them. Nothing is written."""
+    return [_inspect(mnemo, link) for link in _chosen(mnemo, paths)]
+
+
+def run(mnemo: Mnemo, paths: Iterable[Path] | None = None) -> list[FileReport]:
+    """Carry changes both ways, for these files or for all."""
+    chosen = _chosen(mnemo, paths)
+    first = dict(_sync_each(mnemo, chosen))
+    if len(chosen) == 1 or not any(report.imported for report in first.values()):
+        return list(first.values())
+    # What one file brought in is owed to the files that had their turn before it.
+    return [
+        replace(
+            report,
+            imported=report.imported + first[link_id].imported,
+            exported=report.exported + first[link_id].exported,
+        )
+        for link_id, report in _sync_each(mnemo, chosen)
+    ]
+
+
+def sync_link(mnemo: Mnemo, link_id: int, *, accept_losses: bool = False) -> FileReport:
+    """One pass over one file, inside `paused`. A fault of the file is reported, not raised."""
+    try:
+        for _ in range(_RETRIES):
+            with suppress(FileChangedError):
+                return _pass(mnemo, link_rows.get(mnemo.db, link_id), accept_losses)
+        return _pass(mnemo, link_rows.get(mnemo.db, link_id), accept_losses)
+    except FILE_FAULTS as error:
+        return reports.of_failure(link_rows.get(mnemo.db, link_id), error)
+
+
+def look(mnemo: Mnemo, link: Link) -> tuple[Opened, Survey]:
+    opened = open_settled(link)
+    agreement = follow_git(mnemo, Agreement.load(mnemo, link), opened.file)
+    return opened, survey.take(mnemo, agreement, opened.document)
+
+
+def _chosen(mnemo: Mnemo, paths: Iterable[Path] | None) -> list[Link]:
+    if paths is None:
+        return link_rows.all_links(mnemo.db)
+    return [require_link(mnemo, path) for path in paths]
+
+
+def _sync_each(mnemo: Mnemo, chosen: Iterable[Link]) -> Iterator[tuple[int, FileReport]]:
+    for link in chosen:
+        with paused(mnemo):
+            if link_rows.exists(mnemo.db, link.id):
+                yield link.id, sync_link(mnemo, link.id)
+
+
+def _pass(mnemo: Mnemo, link: Link, accept_losses: bool) -> FileReport:
+    opened, found = look(mnemo, link)
+    found.agreement.save(mnemo)
+    if not accept_losses:
+        _check_losses(found)
+    if imported := found.imports:
+        found = survey.take(mnemo, carrying.import_changes(mnemo, found), opened.document)
+    exported = 0 if found.is_resting else found.exports
+    agreement, opened = carrying.export_changes(mnemo, found, opened)
+    if exported:
+        found = survey.take(mnemo, agreement, opened.document)
+    return replace(reports.of_survey(found), imported=imported, exported=exported)
+
+
+def _inspect(mnemo: Mnemo, link: Link) -> FileReport:
+    try:
+        _, found = look(mnemo, link)
+        _check_losses(found)
+    except FILE_FAULTS as error:
+        return reports.of_failure(link, error)
+    return reports.of_survey(found)
+
+
+def _check_losses(found: Survey) -> None:
+    if lost := losses(found.matches):
+        raise HeldError(
+            f"it lost {len(lost)} of its {len(found.agreement.base)} bullets; `mnemo sync "
+            "--release FILE` archives those memories, and `--restore FILE` puts the bullets back"
+        )

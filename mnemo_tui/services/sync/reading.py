@@ -1,0 +1,106 @@
+"""Finding a link, and reading its file."""
+
+import os
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from mnemo_tui.core.errors import InvalidError, MnemoError, NotFoundError
+from mnemo_tui.core.links import Link
+from mnemo_tui.core.sync.document import Document, check_no_git_markers, parse_block
+from mnemo_tui.files.git_moves import TrackedFile
+from mnemo_tui.files.linked import Snapshot, real_path
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.store import links as link_rows
+
+
+class HeldError(MnemoError):
+    """Nothing moves into or out of the file until it recovers or the user confirms."""
+
+
+class VacantError(HeldError):
+    """Our part of the file is gone, so writing it afresh overwrites nothing."""
+
+
+class WaitingError(HeldError):
+    """git is at work in the file's repository."""
+
+
+@dataclass(frozen=True)
+class Opened:
+    file: Snapshot
+    document: Document
+
+    def write(self, document: Document) -> "Opened":
+        """Refuse to write what the next pass would read as something else."""
+        text = document.render()
+        if document.begin:
+            again = parse_block(text, document.newline)
+            if again is None or (again.text, again.bullets) != (document.text, document.bullets):
+                raise HeldError(
+                    "an open code fence or an indented line would swallow part of the block; "
+                    "close the fence, or remove that line"
+                )
+        return Opened(self.file.write(text), document)
+
+
+def absolute(mnemo: Mnemo, path: Path) -> Path:
+    """The path with its folders resolved. The file itself may still be a symlink."""
+    path = mnemo.cwd / os.path.expanduser(path)  # noqa: PTH111 (pathlib raises for `~name`)
+    return real_path(path.parent) / path.name
+
+
+def find_link(mnemo: Mnemo, path: Path) -> Link | None:
+    """A symlink and its target are one file."""
+    path = absolute(mnemo, path)
+    known = link_rows.all_links(mnemo.db)
+    by_name = (each for each in known if each.path == path)
+    by_target = (each for each in known if real_path(each.path) == real_path(path))
+    return next(by_name, None) or next(by_target, None)
+
+
+def require_link(mnemo: Mnemo, path: Path) -> Link:
+    if link := find_link(mnemo, path):
+        return link
+    raise NotFoundError(f"{path} is not linked; `mnemo sync` lists the linked files")
+
+
+def parse(link: Link, text: str, newline: str = "\n") -> Document | None:
+    return Document(prose=text, newline=newline) if link.skill else parse_block(text, newline)
+
+
+def open_file(link: Link) -> Opened:
+    """Raises a `HeldError`, an `InvalidError` or an `OSError` if the file cannot be trusted."""
+    target = real_path(link.path)
+    if target != link.target and not target.is_relative_to(link.path.parent):
+        raise HeldError(f"it now leads to {target}; `mnemo sync --release FILE` accepts that")
+    file = Snapshot.take(link.path)
+    document = parse(link, file.text, file.decoded.newline) if file.text.strip() else None
+    if document is None:
+        fault = "it has no mnemo block" if file.text.strip() else "it is empty"
+        raise VacantError(
+            f"{'it is missing' if file.data is None else fault}; "
+            "`mnemo sync --release FILE` writes it afresh, and `mnemo unlink FILE` lets it go"
+        )
+    return Opened(file, document)
+
+
+def open_settled(link: Link) -> Opened:
+    """Like `open_file`, but git must have finished with the file too."""
+    tracked = TrackedFile.find(real_path(link.path))
+    if tracked and (operation := tracked.operation_under_way()):
+        raise WaitingError(f"git is in the middle of {operation}; sync goes on when that ends")
+    opened = open_file(link)
+    check_no_git_markers(opened.file.text)
+    return opened
+
+
+def handwritten(mnemo: Mnemo, scopes: Collection[str] | None) -> list[tuple[Path, str, str]]:
+    """Each readable instruction file's path, scope and own text, with its line numbers kept."""
+    found = []
+    for link in link_rows.all_links(mnemo.db):
+        if not link.skill and (scopes is None or link.scope in scopes):
+            with suppress(HeldError, InvalidError, OSError):
+                found.append((link.path, link.scope, open_file(link).document.handwritten))
+    return found

@@ -1,0 +1,111 @@
+"""The user's decisions: settling a conflict, and releasing a file that is held or behind."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from mnemo_tui.core.errors import InvalidError, RefusedError, StaleError, describe
+from mnemo_tui.core.links import Conflict, FileReport, Link, Resolution
+from mnemo_tui.core.memory import Memory, Status
+from mnemo_tui.core.sync.bullets import Version, tidy
+from mnemo_tui.core.sync.line_merge import merge_keeping_both, merge_preferring
+from mnemo_tui.core.sync.lines import tidy_prose
+from mnemo_tui.core.sync.merge import Match, losses
+from mnemo_tui.files.linked import real_path
+from mnemo_tui.services import memories
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.gate import Change
+from mnemo_tui.services.sync import carrying, passes, placing, texts
+from mnemo_tui.services.sync.reading import HeldError, VacantError, require_link
+from mnemo_tui.services.sync.survey import Survey, TextSides
+from mnemo_tui.store import links as link_rows
+
+
+def resolve(
+    mnemo: Mnemo, path: Path, conflict: Conflict, resolution: Resolution, text: str | None = None
+) -> FileReport:
+    """Settle one conflict; `EDIT` with a `text` of the user's. The losing side stays in history."""
+    if resolution is Resolution.EDIT and not (text or "").strip():
+        raise InvalidError("the edited text is empty")
+    with passes.paused(mnemo):
+        link = require_link(mnemo, path)
+        _, found = passes.look(mnemo, link)
+        if conflict not in found.conflicts:
+            raise StaleError(f"that conflict in {path} has changed since it was shown; look again")
+        with Change(mnemo, "resolve") as change:
+            replace(found.agreement, link=replace(found.link, resting=False)).save(mnemo)
+            if conflict.memory_id:
+                match = next(each for each in found.matches if each.memory_id == conflict.memory_id)
+                memory = memories.get(mnemo, conflict.memory_id)
+                _settle_memory(change, link, memory, match, resolution, tidy(text or ""))
+            elif found.text:
+                _settle_text(mnemo, found.link, found.text, resolution, tidy_prose(text or ""))
+        return passes.sync_link(mnemo, link.id)
+
+
+def release(mnemo: Mnemo, path: Path, resolution: Resolution = Resolution.FILE) -> FileReport:
+    """Go on with a file that is held or behind.
+
+    `FILE` accepts its removals and its unknown bullets; `STORE` writes removed bullets back.
+    A block or a skill that is gone altogether is written afresh, and nothing is archived.
+    """
+    with passes.paused(mnemo):
+        link = require_link(mnemo, path)
+        link = replace(link, target=real_path(link.path))
+        try:
+            with suppress(VacantError):
+                _let_go(mnemo, passes.look(mnemo, link)[1], resolution)
+                return passes.sync_link(mnemo, link.id, accept_losses=True)
+            placing.place(mnemo, link)
+        except (HeldError, InvalidError) as error:
+            raise RefusedError(f"{link.path} cannot be released: {describe(error)}") from None
+        return passes.sync_link(mnemo, link.id)
+
+
+def _let_go(mnemo: Mnemo, found: Survey, resolution: Resolution) -> None:
+    agreement = replace(found.agreement, link=replace(found.link, resting=False))
+    if resolution is Resolution.FILE:
+        agreement = replace(agreement, ignored=frozenset())
+    else:
+        lost = {match.memory_id for match in losses(found.matches)}
+        base = {each: version for each, version in agreement.base.items() if each not in lost}
+        agreement = replace(agreement, base=base)
+    agreement.save(mnemo)
+
+
+def _settle_memory(
+    change: Change, link: Link, memory: Memory, match: Match, resolution: Resolution, text: str
+) -> None:
+    """Change the store, and take the file's side as the base: the next export does the rest."""
+    db, typed = change.mnemo.db, match.file
+    # A memory that was moved away or made private is no longer this file's to change.
+    left = memory.scope != link.scope or memory.privacy not in link.privacies
+    if typed and (left or (resolution is Resolution.BOTH and match.store)):
+        link_rows.agree(db, link.id, {memory.id: None})
+        memory = carrying.create(change, link, typed)
+        if resolution is Resolution.STORE:
+            change.update(memory, status=Status.ARCHIVED)
+    elif typed and resolution in (Resolution.FILE, Resolution.BOTH):
+        carrying.claim(change, link, memory, typed)
+    elif typed:
+        change.update(memory, text=typed.text, category=typed.category or memory.category)
+        change.update(memory, text=memory.text, category=memory.category, reviewed=memory.reviewed)
+    elif resolution is Resolution.FILE:
+        change.update(memory, status=Status.ARCHIVED)
+    if resolution is Resolution.EDIT:
+        carrying.claim(change, link, memory, Version(text, None))
+    link_rows.agree(db, link.id, {memory.id: typed})
+
+
+def _settle_text(
+    mnemo: Mnemo, link: Link, sides: TextSides, resolution: Resolution, text: str
+) -> None:
+    settled = {
+        Resolution.FILE: merge_preferring(sides.base, sides.file, sides.store),
+        Resolution.STORE: merge_preferring(sides.base, sides.store, sides.file),
+        Resolution.BOTH: merge_keeping_both(sides.base, sides.file, sides.store),
+        Resolution.EDIT: text,
+    }[resolution]
+    for version in (sides.file, settled):
+        texts.save(mnemo, link.text_name, version)
+    link_rows.update(mnemo.db, replace(link, text_base=sides.file, resting=False))

@@ -1,0 +1,104 @@
+"""Rows of `links`, and each link's agreed and ignored bullets."""
+
+import sqlite3
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mnemo_tui.core.links import Found, Link, Position
+from mnemo_tui.core.memory import Category
+from mnemo_tui.core.sync.bullets import Version
+from mnemo_tui.store.database import Database
+
+_PLAIN_FIELDS = ("scope", "skill", "found_block", "text_base", "file_digest", "store_digest")
+
+
+def all_links(db: Database) -> list[Link]:
+    return [_link(row) for row in db.rows("SELECT * FROM links ORDER BY id")]
+
+
+def any_exist(db: Database) -> bool:
+    return db.row("SELECT 1 FROM links LIMIT 1") is not None
+
+
+def exists(db: Database, link_id: int) -> bool:
+    return db.row("SELECT 1 FROM links WHERE id = ?", [link_id]) is not None
+
+
+def get(db: Database, link_id: int) -> Link:
+    [row] = db.rows("SELECT * FROM links WHERE id = ?", [link_id])
+    return _link(row)
+
+
+def insert(db: Database, link: Link) -> Link:
+    return replace(link, id=db.insert("links", _columns(link)))
+
+
+def update(db: Database, link: Link) -> None:
+    # The project may have been renamed since the link was read.
+    columns = {name: value for name, value in _columns(link).items() if name != "scope"}
+    assignments = ", ".join(f"{name} = ?" for name in columns)
+    db.run(f"UPDATE links SET {assignments} WHERE id = ?", [*columns.values(), link.id])
+
+
+def delete(db: Database, link_id: int) -> None:
+    db.run("DELETE FROM links WHERE id = ?", [link_id])
+
+
+def agreed(db: Database, link_id: int) -> dict[int, Version]:
+    rows = db.rows("SELECT * FROM agreed_bullets WHERE link_id = ? ORDER BY memory_id", [link_id])
+    return {row["memory_id"]: Version(row["text"], Category(row["category"])) for row in rows}
+
+
+def agree(db: Database, link_id: int, versions: Mapping[int, Version | None]) -> None:
+    """Advance the base for these memories. None takes one out of it."""
+    for memory_id, version in versions.items():
+        key = [link_id, memory_id]
+        db.run("DELETE FROM agreed_bullets WHERE link_id = ? AND memory_id = ?", key)
+        if version:
+            db.run(
+                "INSERT INTO agreed_bullets"
+                " SELECT ?, id, coalesce(?, category), ? FROM memories WHERE id = ?",
+                [link_id, version.category, version.text, memory_id],
+            )
+
+
+def ignored(db: Database, link_id: int) -> frozenset[str]:
+    return frozenset(db.column("SELECT digest FROM ignored_bullets WHERE link_id = ?", [link_id]))
+
+
+def set_ignored(db: Database, link_id: int, digests: Iterable[str]) -> None:
+    db.run("DELETE FROM ignored_bullets WHERE link_id = ?", [link_id])
+    db.run_many("INSERT INTO ignored_bullets VALUES (?, ?)", [(link_id, each) for each in digests])
+
+
+def news_mark(db: Database) -> tuple[Any, ...]:
+    """Changes with every write that could matter to a file, and not when a use is counted."""
+    counters = db.column(
+        "SELECT seq FROM sqlite_sequence"
+        " WHERE name IN ('revisions', 'tombstones', 'text_versions', 'links') ORDER BY name"
+    )
+    return (*counters, *db.column("SELECT target FROM links ORDER BY id"))
+
+
+def _columns(link: Link) -> dict[str, Any]:
+    return {
+        **{name: getattr(link, name) for name in (*_PLAIN_FIELDS, "found", "placed", "resting")},
+        "path": str(link.path),
+        "target": str(link.target),
+        "git_branch": link.position and link.position.branch,
+        "git_commit": link.position and link.position.commit,
+    }
+
+
+def _link(row: sqlite3.Row) -> Link:
+    return Link(
+        **{name: row[name] for name in ("id", *_PLAIN_FIELDS)},
+        path=Path(row["path"]),
+        target=Path(row["target"]),
+        found=Found(row["found"]),
+        placed=bool(row["placed"]),
+        resting=bool(row["resting"]),
+        position=Position(row["git_branch"], row["git_commit"]) if row["git_commit"] else None,
+    )
