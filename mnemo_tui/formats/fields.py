@@ -79,11 +79,11 @@ class Fields:
         """Text that must be there, but may be empty."""
         return storable(present(self._values.get(plain_key(name)), name), name)
 
-    def texts(self, name: str) -> tuple[str, ...]:
-        return tuple(storable(each, name) for each in self.items(name))
+    def texts(self, *names: str) -> tuple[str, ...]:
+        return tuple(storable(each, names[0]) for each in self.items(*names))
 
-    def items(self, name: str) -> list[Any]:
-        value = self.get(name)
+    def items(self, *names: str) -> list[Any]:
+        value = self.get(*names)
         return value if isinstance(value, list) else [] if value is None else [value]
 
     def choice(self, kind: type[C], *names: str) -> C | None:

@@ -8,6 +8,7 @@ from mnemo_tui.core.memory import Category, Draft, Emotion, Origin, Privacy, Sta
 from mnemo_tui.formats.fields import Fields
 
 TEXT_NAMES = ("text", "content", "memory", "fact", "note", "内容", "记忆")
+TAG_NAMES = ("tags", "tag", "标签")
 _CATEGORY_NAMES = ("category", "分类", "类别")
 
 
@@ -47,7 +48,7 @@ def attributes_from(fields: Fields) -> Draft:
 
 
 def _tags_from(fields: Fields) -> tuple[str, ...]:
-    return tidy_tags(fields.texts("tags") or fields.texts("tag") or fields.texts("标签"))
+    return tidy_tags(fields.texts(*TAG_NAMES))
 
 
 def _origin_from(fields: Fields) -> Origin:

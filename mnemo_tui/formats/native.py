@@ -20,11 +20,13 @@ from mnemo_tui.formats.source import Source
 
 Json = dict[str, Any]
 
+SUFFIXES = (".jsonl", ".ndjson")
+
 _LOCAL_NUMBERS = ("id", "memory_id")
 
 
 def recognises(source: Source) -> bool:
-    return bool(source.sample) or source.suffix in (".jsonl", ".ndjson")
+    return bool(source.sample) or source.suffix in SUFFIXES
 
 
 def read(source: Source) -> Iterator[Entry]:

@@ -4,30 +4,18 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from mnemo_tui.core.memory import GLOBAL, Category, Memory
-
-_CATEGORIES = list(Category)
+from mnemo_tui.core.sync import bullets
 
 
 def lines(memories: Iterable[Memory]) -> Iterator[str]:
     """A heading for each scope, global first, and one under it for each category."""
-    ordered = sorted(
-        memories,
-        key=lambda each: (each.scope != GLOBAL, each.scope, _CATEGORIES.index(each.category)),
-    )
-    for scope, in_scope in groupby(ordered, lambda each: each.scope):
-        yield from (f"# {scope_heading(scope)}", "")
+    yield "# Memories"
+    for scope, in_scope in groupby(sorted(memories, key=_position), lambda each: each.scope):
+        yield from ("", "## Global" if scope == GLOBAL else f"## Project {scope}")
         for category, group in groupby(in_scope, lambda each: each.category):
-            yield from (f"## {category.replace('_', ' ').capitalize()}", "")
-            for memory in group:
-                yield from _bullet(memory.text)
-            yield ""
+            spelled = (bullets.spell_bullet(bullets.tidy(each.text)) for each in group)
+            yield from "".join([bullets.spell_heading(category), *spelled]).split("\n")[:-1]
 
 
-def scope_heading(scope: str) -> str:
-    return "Global" if scope == GLOBAL else f"Project: {scope}"
-
-
-def _bullet(text: str) -> Iterator[str]:
-    first, *rest = text.strip().splitlines()
-    yield f"- {first}"
-    yield from (f"  {line}".rstrip() for line in rest)
+def _position(memory: Memory) -> tuple[bool, str, int]:
+    return memory.scope != GLOBAL, memory.scope, list(Category).index(memory.category)

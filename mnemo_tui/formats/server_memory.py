@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import chain
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.graph import Entity, Relation
-from mnemo_tui.core.memory import GLOBAL, Draft
+from mnemo_tui.core.graph import Entity, Relation, observation
+from mnemo_tui.core.memory import GLOBAL
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.records import (
     Entry,
@@ -54,7 +54,7 @@ def _entity(value: object) -> Iterator[Record]:
     yield Subject(entity)
     for number, text in enumerate(fields.items("observations"), 1):
         if isinstance(text, str):
-            yield Note(Draft(text=text, scope=GLOBAL), entities=(entity.name,))
+            yield Note(observation(entity, text), entities=(entity.name,))
         else:
             yield Problem(f"observation {number} must be a string")
 

@@ -64,6 +64,15 @@ class Source:
                 yield f"line {number}", line
 
     @cached_property
+    def first_lines(self) -> list[str]:
+        return [line for _, line in islice(self.lines(), _SAMPLE_LINES)]
+
+    @property
+    def is_untyped(self) -> bool:
+        """Whether the name says nothing about the format."""
+        return self.suffix in ("", ".txt")
+
+    @cached_property
     def looks_like_json(self) -> bool:
         return self.suffix in _JSON_SUFFIXES or bool(_JSON_START.match(self.text))
 
@@ -78,8 +87,8 @@ class Source:
     @cached_property
     def sample(self) -> list[Fields]:
         """The JSON objects among the first lines, to tell the format by."""
-        lines = islice(self.lines(), _SAMPLE_LINES if self.looks_like_json else 0)
-        return [Fields(value) for _, line in lines if (value := _object_or_none(line))]
+        lines = self.first_lines if self.looks_like_json else []
+        return [Fields(value) for line in lines if (value := _object_or_none(line))]
 
     def fields(self, values: object) -> Fields:
         return Fields(values, self.date_order)

@@ -1,0 +1,99 @@
+"""Claude Code's auto memory: an index, MEMORY.md, beside one file for each fact."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from mnemo_tui.core.limits import MAX_TEXT
+from mnemo_tui.core.memory import GLOBAL, Category, Draft, Origin
+from mnemo_tui.formats import frontmatter, markdown
+from mnemo_tui.formats.fields import Fields
+from mnemo_tui.formats.records import Entry, Note, Record, read_each
+from mnemo_tui.formats.source import Source, check_decoded
+
+INDEX = "MEMORY.md"
+
+_CATEGORIES = {
+    "user": Category.IDENTITY,
+    "feedback": Category.PREFERENCE,
+    "project": Category.PROJECT,
+    "reference": Category.GENERAL,
+}
+_POINTER = re.compile(r"\[[^\[\]\n]*\]\(([^()\0]{1,200}\.md)\)")
+_NOT_IN_A_SLUG = re.compile("[^A-Za-z0-9]")
+
+
+def recognises(source: Source) -> bool:
+    if source.suffix != ".md":
+        return False
+    in_place = source.path.name == INDEX or _slug(source.path) is not None
+    return in_place or _kind(source.fields(frontmatter.split(source.text)[0])) is not None
+
+
+def read(source: Source) -> Iterator[Entry]:
+    settings, body = frontmatter.split(source.text)
+    fields = source.fields(settings)
+    kind = _kind(fields)
+    if kind and len(body.strip()) <= MAX_TEXT:
+        entries = read_each([("line 1", body.strip())], lambda text: [_fact(text, kind, fields)])
+    else:
+        entries = markdown.read(source)
+    scope, folder = (GLOBAL, None) if kind == "user" else _home(source.path)
+    for place, record in entries:
+        if not isinstance(record, Note):
+            yield Entry(place, record)
+        elif not _is_pointer(record, source.path):
+            yield Entry(place, Note(replace(record.draft, scope=scope), folder=folder))
+
+
+def _kind(fields: Fields) -> str | None:
+    kind = str(fields.inner("metadata").get("type") or fields.get("type")).strip().lower()
+    return kind if kind in _CATEGORIES else None
+
+
+def _fact(body: str, kind: str, fields: Fields) -> Record:
+    check_decoded(body)
+    written = fields.time("modified") or fields.inner("metadata").time("modified")
+    draft = Draft(
+        text=body or fields.required("description"),
+        category=_CATEGORIES[kind],
+        tags=fields.texts("name"),
+        origin=Origin(created_at=written),
+    )
+    return Note(draft)
+
+
+def _is_pointer(note: Note, path: Path) -> bool:
+    """A line of the index that only leads to a file beside it."""
+    link = _POINTER.search(note.draft.text) if path.name == INDEX else None
+    return link is not None and (path.parent / link[1]).is_file()
+
+
+def _slug(path: Path) -> str | None:
+    """From `projects/<slug>/memory/<file>`."""
+    folders = path.parts[-4:-1]
+    return folders[1] if folders[::2] == ("projects", "memory") else None
+
+
+def _home(path: Path) -> tuple[str | None, Path | None]:
+    """The scope of the file's facts, or the folder whose project they are about."""
+    slug = _slug(path)
+    if slug is None:
+        return None, None
+    folder = _folder_of(slug, Path(path.anchor))
+    return (None, folder) if folder else (slug.strip("-") or GLOBAL, None)
+
+
+def _folder_of(slug: str, within: Path) -> Path | None:
+    """A slug is a path with a dash for each separator, so only the disk can say which it was."""
+    spelled = _NOT_IN_A_SLUG.sub("-", str(within))
+    if spelled == slug:
+        return within
+    if not slug.startswith(spelled):
+        return None
+    try:
+        children = sorted(within.iterdir())
+    except OSError:
+        return None
+    return next(filter(None, (_folder_of(slug, child) for child in children)), None)

@@ -1,0 +1,78 @@
+"""Hand-written Markdown: CLAUDE.md, AGENTS.md, Cursor's rules, or any list."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from mnemo_tui.core.limits import MAX_NAME
+from mnemo_tui.core.memory import Category, Draft, Status
+from mnemo_tui.core.sync import bullets, document
+from mnemo_tui.formats import frontmatter, statements
+from mnemo_tui.formats.records import Entry, Note, read_each
+from mnemo_tui.formats.source import MEGABYTE, STANDARD_INPUT, Source, check_decoded, check_size
+from mnemo_tui.formats.statements import Statement
+
+SUFFIXES = (".md", ".markdown", ".mdc")
+MAX_BYTES = 32 * MEGABYTE
+
+_RULE_FILES = (".cursorrules", ".windsurfrules", ".clinerules")
+_NOT_A_MEMORY = re.compile(r"@\S+\Z|This file provides guidance to |\[?!\[[^\n]*\)\Z")
+_FORBIDDING = re.compile(
+    r"\b(?:don['’]?ts?|do not|not to|never|avoid|anti-?patterns?|forbidden)\b|禁止|不要|避免", re.I
+)
+_TOPICS = {
+    Category.IDENTITY: re.compile(r"\b(?:about me|who i am|profile)\b|关于我|身份"),
+    Category.CODING_STYLE: re.compile(
+        r"\b(?:code style|formatting|naming)\b|代码风格|编码规范|命名"
+    ),
+    Category.TOOL_PREF: re.compile(r"\b(?:tools|tooling)\b|工具"),
+    Category.WORKFLOW: re.compile(r"\b(?:workflows?|git|commits|pull requests)\b|流程|工作流"),
+    Category.PROJECT: re.compile(r"\b(?:architecture|structure|commands)\b|架构|目录结构"),
+    Category.CASE: re.compile(r"\b(?:troubleshooting|known issues)\b|排查|已知问题"),
+    Category.PREFERENCE: re.compile(r"偏好"),
+}
+
+
+def recognises(source: Source) -> bool:
+    if source.suffix in SUFFIXES or source.path.name in _RULE_FILES:
+        return True
+    return source.is_untyped and any(bullets.is_bullet(line) for line in source.first_lines)
+
+
+def read(source: Source) -> Iterator[Entry]:
+    check_size(len(source.data), MAX_BYTES)
+    linked = document.parse_block(source.text)
+    settings, body = frontmatter.split(linked.handwritten if linked else source.text)
+    fields = source.fields(settings)
+    # A rule's globs say where it applies, which its text leaves unsaid.
+    tags = (*fields.texts("tags"), *fields.texts("globs"), *fields.texts("paths"))
+    folder = None if source.path == STANDARD_INPUT else source.path.parent
+
+    def note(statement: Statement) -> list[Note]:
+        check_decoded(statement.text)
+        titles = [each for each in statement.headings if each.lower() != source.path.name.lower()]
+        return [Note(_draft(statement.text, titles, tags), folder=folder)]
+
+    found = (each for each in statements.cut(body) if not _NOT_A_MEMORY.match(each.text))
+    return read_each(((f"line {each.line}", each) for each in found), note)
+
+
+def _draft(text: str, headings: Sequence[str], tags: tuple[str, ...]) -> Draft:
+    titles = [each.lower() for each in headings if len(each) <= MAX_NAME]
+    category = next(filter(None, map(_category_of, reversed(titles))), None)
+    topics = tuple(each for each in titles if not bullets.category_of(f"# {each}"))
+    return Draft(
+        text=text,
+        category=category,
+        tags=tags + topics,
+        status=Status.PENDING_REVIEW if _is_inverted(text, titles) else Status.ACTIVE,
+    )
+
+
+def _category_of(title: str) -> Category | None:
+    suggested = (category for category, words in _TOPICS.items() if words.search(title))
+    return bullets.category_of(f"# {title}") or next(suggested, None)
+
+
+def _is_inverted(text: str, titles: Sequence[str]) -> bool:
+    """Without its heading `Never`, the item `Push to main` says the opposite of what was meant."""
+    return bool(titles and _FORBIDDING.search(titles[-1]) and not _FORBIDDING.search(text))

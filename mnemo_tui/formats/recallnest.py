@@ -1,0 +1,66 @@
+"""RecallNest's exports: the lines of `export-memories --json`, and the JSON of export_memory."""
+
+from collections.abc import Iterator
+
+from mnemo_tui.core.memory import GLOBAL, Category
+from mnemo_tui.formats.fields import Fields
+from mnemo_tui.formats.memory_fields import foreign_draft_from
+from mnemo_tui.formats.records import Entry, Note, numbered, read_each, read_lines
+from mnemo_tui.formats.source import Source, parse_json
+
+_LEGACY_CATEGORIES = {
+    "fact": Category.GENERAL,
+    "other": Category.GENERAL,
+    "decision": Category.EVENT,
+    "entity": Category.PROJECT,
+}
+_SESSION_PREFIXES = ("cc", "codex", "gemini", "session")
+
+
+def recognises(source: Source) -> bool:
+    return _is_search_export(source) or any(
+        all(each.get(name) for name in ("id", "text", "scope", "timestamp"))
+        for each in source.sample
+    )
+
+
+def read(source: Source) -> Iterator[Entry]:
+    def note(value: object) -> list[Note]:
+        return [_note(source.fields(value))]
+
+    if _is_search_export(source):
+        return read_each(numbered(Fields(source.document).items("results"), "result"), note)
+    return read_lines(source, note)
+
+
+def _is_search_export(source: Source) -> bool:
+    return isinstance(source.document, dict) and source.document.get("type") == "memory-export"
+
+
+def _note(fields: Fields) -> Note:
+    metadata = fields.get("metadata")
+    extra = Fields(parse_json(metadata) if isinstance(metadata, str) else metadata or {})
+    evolution = extra.inner("evolution")
+    category = fields.text("category") or extra.text("category") or ""
+    ours = {
+        "uuid": fields.get("id"),
+        "category": _LEGACY_CATEGORIES.get(category, category),
+        "tags": fields.get("tags") or extra.get("tags"),
+        "privacy": extra.get("privacyTier"),
+        "status": evolution.get("status"),
+        "successor": evolution.get("supersededBy", "consolidatedInto"),
+        "access_count": evolution.get("accessCount"),
+        "expires_at": evolution.get("validUntil"),
+        **_place(fields.text("scope") or GLOBAL),
+    }
+    return Note(foreign_draft_from(fields.changed(ours)))
+
+
+def _place(scope: str) -> dict[str, str]:
+    """RecallNest gives each session a scope of its own, which here would hide its memories."""
+    prefix, _, name = scope.partition(":")
+    if name and prefix in _SESSION_PREFIXES:
+        return {"scope": GLOBAL, "session": scope}
+    if prefix in (GLOBAL, "memory", "user"):
+        return {"scope": GLOBAL}
+    return {"scope": name if name and prefix == "project" else scope}

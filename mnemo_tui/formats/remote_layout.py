@@ -1,0 +1,176 @@
+"""The files in a remote. Other versions read them, so docs/machines.md is a promise."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from mnemo_tui.core.checkpoint import Checkpoint
+from mnemo_tui.core.errors import InvalidError, RefusedError
+from mnemo_tui.core.limits import check_state
+from mnemo_tui.core.memory import Origin
+from mnemo_tui.core.project import Project, check_name
+from mnemo_tui.core.revision import Revision
+from mnemo_tui.core.secrets import refuse_secrets
+from mnemo_tui.core.sharing import Item, Kind, without_paths
+from mnemo_tui.core.views import plain
+from mnemo_tui.formats import native
+from mnemo_tui.formats.fields import Fields, present
+
+VERSION = 1
+ROOT = "mnemo-data"
+VERSION_PATH = f"{ROOT}/layout.json"
+MAX_BYTES = 3_000_000
+"""Above the largest checkpoint that the gate lets in."""
+
+_UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_PATH = re.compile(
+    rf"{ROOT}/(memories|checkpoints)/([0-9a-f]{{2}})/(?=\2)({_UUID})(?:\.({_UUID}))?"
+    r"\.(json|withdrawn|forgotten)"
+)
+
+
+class Role(StrEnum):
+    """A file's extension. The two markers are empty: their names say everything."""
+
+    CONTENT = "json"
+    WITHDRAWN = "withdrawn"
+    FORGOTTEN = "forgotten"
+
+
+class Name(NamedTuple):
+    item: Item
+    role: Role
+    revision: str = ""
+
+    @property
+    def path(self) -> str:
+        parts = filter(None, (self.item.uuid, self.revision, self.role))
+        return f"{folder_of(self.item)}/{'.'.join(parts)}"
+
+
+@dataclass(frozen=True)
+class SharedProject:
+    uuid: str
+    project: Project
+
+
+@dataclass(frozen=True)
+class RevisionFile:
+    revision: Revision
+    origin: Origin
+    project: SharedProject | None
+
+
+def folder_of(item: Item) -> str:
+    return f"{ROOT}/{item.kind}/{item.uuid[:2]}"
+
+
+def parse_path(path: str) -> Name | None:
+    """None for a file that is not ours. Such files are never read or changed."""
+    found = _PATH.fullmatch(path)
+    return Name(Item(Kind(found[1]), found[3]), Role(found[5]), found[4] or "") if found else None
+
+
+def version_file() -> bytes:
+    return _encode({"format": "mnemo", "version": VERSION})
+
+
+def check_version(data: bytes) -> None:
+    try:
+        version = _decode(data).get("version")
+    except InvalidError:
+        version = None
+    if type(version) is not int or version < 1:
+        raise InvalidError(
+            f"the remote's {VERSION_PATH} is damaged, so nothing was synced; "
+            "restore it with git, or delete it and sync again"
+        )
+    if version > VERSION:
+        raise RefusedError(
+            f"the remote has layout version {version}, from a newer mnemo; this one reads version "
+            f"{VERSION}. Nothing was synced. Upgrade mnemo on this machine"
+        )
+
+
+def write_revision(file: RevisionFile) -> bytes:
+    origin = {
+        name: getattr(file.origin, name) for name in ("uuid", "author", "session", "created_at")
+    }
+    return _sealed(native.revision_to_json(file.revision) | {"memory": plain(origin)}, file.project)
+
+
+def read_revision(name: Name, data: bytes) -> RevisionFile:
+    values = _unsealed(data)
+    revision, memory = native.revision_from_json(values), Fields(values).inner("memory")
+    origin = Origin(
+        uuid=memory.uuid("uuid"),
+        author=memory.text("author"),
+        session=memory.text("session"),
+        created_at=memory.time("created_at"),
+    )
+    if (origin.uuid, revision.uuid) != (name.item.uuid, name.revision):
+        raise InvalidError("its name and its content disagree")
+    if not revision.state.privacy.may_leave:
+        raise RefusedError(f"a {revision.state.privacy} memory does not travel")
+    check_state(revision.state)
+    refuse_secrets(revision.state.text)
+    return RevisionFile(revision, origin, _project(values))
+
+
+def write_checkpoint(checkpoint: Checkpoint, project: SharedProject | None) -> bytes:
+    return _sealed(plain(checkpoint), project)
+
+
+def read_checkpoint(name: Name, data: bytes) -> tuple[Checkpoint, SharedProject | None]:
+    values = _unsealed(data)
+    checkpoint = native.checkpoint_from_json(values)
+    if checkpoint.uuid != name.item.uuid:
+        raise InvalidError("its name and its content disagree")
+    return checkpoint, _project(values)
+
+
+def _project(values: dict[str, Any]) -> SharedProject | None:
+    if values.get("project") is None:
+        return None
+    project = native.project_from_json(values["project"])
+    check_name(project.name)
+    uuid = present(Fields(values["project"]).uuid("uuid"), "project's uuid")
+    return SharedProject(uuid, without_paths(project))
+
+
+def _sealed(values: dict[str, Any], shared: SharedProject | None) -> bytes:
+    project = None
+    if shared:
+        project = {"uuid": shared.uuid, **plain(without_paths(shared.project))}
+        del project["paths"]
+    values = values | {"project": project}
+    return _encode(values | {"checksum": _checksum(values)})
+
+
+def _unsealed(data: bytes) -> dict[str, Any]:
+    values = _decode(data)
+    if values.pop("checksum", None) != _checksum(values):
+        raise InvalidError("it was damaged or edited by hand (its checksum is wrong)")
+    return values
+
+
+def _checksum(values: dict[str, Any]) -> str:
+    canonical = json.dumps(values, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(canonical.encode()).hexdigest()[:16]
+
+
+def _encode(values: dict[str, Any]) -> bytes:
+    return (json.dumps(values, ensure_ascii=False, indent=1) + "\n").encode()
+
+
+def _decode(data: bytes) -> dict[str, Any]:
+    try:
+        values = json.loads(data)
+    except (ValueError, RecursionError):
+        values = None
+    if not isinstance(values, dict):
+        raise InvalidError("it is damaged (not a JSON object)")
+    return values
