@@ -3,12 +3,13 @@
 from collections import deque
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from typing import Unpack
 
 from mnemo_tui.core import injection, junk
 from mnemo_tui.core.compare import Verdict
 from mnemo_tui.core.errors import RefusedError
 from mnemo_tui.core.implied import implied_preference
-from mnemo_tui.core.memory import GLOBAL, Category, Draft, Memory, Privacy, State, Status
+from mnemo_tui.core.memory import GLOBAL, Category, Draft, Edits, Memory, Privacy, State, Status
 from mnemo_tui.core.project import THIS_PROJECT
 from mnemo_tui.core.secrets import find_secret, refuse_secrets
 from mnemo_tui.core.selection import Selection
@@ -70,6 +71,16 @@ def store(
     return Stored(memory, is_new, _listed(related, _CONFLICTING, memory.id), derived)
 
 
+def revise(mnemo: Mnemo, memory_id: int, **edits: Unpack[Edits]) -> Memory:
+    """Edit a memory. What an agent could not store, it cannot edit in."""
+    if mnemo.actor.is_agent:
+        if "text" in edits:
+            junk.refuse_scraps(edits["text"])
+        if "importance" in edits:
+            junk.refuse_unimportant(edits["importance"])
+    return memories.edit(mnemo, memory_id, **edits)
+
+
 def preview(mnemo: Mnemo, draft: Draft, *, editing: int | None = None) -> Warnings:
     """What storing the draft would run into. `editing` is the id of the memory it rewords."""
     secret = next(filter(None, map(find_secret, (draft.text, *draft.tags))), None)
@@ -78,6 +89,18 @@ def preview(mnemo: Mnemo, draft: Draft, *, editing: int | None = None) -> Warnin
     related = lookalikes.judged(mnemo, draft.text, _in_sight(mnemo, complete(mnemo, draft)))
     duplicates = _listed(related, (Verdict.DUPLICATE,), editing)
     return Warnings(secret, duplicates, _listed(related, _CONFLICTING, editing))
+
+
+def count_against_rate(mnemo: Mnemo, count: int = 1) -> None:
+    """Refuse once the minute is full. A server is one connection, so the process keeps count."""
+    recent: deque[datetime] = mnemo.kept("admissions", lambda: deque(maxlen=MOST_PER_MINUTE))
+    now = mnemo.now()
+    if len(recent) == MOST_PER_MINUTE and now - recent[0] < timedelta(minutes=1):
+        raise RefusedError(
+            f"not stored: the rate limit is {MOST_PER_MINUTE} memories a minute; "
+            "wait a minute, or use `mnemo import`"
+        )
+    recent.extend([now] * count)
 
 
 def _inheriting(draft: Draft, old: Memory) -> Draft:
@@ -104,7 +127,7 @@ def _find_or_create(change: Change, draft: Draft) -> tuple[Memory, bool]:
     twins = lookalikes.restated(mnemo, draft.text, _able_to_stand_in(mnemo, draft, state))
     if not twins:
         if mnemo.actor.is_agent:
-            _count_against_rate(mnemo)
+            count_against_rate(mnemo)
         return change.create(draft), True
     twin = twins[0]
     if mnemo.actor.is_agent:
@@ -148,18 +171,6 @@ def _scope(mnemo: Mnemo, state: State) -> str:
     scope = GLOBAL if state.scope.lower() == GLOBAL else state.scope
     access.check_reach(mnemo, scope)
     return scope
-
-
-def _count_against_rate(mnemo: Mnemo) -> None:
-    """A server is one connection, so the count lives in the process."""
-    recent: deque[datetime] = mnemo.kept("admissions", lambda: deque(maxlen=MOST_PER_MINUTE))
-    now = mnemo.now()
-    if len(recent) == MOST_PER_MINUTE and now - recent[0] < timedelta(minutes=1):
-        raise RefusedError(
-            f"not stored: the rate limit is {MOST_PER_MINUTE} memories a minute; "
-            "wait a minute, or use `mnemo import`"
-        )
-    recent.append(now)
 
 
 def _supersede(change: Change, old: Memory, new: Memory) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from mnemo_tui.core import decay, merging
-from mnemo_tui.core.compare import Verdict
+from mnemo_tui.core.compare import Verdict, differs_materially
 from mnemo_tui.core.config import RecallSettings
 from mnemo_tui.core.lint import pairs, single
 from mnemo_tui.core.memory import Choice, Memory, Privacy, Status, Tier
@@ -71,14 +71,20 @@ def run(
     *,
     scope: str | None = None,
     dry_run: bool = False,
+    prune: bool = True,
     progress: Progress = unreported,
 ) -> Dream:
-    """Expire what is due, consolidate duplicates, archive what has decayed and move tiers."""
+    """Expire what is due, consolidate duplicates, archive what has decayed and move tiers.
+
+    Without `prune`, what has decayed stays.
+    """
     now, settings = mnemo.now(), mnemo.config.recall
     memories = browse.find(mnemo, replace(in_use(mnemo, scope), unexpired_at=None), Order.OLDEST)
     plans = [_Plan(each) for each in memories if _is_due(each, now)]
     plans += _consolidated(mnemo, [each for each in memories if not _is_due(each, now)], progress)
-    work = [(plan, steps) for plan in plans if (steps := list(_steps(plan, now, settings)))]
+    fading = (each for each in plans if prune and _has_decayed(each.merged, now, settings))
+    decayed = {each.memory.id for each in fading}
+    work = [(plan, steps) for plan in plans if (steps := list(_steps(plan, now, decayed)))]
     change = Change(mnemo, "dream")
     if not dry_run:
         done = change.for_each(work, lambda each: _carry_out(change, *each, now), progress)
@@ -104,7 +110,7 @@ def _consolidated(mnemo: Mnemo, memories: list[Memory], progress: Progress) -> l
             continue
         if not finding.safe:
             together = [kept, *copies[kept.id], copy, *copies[copy.id]]
-            if (text := assist.merge_texts(mnemo, together)) is None:
+            if (text := _reworded(mnemo, together)) is None:
                 continue
             texts[kept.id] = text
         copies[kept.id] += [copy, *copies[copy.id]]
@@ -113,18 +119,23 @@ def _consolidated(mnemo: Mnemo, memories: list[Memory], progress: Progress) -> l
     return [_Plan(each, copies.get(each.id, ()), texts.get(each.id)) for each in remaining]
 
 
-def _steps(plan: _Plan, now: datetime, settings: RecallSettings) -> Iterator[Step]:
+def _reworded(mnemo: Mnemo, memories: list[Memory]) -> str | None:
+    if any(differs_materially(memories[0].text, each.text) for each in memories[1:]):
+        return None
+    return assist.merge_texts(mnemo, memories)
+
+
+def _steps(plan: _Plan, now: datetime, decayed: set[int]) -> Iterator[Step]:
     memory = plan.merged
     for copy in plan.copies:
         reworded = f", which now reads: {plan.text}" if plan.text else ""
         yield Step(Action.CONSOLIDATE, copy.id, copy.text, f"into memory {memory.id}{reworded}")
-    shown = "(holds a secret)" if find_secret(memory.text) else memory.text
     if _is_due(memory, now):
-        yield Step(Action.EXPIRE, memory.id, shown, "its term ended")
-    elif _has_decayed(memory, now, settings):
-        yield Step(Action.ARCHIVE, memory.id, shown, "old, unused and of little worth")
+        yield Step(Action.EXPIRE, memory.id, memory.text, "its term ended")
+    elif memory.id in decayed:
+        yield Step(Action.ARCHIVE, memory.id, memory.text, "old, unused and of little worth")
     elif (tier := decay.deserved_tier(memory, now)) is not memory.tier:
-        yield Step(Action.RETIER, memory.id, shown, f"{memory.tier} to {tier}")
+        yield Step(Action.RETIER, memory.id, memory.text, f"{memory.tier} to {tier}")
 
 
 def _is_due(memory: Memory, now: datetime) -> bool:

@@ -10,6 +10,8 @@ class Role(Enum):
     FILLER = auto()
     LINK = auto()
     """Leads to the value of a statement: the port *is* 80, tests run *on* Jest."""
+    QUALIFIER = auto()
+    """Leads to what a statement is about: the port *of* the API."""
     DENIAL = auto()
     CONTRAST = auto()
     """Rejects what follows, and not what came before."""
@@ -21,27 +23,29 @@ class Role(Enum):
 
 ROLES = {
     Role.FILLER: """
-        a an the this that these those it its i me my we us our you your he him his she her they
-        their them of for and or so also too very just only exactly always ever every each all any
+        a an the agent team this that these those it its i me my we us our you your he him his she
+        her they their them and or so also too very just only exactly always ever every each all any
         some both do does did has have had be been being must should shall will would can could may
         might need needs needed require requires required please there here then than when whenever
         if which who what up out get gets got make makes made go goes take takes keep keeps still
-        own one's full whole single entire about per after before first until once more everything
-        something anything team team's user user's project projects code style follow follows done
-        allowed permitted ok okay fine mandatory sure set itself put puts way run runs running ran
+        full whole single entire until more everything something anything user project projects code
+        style follow follows done allowed permitted ok okay fine mandatory sure set itself put puts
+        way run runs running ran
         的 了 着 得 地 都 要 需要 必须 应该 得要 一律 统一 总是 始终 一直 全部 所有 每 每个 每次
-        一个 个 我 我们 你 他 她 它 请 把 被 给 和 与 及 或 也 还 就 才 会 能 可以 允许 先 再 前
-        之前 后 之后 时 时候 里 中 上 做 进行 跑 搭 写 来 去 对 跟 凡是 一定 务必 只 全 这 那 其 有
-        工具 风格 一下 用户 团队 项目 吧 呢 啊 过 按 执行 运行 编写
+        一个 个 我 我们 你 他 她 它 请 把 被 给 和 与 及 或 也 还 就 才 会 能 可以 允许 先 再 时
+        时候 里 中 上 做 进行 跑 搭 写 来 去 对 跟 凡是 一定 务必 只 全 这 那 其 有 工具 风格 一下
+        用户 团队 项目 吧 呢 啊 过 按 执行 运行 编写
     """,
     Role.LINK: """
         is are am was were use uses used using on to with in into at through via by as from
         是 为 用 使用 采用 选用 用的是 在 到 于 以 靠 拿 走 基于 通过 成 由 放在
     """,
+    Role.QUALIFIER: "for of about per 对于 关于",
     Role.DENIAL: """
         not no never none nothing nobody neither nor cannot can't don't doesn't didn't isn't aren't
         wasn't won't shouldn't mustn't avoid avoids avoided ban bans banned forbid forbids forbidden
-        prohibited disallowed dislike dislikes hate hates skip skips omit off_limits free
+        prohibited disallowed dislike dislikes hate hates skip skips omit off_limits optional
+        unnecessary
         不 没 没有 别 勿 不要 不用 不能 不得 不许 不准 不需要 不必 无需 禁止 严禁 避免 讨厌 从不
         绝不
     """,
@@ -50,13 +54,14 @@ ROLES = {
         now nowadays currently these_days moved switched changed migrated upgraded downgraded bumped
         raised lowered increased decreased reduced extended shortened renamed replaced rescheduled
         postponed pushed_back passed handed took_over taken_over became correction actually instead
-        from_now_on going_forward relocated promoted
+        from_now_on going_forward relocated rewritten rewrote slipped promoted
         现在 目前 如今 已经 已 改 改用 改为 改成 改到 改由 换 换成 换到 换用 迁到 迁移到 搬到 搬去
         搬家 升级 升到 降到 调到 调整 提高 放宽 收紧 推迟 提前到 延期 其实 更正 纠正 说错 接手 以后
     """,
     Role.RETIREMENT: """
         no_longer anymore any_more dropped stopped quit left abandoned uninstalled removed retired
-        deprecated gave_up ditched cancelled canceled moved_off moved_away
+        deprecated gave_up ditched cancelled canceled discontinued shut_down sunset moved_off
+        moved_away
         不再 弃用 废弃 停用 放弃 卸 卸载 取消 下线 去掉
     """,
     Role.BREAK: "but however because whereas 但 但是 不过 因为",
@@ -76,14 +81,28 @@ SYNONYMS = """
     ask confirm confirmation permission consent check_with 问 询问 确认 同意
     approve approval review reviewer sign_off signed_off 评审 审核 审批 审查 批准
     deploy deployment ship release roll_out 部署 发布 上线 发版
-    store save persist kept 存 保存 存储 存放
+    store save persist kept retain retention 保留 存 保存 存储 存放
     delete remove erase purge 删 删除 清除
+    before prior_to ahead_of 前 之前
+    after 后 之后
+    add added adding 添加 新增
+    message 信息 消息
+    service 服务
+    file 文件
+    branch 分支
+    push 推送
+    cache 缓存
+    backup back_up 备份
+    timeout time_out times_out 超时
+    edit modify 修改 编辑
+    manual manually by_hand 手动
+    automatic automatically 自动
     write written wrote
     send sent deliver 发送 发
     build built 构建
     start begin begins prefix prefixed 开始 开头
     expire expiry expiration lifetime valid ttl lasts 过期 有效期 失效
-    limit maximum max cap capped at_most exceed quota 上限 最多 最大 限 限制 超过 额度
+    limit maximum max cap capped at_most exceed quota up_to no_more_than 不超过 不能超过 不要超过 上限 最多 最大 限 限制 超过 额度
     minimum min at_least 至少 最少 下限
     own owner ownership responsible in_charge maintain maintainer 负责 负责人 维护
     live based reside 住 居住
@@ -170,7 +189,10 @@ RIVALS = """
     sync async synchronous asynchronous 同步 异步
     ascending descending 升序 降序
     absolute relative 绝对 相对
-    manual manually automatic automatically 手动 自动
+    manual automatic
+    opt_in opt_out
+    singular plural
+    junior senior
     hourly daily weekly monthly quarterly yearly
     morning afternoon evening
     monday tuesday wednesday thursday friday saturday sunday
@@ -200,6 +222,7 @@ SETTINGS = """
     production staging development local ci
     frontend backend mobile
     unit integration e2e
+    before after
     public internal
     python typescript javascript rust java go_language ruby kotlin swift sql css
     macos linux windows ios android

@@ -17,7 +17,7 @@ _SPELLED = "|".join(_WORDS)
 _END = "(?![a-z0-9_])"
 
 PATTERN = (
-    rf"(?:{_DIGITS}|{_SPELLED}|{_HAN}|半)[ -]?(?:{_UNIT}){_END}"
+    rf"(?:{_DIGITS}|{_SPELLED}|{_HAN}|半)[ -]?(?:{_UNIT}){_END}(?:(?<=点)半)?"
     rf"|(?:half an?|quarter of an?|an?(?: full| whole)?) (?:minute|hour|day|week|month|year){_END}"
     rf"|{_DIGITS}(?:st|nd|rd|th)?{_END}|(?:{_SPELLED}){_END}|(?!一个){_HAN}(?=[个次位人条行份号月])"
 )
@@ -28,6 +28,8 @@ _ENDING_UNIT = re.compile(rf"(?<![a-z])(?:{_UNIT})$")
 def key(quantity: str) -> str:
     """The amount in the smallest unit, then its dimension: `3600000 time`."""
     spelled = quantity.lower()
+    if spelled.endswith("点半"):
+        return key(spelled[:-1]).replace(":00", ":30")
     amount, unit = _AMOUNT.match(spelled), _ENDING_UNIT.search(spelled)
     written = amount[0].removeprefix("v") if amount else spelled
     dimension, size = _UNITS[unit[0]] if unit else ("count", 1)

@@ -1,30 +1,28 @@
 """A text taken apart into what it speaks of, what it denies and whether it reports a change."""
 
-import re
-import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass
-from enum import Enum, auto
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
 from mnemo_tui.core.compare import lexicon, quantities
 from mnemo_tui.core.compare.lexicon import Role
-from mnemo_tui.core.tokens import CJK, count_cjk, is_cjk, stem
+from mnemo_tui.core.compare.vocabulary import PAUSE, RIVALS, ROLES, Kind, key_of, pieces
 
-
-class Kind(Enum):
-    WORD = auto()
-    NAME = auto()
-    NUMBER = auto()
+_AUXILIARIES = frozenset(lexicon.AUXILIARIES.split())
+_FIRST_CJK = "\u3000"
 
 
 class Term(NamedTuple):
     key: str
-    """The same for a word's inflections, synonyms and translations."""
     kind: Kind
     link: str
-    """The word that leads to it, such as `is` or `with`, if there is one."""
+    """The word that leads to it as a value, such as `is` or `on`, if there is one."""
+
+    @property
+    def question(self) -> str | int | None:
+        """What it is one answer to: a duration, a weekday, a package manager."""
+        return quantities.dimension(self.key) if self.kind is Kind.NUMBER else RIVALS.get(self.key)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,135 +33,69 @@ class Statement:
     """The keys that occur only in clauses that deny something."""
     reports_change: bool
 
-    def of_kind(self, kind: Kind) -> set[str]:
-        return {term.key for term in self.terms if term.kind is kind}
-
-
-_ROLES = {word: role for role, words in lexicon.ROLES.items() for word in words.split()}
-_MEANINGS = {
-    stem(word): stem(line.split()[0])
-    for line in lexicon.SYNONYMS.splitlines()
-    for word in line.split()
-}
-
-
-def _families(table: str) -> dict[str, int]:
-    lines = enumerate(table.splitlines())
-    return {stem(word): number for number, line in lines for word in line.split()}
-
-
-RIVALS = _families(lexicon.RIVALS)
-SETTINGS = _families(lexicon.SETTINGS)
-
-_KNOWN = {*_ROLES, *f"{lexicon.SYNONYMS} {lexicon.RIVALS} {lexicon.WHOLE_WORDS}".split()}
-
-
-def _any_of(entries: list[str]) -> str:
-    return "|".join(sorted(entries, key=lambda entry: (-len(entry), entry))).replace("_", "[ _-]")
-
-
-_LETTER = rf"[^\W{CJK}]"
-_PIECE = re.compile(
-    rf"(?P<known>(?:{_any_of([each for each in _KNOWN if '_' in each])})(?!{_LETTER})"
-    rf"|(?=[{CJK}])(?:{_any_of([each for each in _KNOWN if is_cjk(each) and each[1:]])}))"
-    rf"|(?P<quantity>{quantities.PATTERN})"
-    rf"|(?P<word>(?:(?<![\w-])(?:--?|[./]))?{_LETTER}+(?:[./']{_LETTER}+)*[+#]{{0,2}}|[{CJK}])"
-    r"|[,;:.!?。、—()\n]",
-    re.IGNORECASE,
-)
-_CODE = re.compile(r"[\d_./+#-]|.[A-Z]")
-_AUXILIARIES = frozenset(lexicon.AUXILIARIES.split())
-
-
-@lru_cache(maxsize=4096)
-def read(text: str) -> Statement:
-    terms: list[Term] = []
-    affirmed: set[str] = set()
-    reports_change = False
-    for clause in _clauses(text):
-        terms += clause.terms
-        reports_change |= clause.reports_change
-        if not clause.denies:
-            affirmed.update(term.key for term in clause.terms)
-    keys = frozenset(term.key for term in terms)
-    return Statement(tuple(terms), keys, keys - affirmed, reports_change)
-
-
-def weight(keys: frozenset[str] | set[str]) -> float:
-    """A count of words, in which a lone Chinese character is half a word."""
-    return sum(0.5 if len(key) == 1 and key > "\u2fff" else 1 for key in keys)
-
 
 @dataclass
 class _Clause:
-    terms: list[Term]
     denies: bool = False
     reports_change: bool = False
+    terms: list[Term] = field(default_factory=list)
+
+
+@lru_cache(maxsize=1024)
+def read(text: str) -> Statement:
+    clauses = list(_clauses(text))
+    terms = tuple(term for clause in clauses for term in clause.terms)
+    keys = frozenset(term.key for term in terms)
+    affirmed = {term.key for clause in clauses if not clause.denies for term in clause.terms}
+    return Statement(terms, keys, keys - affirmed, any(each.reports_change for each in clauses))
+
+
+def weight(keys: Set[str]) -> float:
+    """A count of words, in which a lone Chinese character is half a word."""
+    return sum(0.5 if len(key) == 1 and key >= _FIRST_CJK else 1 for key in keys)
 
 
 def _clauses(text: str) -> Iterator[_Clause]:
-    clause, link, previous = _Clause([]), "", ""
-    for word, kind in _pieces(text):
-        role = _role(word, previous, clause) if kind is not Kind.NUMBER else None
+    clause, link, previous = _Clause(), "", ""
+    for word, kind in pieces(text):
+        role = _role(word, previous, clause)
         if role is None:
-            clause.terms.append(Term(_key(word, kind), kind, link))
+            clause.terms.append(_term(word, kind, link))
             link = ""
-        elif role is Role.LINK:
-            link = word
         elif role is Role.CONTRAST and clause.denies:
             clause.denies = False  # "never push without asking" demands both
         elif role in (Role.BREAK, Role.CONTRAST):
             yield clause
-            clause, link = _Clause([], denies=role is Role.CONTRAST), ""
-        else:
-            clause.denies |= role in (Role.DENIAL, Role.RETIREMENT)
-            clause.reports_change |= role in (Role.CHANGE, Role.RETIREMENT)
+            clause, link = _Clause(denies=role is Role.CONTRAST), ""
+        elif role in (Role.LINK, Role.CHANGE):
+            link = word
+        elif role is Role.QUALIFIER:
+            link = ""
+        clause.denies |= role in (Role.DENIAL, Role.RETIREMENT)
+        clause.reports_change |= role in (Role.CHANGE, Role.RETIREMENT)
         previous = word
     yield clause
 
 
-def _role(word: str, previous: str, clause: _Clause) -> Role | None:
-    """The role of a word, for those whose role depends on their place."""
-    if word == "not" and clause.terms and previous not in _AUXILIARIES:
-        return Role.CONTRAST
-    if word == "over" and any(term.key == "prefer" for term in clause.terms[:4]):
-        return Role.CONTRAST
-    if word == "from" and clause.reports_change:
-        return Role.CONTRAST
-    if word == "until" and clause.denies:
-        return Role.CONTRAST
-    if word == "to" and clause.denies and previous not in _ROLES and len(clause.terms) == 1:
-        return Role.LINK
-    return _ROLES.get(word)
-
-
-def _pieces(text: str) -> Iterator[tuple[str, Kind]]:
-    """Lower-case words, with each punctuation mark as the word `but`."""
-    plain = unicodedata.normalize("NFKC", text).replace("’", "'")
-    in_chinese = not plain.isascii() and count_cjk(plain) > 1
-    opens_sentence = True
-    for found in _PIECE.finditer(plain):
-        piece = found[0]
-        if found.lastgroup == "known":
-            yield re.sub("[ -]", "_", piece.lower()), Kind.WORD
-        elif found.lastgroup == "quantity":
-            yield quantities.key(piece), Kind.NUMBER
-        elif found.lastgroup == "word":
-            word = piece.lower().removesuffix("'s")
-            is_name = (
-                (piece[0].isupper() and not opens_sentence)
-                or (in_chinese and piece.isascii())
-                or _CODE.search(piece)
-            )
-            yield word, Kind.NAME if is_name else Kind.WORD
-        else:
-            yield "but", Kind.WORD
-        opens_sentence = piece in ".!?:\n"
-
-
 @lru_cache(maxsize=50_000)
-def _key(word: str, kind: Kind) -> str:
+def _term(word: str, kind: Kind, link: str) -> Term:
     if kind is Kind.NUMBER:
-        return word
-    root = word.replace(".js", "js") if _CODE.search(word) or word == "https" else stem(word)
-    return _MEANINGS.get(stem(word), root)
+        return Term(word, kind, link)
+    is_verb = kind is Kind.WORD and word.endswith(("ed", "ing", "ten", "built"))
+    return Term(key_of(word), kind, "" if is_verb else link)
+
+
+def _role(word: str, previous: str, clause: _Clause) -> Role | None:
+    """A few words reject what follows them, depending on what came before."""
+    match word:
+        case "not" if clause.terms and previous not in _AUXILIARIES:
+            return Role.CONTRAST
+        case "over" | "than" if any(term.key == "prefer" for term in clause.terms[:4]):
+            return Role.CONTRAST
+        case "from" if clause.reports_change:
+            return Role.CONTRAST
+        case "until" | "unless" if clause.denies:
+            return Role.CONTRAST
+        case "free" if clause.terms:
+            return Role.DENIAL
+    return Role.BREAK if word == PAUSE else ROLES.get(word)

@@ -2,9 +2,13 @@
 
 from enum import Enum, auto
 
-from mnemo_tui.core.compare.statement import Kind, Statement, read, weight
+from mnemo_tui.core.compare.contradiction import contradicts
+from mnemo_tui.core.compare.contrast import Contrast, are_rivals
+from mnemo_tui.core.compare.statement import Statement, read
+from mnemo_tui.core.compare.vocabulary import Kind
+from mnemo_tui.core.tokens import is_cjk
 
-SAME_MEANING = 0.75
+SAME_MEANING = 0.7
 """The cosine from which a pair that is ALIKE counts as a duplicate."""
 
 
@@ -12,26 +16,72 @@ class Verdict(Enum):
     DUPLICATE = auto()
     CONTRADICTION = auto()
     VARIANT = auto()
-    """The same but for a name, number or negation, and both may be true."""
+    """The same but for a number, name or negation, and both may be true."""
     ALIKE = auto()
-    """Nothing material differs, but only their meaning can tell whether they are duplicates."""
+    """Nothing material differs, and only a model can tell whether the rest means the same."""
     UNRELATED = auto()
 
 
 def differs_materially(first: str, second: str) -> bool:
     """Whether the texts differ in a number, a name or a negation."""
-    return _differ(read(first), read(second))
-
-
-def _differ(a: Statement, b: Statement) -> bool:
-    return (
-        a.of_kind(Kind.NUMBER) != b.of_kind(Kind.NUMBER)
-        or bool(a.of_kind(Kind.NAME) - b.keys or b.of_kind(Kind.NAME) - a.keys)
-        or a.denied & b.keys != b.denied & a.keys
-    )
+    pair = Contrast.of(read(first), read(second))
+    return _differs(pair) or any(pair.has_own(Kind.NAME))
 
 
 def judge(a: Statement, b: Statement) -> Verdict:
-    if weight(a.keys & b.keys) < 0.6 * weight(a.keys | b.keys):
+    shared = len(a.keys & b.keys)
+    if not shared or 4 * shared < min(len(a.keys), len(b.keys)):
         return Verdict.UNRELATED
-    return Verdict.VARIANT if _differ(a, b) else Verdict.ALIKE
+    pair = Contrast.of(a, b)
+    if contradicts(pair):
+        return Verdict.CONTRADICTION
+    if _differs(pair):
+        return _variant_if_close(pair)
+    return _sameness(pair)
+
+
+def _differs(pair: Contrast) -> bool:
+    return (
+        any(pair.has_own(Kind.NUMBER))
+        or all(pair.has_own(Kind.NAME))
+        or bool(pair.flipped)
+        or are_rivals(*pair.own)
+        or pair.differs_in_setting
+        or _exchanges_roles(pair)
+    )
+
+
+def _exchanges_roles(pair: Contrast) -> bool:
+    """As "web calls auth" does with "auth calls web", and "from A to B" with "from B to A"."""
+    first, second = pair.a.terms, pair.b.terms
+    if pair.a.keys != pair.b.keys or [a.link for a in first] != [b.link for b in second]:
+        return False
+    moved = [place for place, term in enumerate(first) if term.key != second[place].key]
+    if not moved:
+        return False
+    return moved[-1] - moved[0] >= len(moved) or all(first[place].link for place in moved)
+
+
+def _sameness(pair: Contrast) -> Verdict:
+    first, second = pair.own
+    if _is_parallel(pair) or (pair.reports_change and first and second):
+        return _variant_if_close(pair)
+    if pair.overlap >= (0.8 if first and second else 0.7):
+        return Verdict.DUPLICATE
+    # The default model reads no Chinese, so there the characters have to decide.
+    if any(map(is_cjk, pair.a.keys | pair.b.keys)):
+        return Verdict.DUPLICATE if pair.overlap >= 0.6 else Verdict.UNRELATED
+    return Verdict.ALIKE if pair.overlap >= 0.3 else Verdict.UNRELATED
+
+
+def _variant_if_close(pair: Contrast) -> Verdict:
+    return Verdict.VARIANT if len(pair.swaps) <= 1 and pair.overlap >= 0.5 else Verdict.UNRELATED
+
+
+def _is_parallel(pair: Contrast) -> bool:
+    """The same frame with other words in it says something else; a paraphrase moves things."""
+    first, second = (
+        [(term.key, term.link) for term in each.terms if term.key in pair.shared]
+        for each in (pair.a, pair.b)
+    )
+    return bool(pair.swaps) and first == second

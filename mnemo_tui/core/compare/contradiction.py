@@ -1,0 +1,111 @@
+"""The ways in which two statements about one subject cannot both hold."""
+
+from mnemo_tui.core.compare.contrast import Contrast, Run, Swap, are_rivals
+from mnemo_tui.core.compare.statement import Term, weight
+from mnemo_tui.core.compare.vocabulary import RIVALS, Kind
+
+_OWNING = ("own", "lead")
+# "The service uses Postgres" and "the service uses Stripe" can both be true.
+_OPEN_ENDED = frozenset({"use", "uses", "used", "using", "使用"})
+_COPULAS = frozenset({"is", "are", "am", "was", "were", "是"})
+
+
+def contradicts(pair: Contrast) -> bool:
+    if _changes_owner(pair):
+        return True
+    if _differs_in_subject(pair):
+        return False
+    return _denies(pair) or _gives_another_value(pair) or _reports_new_value(pair)
+
+
+def _differs_in_subject(pair: Contrast) -> bool:
+    """A value is swapped once and late. A second swap, or an opening one, is of the subject."""
+    # A language is a setting in "indent Go with tabs", and a value in "it is written in Go".
+    are_names = all(len(own) == 1 and own[0].kind is Kind.NAME for own in pair.own)
+    if pair.differs_in_setting and not are_names:
+        return True
+    if any(swap.opens and not _swaps_values(pair, swap) for swap in pair.swaps):
+        return True
+    return len(pair.swaps) > 1 and not pair.reports_change
+
+
+def _swaps_values(pair: Contrast, swap: Swap) -> bool:
+    first, second = swap.first.terms, swap.second.terms
+    if swap.opens:
+        # "March outage" opens with its subject, and "use tabs" with its value.
+        return bool(first[0].link or second[0].link) and are_rivals(first[:1], second[:2])
+    if are_rivals(first, second):
+        return not (_is_qualified(first) and _is_qualified(second))
+    is_last = swap.closes or first[0].link == second[0].link == "由"
+    return is_last and _fill_one_slot(pair, swap.first, swap.second)
+
+
+def _is_qualified(terms: tuple[Term, ...]) -> bool:
+    """Whether the value belongs to something beside it: "Safari 16", "off for guests"."""
+    is_counted = terms[0].kind is Kind.NUMBER
+    return terms[0].question is None or not (is_counted or terms[-1].question is not None)
+
+
+def _fill_one_slot(pair: Contrast, first: Run, second: Run) -> bool:
+    """Whether both say what something is, or where or how it is done."""
+    a, b = first.terms[0], second.terms[0]
+    answer_other_questions = a.question is not None and b.question is not None
+    if not a.link or not b.link or answer_other_questions or Kind.NUMBER in (a.kind, b.kind):
+        return False
+    if {a.link, b.link} <= _OPEN_ENDED and weight(pair.shared) < 3:
+        return False
+    if a.kind is b.kind is Kind.NAME:
+        return True
+    is_short = max(weight(first.keys), weight(second.keys)) <= 1
+    return a.link == b.link and (is_short or a.link not in _COPULAS) and weight(pair.shared) >= 2
+
+
+def _gives_another_value(pair: Contrast) -> bool:
+    if pair.shared & (pair.a.denied | pair.b.denied):
+        return False  # "never on Monday" and "never on Friday"
+    if pair.swaps:
+        return pair.containment >= 0.3 and any(_swaps_values(pair, each) for each in pair.swaps)
+    return pair.containment >= 0.5 and are_rivals(*pair.own)
+
+
+def _denies(pair: Contrast) -> bool:
+    """One denies most of what the other says, and not something else in its place."""
+    denied = pair.a.denied | pair.b.denied
+    if not pair.flipped or are_rivals(*pair.own):
+        return False
+    if any((swap.first.keys | swap.second.keys) & denied for swap in pair.swaps):
+        return pair.reports_change and pair.containment >= 0.5
+    for denier, other in ((pair.a, pair.b), (pair.b, pair.a)):
+        hit = weight(denier.denied & pair.flipped)
+        if hit and denier.reports_change and hit >= 0.5 * weight(denier.denied):
+            return pair.containment >= 0.3
+        if hit and hit >= min(0.6 * weight(denier.denied), 0.75 * weight(other.keys)):
+            return pair.containment >= 0.6 and pair.overlap >= 0.5
+    return False
+
+
+def _reports_new_value(pair: Contrast) -> bool:
+    """One says that things are different now, and has a new value for the other's subject."""
+    if not pair.reports_change:
+        return False
+    is_second = pair.b.reports_change
+    earlier = pair.a if is_second else pair.b
+    old, new = pair.own if is_second else reversed(pair.own)
+    covered = weight(pair.shared) / weight(earlier.keys)
+    if are_rivals(old, new):
+        return covered >= 0.25
+    opening = (pair.b if is_second else pair.a).terms[0]
+    has_new_value = any(map(_is_value, new)) or opening in new
+    return covered >= 0.4 and any(map(_is_value, old)) and has_new_value
+
+
+def _is_value(term: Term) -> bool:
+    return term.kind is not Kind.WORD or bool(term.link) or term.key in RIVALS
+
+
+def _changes_owner(pair: Contrast) -> bool:
+    """In "Ana owns billing" and "Bo owns billing", the subject is the value."""
+    if any(len(runs) != 1 for runs in pair.runs) or len(pair.swaps) != 1 or pair.flipped:
+        return False
+    swap = pair.swaps[0]
+    return swap.opens and all(run.before in _OWNING and weight(run.keys) <= 2 for run in swap)
