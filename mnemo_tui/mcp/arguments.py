@@ -63,10 +63,11 @@ def _text(value: Any, name: str) -> str:
 
 
 def _number(value: Any, name: str) -> float:
-    with suppress(ValueError, TypeError, OverflowError):
-        if not isinstance(value, bool) and math.isfinite(number := float(value)):
-            return number
-    _refuse(name, "a number")
+    try:
+        number = math.nan if isinstance(value, bool) else float(value)
+    except (ValueError, TypeError, OverflowError):
+        number = math.nan
+    return number if math.isfinite(number) else _refuse(name, "a number")
 
 
 def _integer(value: Any, name: str) -> int:
@@ -96,12 +97,9 @@ def _choice(kind: Any, spelling: str, name: str) -> Any:
 
 def _list(kind: Any, value: Any, name: str) -> list[Any]:
     items = _parsed(value)
-    if isinstance(items, list):
-        pass
-    elif isinstance(value, str) and kind in (str, int):
-        items = [part.strip() for part in value.split(",") if part.strip()]
-    else:
-        items = [value]
+    if not isinstance(items, list):
+        is_joined = isinstance(value, str) and kind in (str, int)
+        items = list(filter(None, map(str.strip, value.split(",")))) if is_joined else [value]
     return [_read(kind, item, f"{name}[{at}]") for at, item in enumerate(items) if item is not None]
 
 

@@ -12,9 +12,9 @@ _SHOWN = 10
 
 
 def _most_trusted(scope: str, category: Category, mnemo: Mnemo) -> str:
-    from mnemo_tui.services import facts
+    from mnemo_tui.services.facts import lookup
 
-    found = facts.most_trusted(mnemo, _SHOWN, category=category, scope=scope)
+    found = lookup.most_trusted(mnemo, _SHOWN, category=category, scope=scope)
     return compact_json(
         [{"fact_id": each.id, "content": each.text, "trust_score": each.trust} for each in found]
     )

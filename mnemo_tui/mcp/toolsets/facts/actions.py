@@ -1,0 +1,133 @@
+"""The actions of `fact_store`."""
+
+from collections.abc import Callable
+
+from mnemo_tui.core.errors import InvalidError, RefusedError
+from mnemo_tui.core.memory import Edits, Status
+from mnemo_tui.mcp.toolsets.facts import shapes, upkeep
+from mnemo_tui.mcp.toolsets.facts.call import Call, MissingError, listed, needed
+from mnemo_tui.mcp.toolsets.facts.shapes import Shape
+from mnemo_tui.services import search
+from mnemo_tui.services.admission import Stored
+from mnemo_tui.services.facts import changes, lookup
+
+_NO_SUMMARY = "the summary was not kept; mnemo stores only the content"
+
+
+def _add(call: Call) -> object:
+    content = needed("content", call.content)
+    replies = [_add_one(call, text) for text in listed(content)]
+    return replies if isinstance(content, list) else replies[0]
+
+
+def _add_one(call: Call, text: str) -> Shape:
+    try:
+        stored = changes.add(call.mnemo, text, call.category, call.tags or ())
+    except (InvalidError, RefusedError) as error:
+        reason = str(error) if text.strip() else "empty content"
+        return {"fact_id": -1, "status": "error", "reason": reason}
+    if not stored.is_new:
+        return {"fact_id": stored.memory.id, "status": "updated", "reason": "similar_fact_merged"}
+    reply = {"fact_id": stored.memory.id, "status": "added", "category": stored.memory.category}
+    return reply | _warnings(call, stored)
+
+
+def _auto_observe(call: Call) -> Shape:
+    try:
+        stored = changes.observe(call.mnemo, _one_text(call), call.category, call.tags or ())
+    except MissingError:
+        raise
+    except (InvalidError, RefusedError) as error:
+        return {"saved": False, "reason": str(error)}
+    fact = stored.memory
+    if not stored.is_new:
+        return {"saved": False, "reason": "similar_exists", "fact_id": fact.id}
+    reply = {"saved": True, "fact_id": fact.id, "category": fact.category, "trust": fact.trust}
+    return reply | {"contradicted_demoted": 0} | _warnings(call, stored)
+
+
+def _warnings(call: Call, stored: Stored) -> Shape:
+    warnings = [f"may conflict with fact {each.id}: {each.text}" for each in stored.conflicts]
+    if stored.memory.status is Status.PENDING_REVIEW:
+        warnings.append("no agent will see this until the user approves it with `mnemo review`")
+    if call.summary:
+        warnings.append(_NO_SUMMARY)
+    return {"warnings": warnings} if warnings else {}
+
+
+def _one_text(call: Call) -> str:
+    text, *more = listed(needed("content", call.content))
+    if more:
+        raise InvalidError("only add takes a list as content")
+    return text
+
+
+def _search(call: Call) -> Shape:
+    query = needed("query", call.query)
+    found = search.search(
+        call.mnemo, query, limit=call.limit, category=call.category, min_trust=call.min_trust
+    )
+    return shapes.hits((hit.memory, hit.score) for hit in found)
+
+
+def _probe(call: Call) -> Shape:
+    return shapes.hits_by_trust(
+        lookup.about(call.mnemo, [needed("entity", call.entity)], call.limit)
+    )
+
+
+def _related(call: Call) -> Shape:
+    return shapes.hits_by_trust(
+        lookup.around(call.mnemo, needed("entity", call.entity), call.limit)
+    )
+
+
+def _reason(call: Call) -> Shape:
+    if not call.entities:
+        raise MissingError("reason requires 'entities' list")
+    return shapes.hits_by_trust(lookup.about(call.mnemo, call.entities, call.limit))
+
+
+def _list(call: Call) -> Shape:
+    found = lookup.most_trusted(
+        call.mnemo, call.limit, category=call.category, min_trust=call.min_trust or 0
+    )
+    return shapes.counted("facts", [shapes.fact(each) for each in found])
+
+
+def _update(call: Call) -> Shape:
+    ids = listed(needed("fact_id", call.fact_id))
+    edits: Edits = {}
+    if call.content:
+        edits["text"] = _one_text(call)
+    if call.category:
+        edits["category"] = call.category
+    if call.tags is not None:
+        edits["tags"] = call.tags
+    reply: Shape = {"updated": changes.update(call.mnemo, ids, call.trust_delta, **edits)}
+    return reply | {"warnings": [_NO_SUMMARY]} if call.summary else reply
+
+
+def _remove(call: Call) -> object:
+    ids = listed(needed("fact_id", call.fact_id))
+    removed = changes.remove(call.mnemo, ids)
+    replies = [{"fact_id": each, "removed": each in removed} for each in ids]
+    return replies if isinstance(call.fact_id, list) else replies[0]
+
+
+ACTIONS: dict[str, Callable[[Call], object]] = {
+    "add": _add,
+    "auto_observe": _auto_observe,
+    "search": _search,
+    "probe": _probe,
+    "related": _related,
+    "reason": _reason,
+    "list": _list,
+    "update": _update,
+    "remove": _remove,
+    "contradict": upkeep.contradict,
+    "learn": upkeep.learn,
+    "audit": upkeep.audit,
+    "dream": upkeep.dream,
+    "cleanup": upkeep.cleanup,
+}

@@ -1,0 +1,64 @@
+"""Adding and changing facts. Nothing is overwritten, and removing only archives."""
+
+from collections.abc import Iterable
+from typing import Unpack
+
+from mnemo_tui.core.errors import InvalidError, NotFoundError
+from mnemo_tui.core.memory import Category, Draft, Edits, Memory, Status
+from mnemo_tui.services import admission, memories
+from mnemo_tui.services.admission import Stored
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.gate import Change
+
+_OBSERVED_TRUST = 0.3
+
+
+def add(mnemo: Mnemo, text: str, category: Category | None, tags: tuple[str, ...]) -> Stored:
+    draft = Draft(text=text, category=category or Category.GENERAL, tags=tags)
+    return admission.store(mnemo, draft, lenient=True)
+
+
+def observe(mnemo: Mnemo, text: str, category: Category | None, tags: tuple[str, ...]) -> Stored:
+    """Store a habit that the agent noticed and the user never stated, so with little trust."""
+    category = Category.WORKFLOW if category in (None, Category.GENERAL) else category
+    draft = Draft(text=text, category=category, tags=tags, trust=_OBSERVED_TRUST)
+    return admission.store(mnemo, draft, lenient=True)
+
+
+def update(mnemo: Mnemo, ids: list[int], trust_delta: float, **edits: Unpack[Edits]) -> bool:
+    """False if none of the ids is a fact."""
+    if "text" in edits and len(ids) > 1:
+        raise InvalidError("content can be given to only one fact at a time")
+    with Change(mnemo, "edit") as change:
+        found = _facts(mnemo, ids)
+        for fact in found:
+            edits["trust"] = min(1.0, max(0.0, fact.trust + trust_delta))
+            change.update(fact, **edits)
+    return bool(found)
+
+
+def remove(mnemo: Mnemo, ids: list[int]) -> set[int]:
+    """Return the ids that were facts."""
+    with mnemo.db.write():
+        found = [each.id for each in _facts(mnemo, ids)]
+        return {each.id for each in memories.archive(mnemo, found)}
+
+
+def rate(mnemo: Mnemo, fact_id: int, *, helpful: bool) -> tuple[Memory, Memory]:
+    """Return the fact before and after."""
+    with mnemo.db.write():
+        found = _facts(mnemo, [fact_id])
+        if not found:
+            raise NotFoundError(f"fact_id {fact_id} not found")
+        return found[0], memories.rate(mnemo, [fact_id], helpful=helpful)[0]
+
+
+def _facts(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
+    """A memory that is out of use counts as removed. Another project's is refused."""
+    found = []
+    for each in ids:
+        try:
+            found.append(memories.get(mnemo, each))
+        except NotFoundError:
+            continue
+    return [memory for memory in found if memory.status is Status.ACTIVE]
