@@ -21,6 +21,14 @@ class Undone:
     """Those that went back. A memory that was changed again since is left as it is."""
 
 
+@dataclass(frozen=True)
+class Effect:
+    memory_id: int
+    before: State | None
+    """None if the change created the memory."""
+    after: State
+
+
 def of_memory(mnemo: Mnemo, memory_id: int) -> list[Revision]:
     """Oldest first. Revisions are numbered from 1 in this order."""
     return revisions.of_memory(mnemo.db, memories.get(mnemo, memory_id).id)
@@ -29,6 +37,15 @@ def of_memory(mnemo: Mnemo, memory_id: int) -> list[Revision]:
 def activity(mnemo: Mnemo, limit: int = 100, author: str | None = None) -> list[Activity]:
     """The audit trail, newest first."""
     return revisions.activity(mnemo.db, limit=limit, author=author)
+
+
+def effects(mnemo: Mnemo, change: Activity, limit: int) -> list[Effect]:
+    """What a change did to its first `limit` memories."""
+    return [
+        Effect(each, *states)
+        for each in change.memory_ids[:limit]
+        if (states := revisions.around_change(mnemo.db, change.id, each))
+    ]
 
 
 def revert(mnemo: Mnemo, memory_id: int, number: int) -> Memory:

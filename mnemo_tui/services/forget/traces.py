@@ -31,7 +31,7 @@ def erase(
 
     `record` runs in the transaction that deletes the rows. `spared` is an evidence file to keep.
     """
-    from mnemo_tui.services import install, sync
+    from mnemo_tui.services import graph_page, install, sync
 
     db, uuids = mnemo.db, [memory.uuid for memory in doomed]
     # A watcher must not write the memories back between the files and the rows.
@@ -44,6 +44,7 @@ def erase(
             _delete(db, uuids, texts, scope)
             erasure.begin(db, uuids)
     evidence.remove_texts(mnemo, texts, spared)
+    graph_page.discard(mnemo)
     install.erase_backups(mnemo, erasure.quotable(texts))
     return notes + finish(mnemo, texts, scope)
 
