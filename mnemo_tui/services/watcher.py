@@ -25,6 +25,7 @@ _SWEEP_SECONDS = 0.45
 _STANDBY_SECONDS = 0.4
 _RESCAN_SECONDS = 30.0
 _AFTER_FAILURE_SECONDS = 5.0
+_UNFINISHED = (FileState.WAITING, FileState.PENDING)
 
 
 def watch(mnemo: Mnemo, stop: threading.Event, on_reports: OnReports | None = None) -> None:
@@ -95,6 +96,6 @@ class _Leader:
         except NotFoundError:
             # One of them was unlinked a moment ago, which the next step sees as news.
             return []
-        still_waiting = {each.path for each in reports if each.state is FileState.WAITING}
+        still_waiting = {each.path for each in reports if each.state in _UNFINISHED}
         self._waiting = still_waiting if paths is None else self._waiting - paths | still_waiting
         return reports

@@ -80,7 +80,7 @@ def once_worded(db: Database, audience: Audience, texts: Iterable[str]) -> dict[
         f" AND revisions.text {IN_LIST} ORDER BY memories.status = 'active', revisions.id",
         [audience.scope, as_list(audience.privacies), as_list(texts)],
     )
-    return {text: memory_id for text, memory_id in rows}
+    return {row["text"]: row["memory_id"] for row in rows}
 
 
 def wordings(db: Database, ids: Iterable[int]) -> set[str]:

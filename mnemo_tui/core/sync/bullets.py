@@ -66,6 +66,10 @@ def tidy(text: str) -> str:
     return "\n".join(line.rstrip() for line in split_lines(text)).strip()
 
 
+def text_of(version: Version | None) -> str | None:
+    return version.text if version else None
+
+
 def category_of(line: str) -> Category | None:
     """The category that the line is a heading for."""
     if not _HEADING.match(line):

@@ -63,7 +63,7 @@ def follow_git(mnemo: Mnemo, agreement: Agreement, file: Snapshot) -> Agreement:
     link = noting(before, file)
     if link == before:
         return agreement
-    if link.found_block:
+    if (link.found_block or "").strip():
         link = replace(link, found_block=None)
     tracked = TrackedFile.find(real_path(link.path))
     if tracked and before.position and link.position:

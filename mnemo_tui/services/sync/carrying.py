@@ -9,7 +9,7 @@ from dataclasses import replace
 from mnemo_tui.core.actor import Actor
 from mnemo_tui.core.links import Link
 from mnemo_tui.core.memory import Draft, Edits, Memory, Privacy, Status
-from mnemo_tui.core.sync.bullets import Version, tidy
+from mnemo_tui.core.sync.bullets import Version, text_of, tidy
 from mnemo_tui.core.sync.document import Document
 from mnemo_tui.core.sync.merge import Match, Outcome
 from mnemo_tui.files.linked import digest
@@ -48,8 +48,10 @@ def export_changes(mnemo: Mnemo, survey: Survey, opened: Opened) -> tuple[Agreem
         settled.append(Outcome.EXPORT)
     if text and opened.document.text == text.store:
         link = replace(link, text_base=text.store)
-    moved = {**survey.agreement.base, **{m.memory_id: m.store for m in survey.having(*settled)}}
-    base = {memory_id: version for memory_id, version in moved.items() if memory_id and version}
+    moved = {m.memory_id: m.store for m in survey.having(*settled) if m.memory_id}
+    base = {
+        each: version for each, version in {**survey.agreement.base, **moved}.items() if version
+    }
     agreement = Agreement(link, base, frozenset(map(digest, survey.ignored)))
     agreement.save(mnemo)
     return agreement, opened
@@ -101,7 +103,7 @@ def _changed_meanwhile(link: Link, match: Match, memory: Memory) -> bool:
     if memory.scope != link.scope:
         return True
     if match.store is None:
-        return match.file is None or match.file.text != memory.text
+        return text_of(match.file) != memory.text
     now = Version(tidy(memory.text), memory.category)
     return now != match.store or memory.status is not Status.ACTIVE
 
@@ -110,7 +112,7 @@ def _exported(survey: Survey) -> Document:
     exports, text = survey.having(Outcome.EXPORT), survey.text
     changes = {match.place: match.store for match in exports if match.place is not None}
     # A repeated bullet goes with its twin, or the next pass would take it for a new one.
-    gone = {m.file.text for m in exports if m.file and m.file.text != (m.store and m.store.text)}
+    gone = {m.file.text for m in exports if m.file and m.file.text != text_of(m.store)}
     changes |= {place: None for place, each in survey.unmatched.items() if each.text in gone}
     additions = [match.store for match in exports if match.place is None and match.store]
     document = survey.document.with_bullets(changes, additions)

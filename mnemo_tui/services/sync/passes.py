@@ -1,12 +1,12 @@
 """A sync pass over linked files."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
-from mnemo_tui.core.links import FileReport, Link
+from mnemo_tui.core.links import FileReport, FileState, Link
 from mnemo_tui.core.sync.merge import losses
 from mnemo_tui.files import locks
 from mnemo_tui.files.atomic import FileChangedError
@@ -20,7 +20,7 @@ from mnemo_tui.store import links as link_rows
 FILE_FAULTS = (HeldError, InvalidError, RefusedError, FileChangedError, OSError)
 """What holds one file, and leaves the others to go on."""
 
-_RETRIES = 2
+_ATTEMPTS = 3
 
 
 def paused(mnemo: Mnemo) -> AbstractContextManager[None]:
@@ -52,13 +52,18 @@ def run(mnemo: Mnemo, paths: Iterable[Path] | None = None) -> list[FileReport]:
 
 def sync_link(mnemo: Mnemo, link_id: int, *, accept_losses: bool = False) -> FileReport:
     """One pass over one file, inside `paused`. A fault of the file is reported, not raised."""
-    try:
-        for _ in range(_RETRIES):
-            with suppress(FileChangedError):
-                return _pass(mnemo, link_rows.get(mnemo.db, link_id), accept_losses)
-        return _pass(mnemo, link_rows.get(mnemo.db, link_id), accept_losses)
-    except FILE_FAULTS as error:
-        return reports.of_failure(link_rows.get(mnemo.db, link_id), error)
+    imported = exported = 0
+    for _ in range(_ATTEMPTS):
+        link = link_rows.get(mnemo.db, link_id)
+        try:
+            report = _pass(mnemo, link, accept_losses)
+        except FILE_FAULTS as error:
+            report = reports.of_failure(link, error)
+        imported, exported = imported + report.imported, exported + report.exported
+        # Someone who wrote to either side in the middle of the pass leaves it pending.
+        if report.state is not FileState.PENDING:
+            break
+    return replace(report, imported=imported, exported=exported)
 
 
 def look(mnemo: Mnemo, link: Link) -> tuple[Opened, Survey]:

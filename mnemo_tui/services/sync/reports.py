@@ -5,9 +5,15 @@ from collections.abc import Iterator
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import describe
 from mnemo_tui.core.links import FileReport, FileState, Link
+from mnemo_tui.files.atomic import FileChangedError
 from mnemo_tui.services.sync import texts
 from mnemo_tui.services.sync.reading import WaitingError
 from mnemo_tui.services.sync.survey import Survey
+
+_PASSING_FAULTS: dict[type[Exception], FileState] = {
+    WaitingError: FileState.WAITING,
+    FileChangedError: FileState.PENDING,
+}
 
 
 def of_survey(survey: Survey) -> FileReport:
@@ -28,7 +34,7 @@ def of_survey(survey: Survey) -> FileReport:
 
 
 def of_failure(link: Link, error: Exception) -> FileReport:
-    state = FileState.WAITING if isinstance(error, WaitingError) else FileState.HELD
+    state = _PASSING_FAULTS.get(type(error), FileState.HELD)
     reason = describe(error).removeprefix(f"{link.path}: ")
     return FileReport(
         path=link.path, scope=link.scope, skill=link.skill, state=state, reason=reason

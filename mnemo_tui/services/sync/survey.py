@@ -9,7 +9,7 @@ from mnemo_tui.core.links import Conflict, Link
 from mnemo_tui.core.memory import Status
 from mnemo_tui.core.secrets import refuse_secrets
 from mnemo_tui.core.sync import budget
-from mnemo_tui.core.sync.bullets import Version
+from mnemo_tui.core.sync.bullets import Version, text_of
 from mnemo_tui.core.sync.document import Document
 from mnemo_tui.core.sync.line_merge import merge_cleanly
 from mnemo_tui.core.sync.merge import Match, Outcome, Sides, merge
@@ -84,7 +84,7 @@ class Survey:
     @property
     def conflicts(self) -> tuple[Conflict, ...]:
         found = [
-            Conflict(m.memory_id, *(side and side.text for side in (m.base, m.file, m.store)))
+            Conflict(m.memory_id, text_of(m.base), text_of(m.file), text_of(m.store))
             for m in self.having(Outcome.CONFLICT)
         ]
         if self.text and self.text.clashes:
