@@ -38,6 +38,10 @@ def chinese_for(stems: tuple[str, ...]) -> tuple[str, ...]:
     return _chinese().get(stems, ())
 
 
+def is_tool(word: str) -> bool:
+    return word in _purposes()
+
+
 def with_purposes(text: str) -> str:
     """The text, then what the tools that it names are for."""
     purposes = dict.fromkeys(filter(None, map(_purposes().get, tokens.words(text))))
@@ -53,10 +57,10 @@ def in_english(text: str) -> tuple[str, float]:
 
     def translated(run: re.Match[str]) -> str:
         nonlocal read, lost
-        pieces = list(cut(run[0], _known()))
+        pieces = list(cut(run[0], chinese_words()))
         english = [_english()[piece][0] for piece in pieces if piece in _english()]
         read += len(english)
-        lost += sum(piece not in _known() for piece in pieces) / _CHARACTERS_A_WORD
+        lost += sum(piece not in chinese_words() for piece in pieces) / _CHARACTERS_A_WORD
         return f" {' '.join(english)} "
 
     shown = _WIDE_PUNCTUATION.sub(" ", _FOREIGN.sub(translated, text))
@@ -64,7 +68,7 @@ def in_english(text: str) -> tuple[str, float]:
 
 
 @cache
-def _known() -> frozenset[str]:
+def chinese_words() -> frozenset[str]:
     return stop_words.CHINESE.union(_english())
 
 

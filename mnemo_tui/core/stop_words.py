@@ -24,11 +24,11 @@ CHINESE = _listed("""
     能不能 可不可以 可以 应该 帮我 帮忙 给我 告诉我 麻烦 请问 看看 看一下
 """)
 
-# What a bare order to an agent is made of. These count when a query has nothing else.
+# What a bare order to an agent is made of.
 ORDERS = _listed("""
     add again amend apply branch build cat cd changes check checkout clean clear code commit compile
     continue cp create debug delete deploy diff directory edit execute fetch file files fix folder
-    format git install lint list log ls make merge mkdir mv npm open pnpm proceed pull push pwd
+    format git install lint list log ls main make master merge mkdir mv npm open origin pnpm proceed pull push pwd
     rebase refactor remove rerun reset restart retry revert rm run save show start stash status stop
     test tests try undo update yarn
     运行 执行 启动 重启 停止 创建 新建 删除 修改 更新 查看 检查 测试 提交 推送 拉取 合并 切换 重置

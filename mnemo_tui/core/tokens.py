@@ -65,3 +65,8 @@ def surface_terms(text: str) -> list[str]:
 def terms(text: str) -> list[str]:
     """What ranked search matches on: the surface terms, stemmed."""
     return [stem(term) for term in surface_terms(text)]
+
+
+def cues(english: str, chinese: str) -> re.Pattern[str]:
+    """Alternatives to look for: the English as whole words, even when glued to Chinese."""
+    return re.compile(rf"\b(?:{english})\b|{chinese}", re.IGNORECASE | re.ASCII)

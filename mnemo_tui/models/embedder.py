@@ -6,24 +6,26 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
-from mnemo_tui.core import glossary
+from mnemo_tui.core import glossary, stop_words, tokens
 from mnemo_tui.models.model_files import ModelFiles, damaged
-
-Floats = NDArray[np.float32]
+from mnemo_tui.models.packing import Floats, unit
 
 _MAX_TOKENS = 256
 _MAX_THREADS = 4
+_WORD_STARTS = ("▁", "Ġ")
 _CHINESE_PROBE = "请检查缓存配置"
 
 
 class Meaning(NamedTuple):
     vector: Floats
-    """Of length 1."""
+    """Of length 1, or zeros if the model could read nothing."""
     legibility: float
     """The share of the text that the model could read."""
+    words: tuple[str, ...]
+    word_vectors: Floats
+    """What each of those words means in this text."""
 
 
 class Embedder:
@@ -43,13 +45,19 @@ class Embedder:
 
     def embed(self, text: str) -> Meaning:
         text, legibility = (text, 1.0) if self._reads_chinese else glossary.in_english(text)
-        ids = self._tokenizer.encode(
-            text.encode(errors="replace").decode(), padding=None, truncation=Truncation(_MAX_TOKENS)
-        ).ids
+        shown = glossary.with_purposes(text).encode(errors="replace").decode()
+        ids = self._tokenizer.encode(shown, padding=None, truncation=Truncation(_MAX_TOKENS)).ids
         row = np.array([ids], np.int64)
         known = {"input_ids": row, "attention_mask": row * 0 + 1, "token_type_ids": row * 0}
-        output = self._session.run(None, {name: known[name] for name in self._inputs})[0][0]
-        return Meaning(unit(np.atleast_2d(output).mean(axis=0)), legibility)
+        by_token = self._session.run(None, {name: known[name] for name in self._inputs})[0][0]
+        vector = unit(by_token.mean(axis=0)) * bool(legibility)
+        places = _word_places(self._tokenizer.decode_tokens(ids)) or {"": list(range(len(ids)))}
+        word_vectors = np.array([by_token[each].sum(axis=0) for each in places.values()])
+        return Meaning(vector, legibility, tuple(places), unit(word_vectors))
+
+    def knows(self, word: str) -> bool:
+        """Whether the word is common enough to have a token of its own, and so is no typo."""
+        return len(self._tokenizer.encode(word, add_special_tokens=False, padding=None)) == 1
 
     def embed_all(self, texts: Sequence[str]) -> list[Meaning]:
         """One text a run: a quantized model scales by the batch, so company alters a vector."""
@@ -76,17 +84,18 @@ class Embedder:
         return self._tokenizer.decode(self._tokenizer.encode(text).ids).replace(" ", "")
 
 
-def unit(vectors: NDArray[np.number]) -> Floats:
-    """Scale a vector, or each row, to length 1. Zeros stay zeros."""
-    floats = vectors.astype(np.float32)
-    floats /= np.maximum(np.linalg.norm(floats, axis=-1, keepdims=True), 1e-9)
-    return floats
-
-
-def pack(vector: Floats) -> bytes:
-    """A quarter of the size, at a cost of about 0.001 in any cosine."""
-    return np.rint(vector * (127 / max(np.abs(vector).max(), 1e-9))).astype(np.int8).tobytes()
-
-
-def unpack(packed: Sequence[bytes], width: int) -> NDArray[np.int8]:
-    return np.frombuffer(b"".join(packed), np.int8).reshape(len(packed), width)
+def _word_places(pieces: list[str]) -> dict[str, list[int]]:
+    """The positions of each telling word's pieces, between the opening and the closing token."""
+    marks_starts = any(piece.startswith(_WORD_STARTS) for piece in pieces)
+    spans: list[list[int]] = []
+    for place, piece in enumerate(pieces[1:-1], 1):
+        continues = not piece.startswith(_WORD_STARTS) if marks_starts else piece.startswith("##")
+        if not (continues and spans):
+            spans.append([])
+        spans[-1].append(place)
+    places: dict[str, list[int]] = {}
+    for span in spans:
+        found = tokens.words("".join(pieces[place].lstrip("#▁Ġ") for place in span))
+        if found and found[0] not in stop_words.ENGLISH:
+            places.setdefault(found[0], []).extend(span)
+    return places

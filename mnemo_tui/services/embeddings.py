@@ -16,7 +16,8 @@ from mnemo_tui.store import memories, selections, vectors
 from mnemo_tui.store.vectors import StoredVector
 
 if TYPE_CHECKING:
-    from mnemo_tui.models.embedder import Embedder, Floats
+    from mnemo_tui.models.embedder import Embedder
+    from mnemo_tui.models.packing import Floats
 
 _BATCH = 128
 
@@ -150,16 +151,16 @@ def stored_vectors(
 
 
 def _embedded(loaded: Model, texts: Sequence[str]) -> list[StoredVector]:
-    from mnemo_tui.models.embedder import pack
+    from mnemo_tui.models.packing import pack, pack_coarsely
 
     return [
-        StoredVector(pack(vector * bool(legibility)), legibility)
-        for vector, legibility in loaded.embedder.embed_all(texts)
+        StoredVector(pack(each.vector), each.legibility, pack_coarsely(each.word_vectors))
+        for each in loaded.embedder.embed_all(texts)
     ]
 
 
 def _rows(loaded: Model, packed: Sequence[bytes]) -> "Floats":
-    from mnemo_tui.models.embedder import unit, unpack
+    from mnemo_tui.models.packing import unit, unpack
 
     return unit(unpack(packed, loaded.embedder.width))
 

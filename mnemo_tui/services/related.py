@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from mnemo_tui.core.graph import Entity, Relation
-from mnemo_tui.core.memory import GLOBAL, Memory
+from mnemo_tui.core.memory import Memory
 from mnemo_tui.core.selection import Selection
 from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
@@ -26,10 +26,7 @@ class Related:
 
 def of_memory(mnemo: Mnemo, memory: Memory, limit: int = 8) -> Related:
     """Only what could be recalled; for an agent, nothing private."""
-    db = mnemo.db
-    visible = access.recallable(mnemo, unasked=mnemo.actor.is_agent)
-    if not mnemo.actor.is_agent:
-        visible = replace(visible, scopes=(*(visible.scopes or ()), memory.scope, GLOBAL))
+    db, visible = mnemo.db, _visible_from(mnemo, memory)
     names = mentions.of_memory(db, memory.id)
     entities = [each for each in graph.entities_of(db, memory.id) if not each.archived]
     subjects = list(dict.fromkeys([*(each.name for each in entities), *names]))
@@ -38,7 +35,7 @@ def of_memory(mnemo: Mnemo, memory: Memory, limit: int = 8) -> Related:
         shared.update(mentions.memories_about(db, name))
     del shared[memory.id]
     return Related(
-        siblings=siblings(mnemo, memory, visible, limit),
+        siblings=siblings(mnemo, memory, limit),
         names=tuple(names),
         entities=tuple(entities),
         relations=tuple(mentions.relations_of(db, subjects, visible.scopes)),
@@ -48,14 +45,22 @@ def of_memory(mnemo: Mnemo, memory: Memory, limit: int = 8) -> Related:
     )
 
 
-def siblings(mnemo: Mnemo, memory: Memory, visible: Selection, limit: int) -> tuple[Memory, ...]:
+def siblings(mnemo: Mnemo, memory: Memory, limit: int) -> tuple[Memory, ...]:
     if not mnemo.config.recall.narrative:
         return ()
     ids = selections.ids(mnemo.db, Selection(statuses=None, event=memory.event))
     nearest = sorted(set(ids) - {memory.id}, key=lambda each: (abs(each - memory.id), each))
+    visible = _visible_from(mnemo, memory)
     # Without a session an event is a whole day, which only holds together within one scope.
     within = visible if memory.session else replace(visible, scopes=(memory.scope,))
     return _first_visible(mnemo, nearest, within, limit)
+
+
+def _visible_from(mnemo: Mnemo, memory: Memory) -> Selection:
+    visible = access.recallable(mnemo, unasked=mnemo.actor.is_agent)
+    if mnemo.actor.is_agent:
+        return visible
+    return replace(visible, scopes=(*access.own_scopes(mnemo), memory.scope))
 
 
 def _first_visible(

@@ -42,3 +42,16 @@ def postings(db: Database, terms: Iterable[str]) -> str:
     query = " AND ".join(f'"{term}"' for term in terms)
     sql = "SELECT group_concat(rowid, ' ') FROM search_index WHERE search_index MATCH ?"
     return db.value(sql, [query]) or ""
+
+
+def terms_like(db: Database, term: str) -> list[str]:
+    """The indexed terms that start with the same letter and are not much shorter."""
+    return db.column(
+        "SELECT term FROM search_terms WHERE term >= ? AND term < ? AND length(term) >= ?",
+        [term[0], chr(ord(term[0]) + 1), len(term) - 2],
+    )
+
+
+def containing(db: Database, fragment: str) -> list[int]:
+    """The memories that hold a lower-case fragment anywhere. This reads every text."""
+    return db.column("SELECT id FROM memories WHERE instr(lower(text), ?)", [fragment])

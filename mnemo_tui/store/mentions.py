@@ -46,3 +46,13 @@ def related_names(db: Database, names: list[str], scopes: tuple[str, ...] | None
     """The far ends of those relations."""
     ends = (end for each in relations_of(db, names, scopes) for end in (each.source, each.target))
     return [end for end in dict.fromkeys(ends) if end not in names]
+
+
+def entities_within(db: Database, text: str, scopes: tuple[str, ...] | None) -> list[str]:
+    """The live entities whose name occurs in the text, perhaps inside a word."""
+    rows = db.rows(
+        "SELECT name, scope FROM entities WHERE NOT archived"
+        " AND instr(?, replace(lower(name), '_', ' '))",
+        [text.lower().replace("_", " ")],
+    )
+    return [name for name, scope in rows if scopes is None or scope in scopes]

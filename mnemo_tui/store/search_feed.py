@@ -13,18 +13,11 @@ class Position(NamedTuple):
     revision: int
     vector: int
     change: int
-    change_stamp: str | None
 
 
 def position(db: Database) -> Position:
     last = dict(map(tuple, db.rows("SELECT name, seq FROM sqlite_sequence")))
-    change = last.get("changes", 0)
-    return Position(last.get("revisions", 0), last.get("vectors", 0), change, _stamp(db, change))
-
-
-def continues(db: Database, seen: Position) -> bool:
-    """False if the store is no longer the one that was seen, as after restoring a backup."""
-    return _stamp(db, seen.change) == seen.change_stamp and position(db)[:2] >= seen[:2]
+    return Position(*(last.get(table, 0) for table in ("revisions", "vectors", "changes")))
 
 
 def changed_ids(db: Database, seen: Position) -> list[int]:
@@ -53,8 +46,3 @@ def entries(db: Database, model: str | None, ids: list[int] | None) -> Iterator[
         f" WHERE {'1' if ids is None else f'memories.id {IN_LIST}'} ORDER BY memories.id",
         [model] if ids is None else [model, as_list(ids)],
     )
-
-
-def _stamp(db: Database, change_id: int) -> str | None:
-    stamp: str | None = db.value("SELECT at || action FROM changes WHERE id = ?", [change_id])
-    return stamp

@@ -9,23 +9,24 @@ from mnemo_tui.store.database import IN_LIST, Database, as_list
 class StoredVector(NamedTuple):
     vector: bytes
     legibility: float
+    word_vectors: bytes
 
 
 def put(db: Database, model: str, memory_id: int, text: str, stored: StoredVector) -> None:
     """Does nothing if the memory was reworded or forgotten while its text was being embedded."""
     db.run(
-        "REPLACE INTO vectors SELECT NULL, id, ?, ?, ? FROM memories WHERE id = ? AND text = ?",
-        [model, stored.legibility, stored.vector, memory_id, text],
+        "REPLACE INTO vectors SELECT NULL, id, ?, ?, ?, ? FROM memories WHERE id = ? AND text = ?",
+        [model, stored.legibility, stored.vector, stored.word_vectors, memory_id, text],
     )
 
 
 def get_many(db: Database, model: str, ids: Iterable[int]) -> dict[int, StoredVector]:
     rows = db.rows(
-        "SELECT memory_id, vector, legibility FROM vectors"
+        "SELECT memory_id, vector, legibility, word_vectors FROM vectors"
         f" WHERE model = ? AND memory_id {IN_LIST}",
         [model, as_list(ids)],
     )
-    return {memory_id: StoredVector(vector, legibility) for memory_id, vector, legibility in rows}
+    return {memory_id: StoredVector(*stored) for memory_id, *stored in rows}
 
 
 def count(db: Database, model: str) -> int:

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mnemo_tui.core.selection import Selection
-from mnemo_tui.models.embedder import Floats, unpack
+from mnemo_tui.models.packing import Floats, unpack
 from mnemo_tui.services import embeddings
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.embeddings import Model
-from mnemo_tui.store import search_feed, selections
+from mnemo_tui.store import marks, search_feed, selections
 from mnemo_tui.store.database import Database
 
 Rows = NDArray[np.intp]
@@ -38,7 +38,7 @@ class Catalog:
         self.created = np.zeros(0, np.int64)
         self.sessions = np.zeros(0, np.intp)
         self.legibility = np.zeros(0, np.float32)
-        self.position: search_feed.Position | None = None
+        self._position: search_feed.Position | None = None
         self._norms = np.zeros(0, np.float32)
         self._embedded = np.zeros(0, np.bool_)
         self._width = model.embedder.width if model else 0
@@ -71,13 +71,16 @@ class Catalog:
         cosines: Floats = np.concatenate(products)[: len(self)] / self._norms
         return cosines
 
-    def vectors(self, rows: Rows) -> Floats:
-        packed = np.array([self._blocks[row // _BLOCK][row % _BLOCK] for row in rows])
-        return packed.reshape(len(rows), self._width) / self._norms[rows, None]
+    def beside(self, rows: Rows, step: int) -> tuple[Rows, Mask]:
+        """The rows so many steps on, and whether each is of the same session."""
+        others = np.clip(rows + step, 0, len(self) - 1)
+        sessions = self.sessions[rows]
+        together = (self.sessions[others] == sessions) & (sessions != NO_SESSION)
+        return others, together & (others == rows + step)
 
     def refresh(self, db: Database) -> None:
         with db.read():
-            seen, now = self.position, search_feed.position(db)
+            seen, now = self._position, search_feed.position(db)
             if seen == now:
                 return
             changed = search_feed.changed_ids(db, seen) if seen else None
@@ -88,7 +91,7 @@ class Catalog:
                 self._masks.clear()
             else:
                 self._mend_masks(db, changed)
-            self.position = now
+            self._position = now
 
     def embed_missing(self, mnemo: Mnemo, wanted: Mask, seconds: float) -> None:
         """Newest first, for as long as a search can wait. Keywords find the rest meanwhile."""
@@ -142,6 +145,7 @@ class _Shelf:
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.catalog = Catalog(None)
+        self.generation: str | None = None
 
 
 @contextmanager
@@ -149,8 +153,8 @@ def current(mnemo: Mnemo) -> Iterator[Catalog]:
     """The process's catalog, brought up to date, and the caller's alone until the block ends."""
     model, shelf = embeddings.model(mnemo), mnemo.kept(_Shelf, _Shelf)
     with shelf.lock:
-        seen = shelf.catalog.position
-        if shelf.catalog.model != model or (seen and not search_feed.continues(mnemo.db, seen)):
-            shelf.catalog = Catalog(model)
+        generation = marks.get(mnemo.db, marks.GENERATION)
+        if (shelf.catalog.model, shelf.generation) != (model, generation):
+            shelf.catalog, shelf.generation = Catalog(model), generation
         shelf.catalog.refresh(mnemo.db)
         yield shelf.catalog

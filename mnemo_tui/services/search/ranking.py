@@ -1,30 +1,202 @@
-"""Scoring."""
+"""Scoring, in three passes: every memory cheaply, the best in their context, a few in detail."""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mnemo_tui.core import tokens
+from mnemo_tui.core import date_phrases, emotion, ranking, tokens
+from mnemo_tui.core.memory import Memory
+from mnemo_tui.core.query import Query
+from mnemo_tui.core.ranking import Hit, Weights
 from mnemo_tui.core.selection import Selection
+from mnemo_tui.models.packing import Floats, unpack_coarse
+from mnemo_tui.services import embeddings
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.search import catalog as catalogs
-from mnemo_tui.store import keyword_index
+from mnemo_tui.services.search.catalog import NO_SESSION, Catalog, Mask, Rows
+from mnemo_tui.services.search.keywords import Keywords
+from mnemo_tui.store import mentions, selections
+
+Signals = dict[str, Floats]
+
+_SEEDS, _POOL, _WIDER = 300, 50, 3
+_MIN_COSINE = 0.17
+_SHORT_QUERY = 3
+# How much the memories before (negative steps) and after lend to one of the same session.
+_REACH = {-1: 1.0, 1: 0.6, -2: 0.6, 2: 0.4}
+# Things are told soon after they happen, and seldom before.
+_DAYS_EARLY, _DAYS_LATE = 1.5, 7.0
+_LINK_SOURCES, _LINK_NAMES, _LINK_FAN_OUT = 2, 6, 8
+_DAY = 86_400
 
 
-def rank(mnemo: Mnemo, query: str, selection: Selection, limit: int) -> dict[int, float]:
+@dataclass(frozen=True)
+class Request:
+    query: Query
+    selection: Selection
+    limit: int
+    weights: Weights
+    embedding_seconds: float
+    """How long to spend on memories that have no vector yet."""
+
+
+def rank(mnemo: Mnemo, request: Request) -> list[Hit]:
+    """The best memories that have some evidence of their own, in no order."""
     with catalogs.current(mnemo) as catalog:
-        mask = catalog.mask(mnemo.db, selection)
-        if not mask.any():
+        allowed = catalog.mask(mnemo.db, request.selection)
+        if not allowed.any():
+            return []
+        catalog.embed_missing(mnemo, allowed, request.embedding_seconds)
+        return _Ranking(mnemo, request, catalog, allowed).hits()
+
+
+class _Ranking:
+    def __init__(self, mnemo: Mnemo, request: Request, catalog: Catalog, allowed: Mask) -> None:
+        self.mnemo, self.catalog, self.allowed = mnemo, catalog, allowed
+        self.query, self.selection, self.weights = request.query, request.selection, request.weights
+        self.settings = mnemo.config.recall
+        self.pool = max(_POOL, 2 * request.limit) * (_WIDER if self.query.wants_everything else 1)
+        self.keywords = Keywords(mnemo.db, catalog, allowed, self.query)
+        self.entities = self.keywords.credit_entities(self.selection.scopes)
+        self.meaning = catalog.model.embedder.embed(self.query.text) if catalog.model else None
+        self.readable = np.sqrt(catalog.legibility) * (
+            self.meaning.legibility if self.meaning else 0
+        )
+
+    def hits(self) -> list[Hit]:
+        signals, relevant = self._broad_signals()
+        rough = sum(signals.values(), np.zeros(len(self.catalog), np.float32))
+        signals["links"] = self._links(rough * relevant)
+        relevant |= signals["links"] > 0
+        rough += signals["links"]
+        rows = _best(rough, relevant, max(_SEEDS, self.pool))
+        near = [self.catalog.beside(rows[: self.pool], step)[0] for step in _REACH]
+        rows = np.flatnonzero(relevant & self._marked(np.concatenate([rows, *near])))
+        signals = {name: values[rows] for name, values in signals.items()}
+        signals["context"] = self._context(rows, signals["meaning"] + signals["keywords"])
+        kept = np.argsort(-sum(signals.values(), np.zeros(len(rows))), kind="stable")[: self.pool]
+        signals = {name: values[kept] for name, values in signals.items()}
+        return self._detailed(rows[kept], signals)
+
+    def _broad_signals(self) -> tuple[Signals, Mask]:
+        """For every row. Until the last pass, the cosine stands in for the word-level signals."""
+        weights, zeros = self.weights, np.zeros(len(self.catalog), np.float32)
+        cosines = self.catalog.cosines(self.meaning.vector) if self.meaning else zeros
+        cosines = np.maximum(cosines, 0) * self.readable
+        brevity = 2 if len(self.query.words) + len(self.query.orders) <= _SHORT_QUERY else 1
+        keyword_weight = brevity * weights.keywords + weights.keywords_unread * (1 - self.readable)
+        dated = self._dated()
+        signals = {
+            "meaning": cosines * (weights.meaning + weights.closest_word + weights.word_by_word),
+            "keywords": self.keywords.coverage() * keyword_weight,
+            "translation": self.keywords.translated() * weights.translation,
+            "category": self._in_asked_categories() * weights.category,
+            "date": dated * weights.date,
+        }
+        relevant = (cosines >= _MIN_COSINE) | self.keywords.whole_words()
+        relevant |= (signals["translation"] > 0) | (signals["category"] > 0) | (dated == 1)
+        return signals, relevant & self.allowed
+
+    def _in_asked_categories(self) -> Floats:
+        shares = np.zeros(len(self.catalog), np.float32)
+        for category, share in self.query.categories.items():
+            within = replace(self.selection, categories=(category,))
+            shares[self.catalog.mask(self.mnemo.db, within)] = share
+        return shares
+
+    def _dated(self) -> Floats:
+        """1 for what was stored at the time that the query names, fading on either side."""
+        created, nearness = self.catalog.created, np.zeros(len(self.catalog), np.float32)
+        for start, end in date_phrases.spans(self.query.text, self.mnemo.now()):
+            early = np.maximum(start.timestamp() - created, 0) / (_DAYS_EARLY * _DAY)
+            late = np.maximum(created - end.timestamp(), 0) / (_DAYS_LATE * _DAY)
+            np.maximum(nearness, np.exp(-np.minimum(early + late, 20)), out=nearness)
+        return nearness
+
+    def _links(self, scores: Floats) -> Floats:
+        """The second hop: a rare name in a top hit lifts the other memories about that name."""
+        db, lifted = self.mnemo.db, np.zeros(len(scores), np.float32)
+        asked = set(tokens.terms(self.query.text))
+        for row in _best(scores, scores > 0, _LINK_SOURCES):
+            names = mentions.of_memory(db, int(self.catalog.ids[row]))
+            names += mentions.related_names(db, [*self.entities, *names], self.selection.scopes)
+            for name in [each for each in names if set(tokens.terms(each)) - asked][:_LINK_NAMES]:
+                about = self.keywords.mask_of(mentions.memories_about(db, name))
+                about |= self.keywords.holding(tokens.terms(name))
+                if np.count_nonzero(about) <= _LINK_FAN_OUT:
+                    lifted[about] = np.maximum(lifted[about], self.weights.link * scores[row])
+        # A link sets a floor under a score and adds nothing above it.
+        return np.maximum(lifted - scores, 0)
+
+    def _context(self, rows: Rows, relevance: Floats) -> Floats:
+        """What a memory gains from its session. A short remark there seldom answers anything."""
+        sessions, sizes = self.catalog.sessions[rows], self.catalog.sizes
+        if not self.settings.narrative or not len(rows):
+            return np.zeros(len(rows), np.float32)
+        best = np.zeros(sessions.max() + 1, np.float32)
+        np.maximum.at(best, sessions, relevance)
+        # Measured from the best of all, so that having a session is no advantage in itself.
+        lag = best[sessions] - relevance.max()
+        substance = np.clip(np.log(sizes[rows] / sizes[self.allowed].mean()), -1.5, 0.7)
+        own = self.weights.session * lag + self.weights.substance * substance
+        lent = self.weights.neighbours * self.keywords.lent_by_neighbours(rows, _REACH)
+        context: Floats = lent + np.maximum(own, -relevance / 2) * (sessions != NO_SESSION)
+        return context
+
+    def _detailed(self, rows: Rows, signals: Signals) -> list[Hit]:
+        ids = self.catalog.ids[rows].tolist()
+        # Read through the selection again: it alone knows what has expired or been erased.
+        found = selections.find(self.mnemo.db, replace(self.selection, ids=tuple(ids)))
+        by_words, mood, now = (
+            self._by_words(rows),
+            emotion.detect(self.query.text),
+            self.mnemo.now(),
+        )
+        whole = self.weights.meaning + self.weights.closest_word + self.weights.word_by_word
+
+        def scored(memory: Memory, place: int) -> Hit:
+            shares = {name: float(values[place]) for name, values in signals.items()}
+            if memory.id in by_words:
+                shares["meaning"] *= self.weights.meaning / whole
+                shares["word meaning"] = by_words[memory.id]
+            shares |= ranking.wording_signals(self.query, memory.text, self.weights)
+            relevance = sum(shares.values())
+            standing = ranking.standing(memory, mood, now, self.settings, self.weights)
+            return ranking.hit(memory, shares | {k: v * relevance for k, v in standing.items()})
+
+        places = {memory_id: place for place, memory_id in enumerate(ids)}
+        return [scored(memory, places[memory.id]) for memory in found]
+
+    def _by_words(self, rows: Rows) -> dict[int, float]:
+        """How near a memory's closest word comes to the query, and to each of its words."""
+        model, meaning, weights = self.catalog.model, self.meaning, self.weights
+        rows = rows[self.readable[rows] > 0]
+        if not (model and meaning and len(rows)):
             return {}
-        catalog.embed_missing(mnemo, mask, 0.5)
-        scores, total = np.zeros(len(catalog)), 1e-9
-        for term in set(tokens.terms(query)):
-            rows = catalog.rows_of(list(map(int, keyword_index.postings(mnemo.db, [term]).split())))
-            weight = np.log(1 + len(catalog) / (len(rows) + 0.5))
-            scores[rows] += weight
-            total += weight
-        scores /= total
-        if catalog.model:
-            cosines = catalog.cosines(catalog.model.embedder.embed(query).vector)
-            scores += cosines * (cosines > 0.2)
-        scores *= mask / 2
-        best = np.argsort(-scores)[:limit]
-        return {int(catalog.ids[row]): float(scores[row]) for row in best if scores[row] > 0}
+        stored = embeddings.stored_vectors(self.mnemo, model, self.catalog.ids[rows].tolist())
+        holders = (self.keywords.holding([tokens.stem(word)]) for word in meaning.words)
+        rarities = np.array([self.keywords.rarity(each) for each in holders])
+        probes = np.vstack([meaning.vector, meaning.word_vectors])
+        mix = np.append(weights.closest_word, weights.word_by_word * rarities / rarities.sum())
+        scores = {}
+        for (memory_id, each), row in zip(
+            stored.items(), self.catalog.rows_of(list(stored)), strict=True
+        ):
+            nearest = (unpack_coarse(each.word_vectors, model.embedder.width) @ probes.T).max(
+                axis=0
+            )
+            scores[memory_id] = max(0.0, float(nearest @ mix * self.readable[row]))
+        return scores
+
+    def _marked(self, rows: Rows) -> Mask:
+        mask = np.zeros(len(self.catalog), np.bool_)
+        mask[rows] = True
+        return mask
+
+
+def _best(scores: Floats, among: Mask, count: int) -> Rows:
+    """Best first."""
+    rows = np.flatnonzero(among)
+    if len(rows) > count:
+        rows = rows[np.argpartition(-scores[rows], count)[:count]]
+    return rows[np.argsort(-scores[rows], kind="stable")]

@@ -4,7 +4,8 @@ CREATE TABLE vectors (
     memory_id INTEGER NOT NULL UNIQUE REFERENCES memories ON DELETE CASCADE,
     model TEXT NOT NULL, -- a fingerprint of the model's files
     legibility REAL NOT NULL, -- the share of the text that the model could read
-    vector BLOB NOT NULL -- one signed byte a dimension; only the direction counts
+    vector BLOB NOT NULL, -- of the whole text, at a byte a dimension
+    word_vectors BLOB NOT NULL -- one for each telling word, at two bits a dimension
 );
 CREATE INDEX vectors_by_model ON vectors (model, memory_id);
 

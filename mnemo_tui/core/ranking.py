@@ -1,0 +1,101 @@
+"""The rules of ranking that need no arrays: weights, a memory's standing, and the final list."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from mnemo_tui.core import compare, date_phrases, decay, tokens
+from mnemo_tui.core.config import RecallSettings
+from mnemo_tui.core.memory import Emotion, Memory
+from mnemo_tui.core.query import Query
+
+_OTHER_SCOPE_SHARE = 0.75
+
+
+@dataclass(frozen=True)
+class Weights:
+    """What each signal can add to a score. docs/recall.md shows what each is worth."""
+
+    meaning: float = 0.4
+    closest_word: float = 0.3
+    word_by_word: float = 0.22
+    keywords: float = 0.13
+    keywords_unread: float = 0.55
+    """Added to `keywords` as far as the model could not read the query or the memory."""
+    translation: float = 0.22
+    category: float = 0.35
+    literal: float = 0.15
+    subject: float = 0.1
+    date: float = 0.24
+    tells_when: float = 0.12
+    neighbours: float = 0.33
+    session: float = 0.2
+    substance: float = 0.07
+    link: float = 0.55
+    # These scale the score instead of adding to it.
+    trust: float = 0.4
+    freshness: float = 0.05
+    retention: float = 0.08
+    mood: float = 0.04
+
+
+@dataclass(frozen=True)
+class Hit:
+    memory: Memory
+    score: float
+    """Between 0 and 1."""
+    signals: dict[str, float]
+    """Each signal's share. They add up to the score."""
+
+
+def hit(memory: Memory, signals: dict[str, float]) -> Hit:
+    total = sum(signals.values())
+    scale = math.tanh(total) / total if total > 0 else 0.0
+    shares = {name: value * scale for name, value in signals.items() if abs(value) >= 1e-4}
+    return Hit(memory, sum(shares.values()), shares)
+
+
+def wording_signals(query: Query, text: str, weights: Weights) -> dict[str, float]:
+    """What only the text itself shows: exact phrases, whom it is about, whether it gives a time."""
+    folded = tokens.fold(text)
+    held = [tokens.fold(each) in folded for each in query.literals]
+    opens_with_name = any(folded.startswith(tokens.fold(name)) for name in query.names)
+    tells_when = query.asks_when and date_phrases.speaks_of_time(text)
+    return {
+        "names": weights.literal * sum(held) / max(1, len(held))
+        + weights.subject * opens_with_name,
+        "time": weights.tells_when * tells_when,
+    }
+
+
+def standing(
+    memory: Memory, mood: Emotion, now: datetime, settings: RecallSettings, weights: Weights
+) -> dict[str, float]:
+    """By what share a memory's record raises or lowers its relevance. `mood` is the query's."""
+    same_mood = settings.emotion and mood.valence * memory.emotion.valence > 0
+    return {
+        "trust": weights.trust * (memory.trust - 0.5),
+        "decay": weights.freshness * (decay.freshness(memory, now, settings) - 1),
+        "retention": weights.retention * decay.retention(memory, now, settings),
+        "emotion": weights.mood * abs(memory.emotion.valence) * same_mood,
+    }
+
+
+def shortlist(hits: Iterable[Hit], limit: int) -> list[Hit]:
+    """The best, each statement once. A close runner-up from another scope gets the last place."""
+    ranked = sorted(hits, key=lambda each: (-each.score, -each.memory.id))
+    chosen: dict[object, Hit] = {}
+    for each in ranked:
+        if len(chosen) < limit:
+            chosen.setdefault(compare.wording(each.memory.text), each)
+        elif _brings_a_scope(each, list(chosen.values())):
+            if compare.wording(each.memory.text) not in chosen:
+                return [*list(chosen.values())[:-1], each]
+    return list(chosen.values())
+
+
+def _brings_a_scope(candidate: Hit, chosen: list[Hit]) -> bool:
+    *others, last = (each.memory.scope for each in chosen)
+    is_new = candidate.memory.scope not in (*others, last)
+    return is_new and last in others and candidate.score >= _OTHER_SCOPE_SHARE * chosen[-1].score

@@ -1,0 +1,71 @@
+"""Automatic recall: what is worth putting before an agent that did not ask."""
+
+import re
+from dataclasses import replace
+
+from mnemo_tui.core import glossary, ranking, tokens
+from mnemo_tui.core.memory import Category
+from mnemo_tui.core.query import Query, has_subject, refine
+from mnemo_tui.core.ranking import Hit, Weights
+from mnemo_tui.core.selection import Order, Selection
+from mnemo_tui.services import access
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.store import keyword_index, selections
+
+_FOR_THE_CLIENT = re.compile(r"/[\w:-]+(?:\s|$)|!")
+# Orders that single out no rule: "git commit" is about committing.
+_VAGUE_ORDERS = frozenset(
+    {"git", "npm", "pnpm", "yarn", "origin", "main", "master", "code", "changes", "file", "files"}
+    | {"run", "rerun", "execute", "make", "show", "list", "again", "continue", "proceed", "try"}
+    | {"start", "stop", "retry", "运行", "执行", "跑", "继续", "查看", "代码", "文件"}
+)
+_MAX_RULES = 2
+_MIN_SCORE = 0.3
+_MIN_SHARE_OF_BEST = 0.7
+_EMBEDDING_SECONDS = 0.15
+
+
+def for_prompt(mnemo: Mnemo, prompt: str, limit: int) -> list[Hit]:
+    """Nothing for small talk, a workflow rule for a bare command, else only strong matches."""
+    query = refine(prompt)
+    if limit < 1 or _FOR_THE_CLIENT.match(query.text):
+        return []
+    if not has_subject(query):
+        return _rules_for(mnemo, query)[:limit]
+    selection = access.recallable(mnemo, unasked=True)
+    if not selections.find(mnemo.db, selection, limit=1):
+        return []
+    from mnemo_tui.services.search.ranking import Request, rank
+
+    # Second hops and session context suit a question that was asked, and would be noise here.
+    weights = Weights(link=0, neighbours=0, session=0, substance=0, date=0)
+    hits = rank(mnemo, Request(query, selection, limit, weights, _EMBEDDING_SECONDS))
+    best = max((hit.score for hit in hits), default=0)
+    bar = max(_MIN_SCORE, _MIN_SHARE_OF_BEST * best)
+    return ranking.shortlist((hit for hit in hits if hit.score >= bar), limit)
+
+
+def _rules_for(mnemo: Mnemo, query: Query) -> list[Hit]:
+    """The workflow rules that hold every telling word of a command, in either language."""
+    orders = [order for order in query.orders if order not in _VAGUE_ORDERS]
+    ids = set.intersection(*(_holding(mnemo, order) for order in orders)) if orders else None
+    if not ids:
+        return []
+    rules: Selection = replace(
+        access.recallable(mnemo, unasked=True), categories=(Category.WORKFLOW,), ids=tuple(ids)
+    )
+    found = selections.find(mnemo.db, rules, Order.IMPORTANCE, limit=50)
+    wanted = set(tokens.terms(" ".join(query.orders)))
+
+    def density(text: str) -> float:
+        terms = tokens.terms(text)
+        return sum(term in wanted for term in terms) / max(1, len(terms))
+
+    hits = (ranking.hit(each, {"keywords": each.trust + density(each.text)}) for each in found)
+    return ranking.shortlist(hits, _MAX_RULES)
+
+
+def _holding(mnemo: Mnemo, order: str) -> set[int]:
+    spellings = (order, *glossary.english_for(order), *glossary.chinese_for((tokens.stem(order),)))
+    listed = (keyword_index.postings(mnemo.db, tokens.terms(each)) for each in spellings)
+    return set(map(int, " ".join(listed).split()))
