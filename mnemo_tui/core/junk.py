@@ -24,10 +24,10 @@ _PLEASANTRY = re.compile(
 _CHATTER = re.compile(
     r"(?:(?:sorry|unfortunately) )?i (?:don t|do not|can t|cannot|couldn t|could not) "
     r"(?:have|find|recall|remember) (?:any |that |the )?(?:relevant )?"
-    r"(?:information|memor|record|access|context|that$|anything)"
+    r"(?:information|memor|record|that$|anything)"
     r"|no (?:relevant |matching )?(?:memories|results) (?:were )?found|as an ai\b"
     r"|(?:do|can) you (?:still )?(?:remember|recall)|did i (?:tell|mention)"
-    r"|(?:抱歉 ?)?我?(?:没有|找不到|没找到|没有找到)(?:任何|相关)的?(?:记忆|信息|记录)"
+    r"|(?:抱歉 ?)?(?:我没有|我?(?:找不到|没有?找到))(?:任何|相关)的?(?:记忆|信息|记录)"
     r"|我不记得|你还?记得"
 )
 

@@ -41,6 +41,7 @@ _VALUE = r"[\"'`“「]?([!#-&(-+\--:<-_a-~]{6,200})"
 _ASSIGNED = r"[\"'`]?\s{0,3}(?:=>|:=|[=:：]|\sis:?\s|是|为)\s{0,3}"
 _OWNER = r"(?: (?:for|of|to|on)(?: [\w.-]{1,30}){1,3}?)?"
 _PASSWORD = rf"(?i:pass(?:word|wd|phrase)|[_-]pass|[_-]pwd|密码|口令){_OWNER}{_ASSIGNED}{_VALUE}"
+_SET_PASSWORD = r"(?i:pass(?:word|wd|phrase))\s?=\s?[\"']?([a-z-]{8,200})(?![\w.(\[])"
 _KEY = (
     r"(?i:secret|token|credentials?|(?:api|access|secret|private|auth|account|signing|encryption"
     rf"|master|license)[ _-]?key(?:_base)?|密钥|秘钥|令牌){_OWNER}{_ASSIGNED}{_VALUE}"
@@ -48,7 +49,7 @@ _KEY = (
 
 _FILLER = re.compile(r"x{8}|\*{3}|\.{3}|your[_-]|[_-]here$|placeholder|redacted", re.IGNORECASE)
 _STAND_IN = re.compile(
-    r"^(?:[$%<{\[(~/]|\./|[a-z]{2,12}://)|[(\[]|example|changeme|dummy"
+    r"^(?:[$%<{\[(~/]|\./|[a-z]{2,12}://)|[(\[]|(?-i:example)|change-?me|dummy|required"
     r"|^(?:my|the|db)?[_-]?(?:pass(?:word|wd)?|pwd|secret|token|postgres|root|guest|test|user)$",
     re.IGNORECASE,
 )
@@ -99,6 +100,7 @@ def _rules() -> list[tuple[str, re.Pattern[str], Callable[[str], bool]]]:
         ("password in a URL", _URL_PASSWORD, _is_literal),
         ("authorization header", _AUTHORIZATION, _is_random),
         ("password", _PASSWORD, _is_password),
+        ("password", _SET_PASSWORD, _is_literal),
         ("assigned key or token", _KEY, _is_random),
     ]
     return [(name, re.compile(pattern, re.ASCII), is_real) for name, pattern, is_real in rules]

@@ -12,7 +12,9 @@ from mnemo_tui.store import lookalikes as rows
 def restated(mnemo: Mnemo, text: str, among: Selection) -> list[Memory]:
     wording = compare.wording(text)
     candidates = rows.with_all(mnemo.db, among, _terms(" ".join(fixed_words(wording))))
-    return [memory for memory in candidates if compare.wording(memory.text) == wording]
+    twins = [memory for memory in candidates if compare.wording(memory.text) == wording]
+    # The index cannot tell apart texts that differ only in symbols or in the order of words.
+    return twins or rows.with_text(mnemo.db, among, text)
 
 
 def judged(mnemo: Mnemo, text: str, among: Selection) -> list[tuple[Memory, Verdict]]:

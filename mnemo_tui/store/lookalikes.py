@@ -1,12 +1,13 @@
 """The few memories worth comparing with a text, found through the keyword index."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
 
 from mnemo_tui.core.memory import Memory
 from mnemo_tui.core.selection import Selection
-from mnemo_tui.store import keyword_index, selections
+from mnemo_tui.store import keyword_index, memories, selections
 from mnemo_tui.store.database import Database
-from mnemo_tui.store.memories import from_row
 
 _MOST_TERMS = 32
 _MOST_MEMORIES = 25
@@ -14,18 +15,29 @@ _MOST_MEMORIES = 25
 _COMMON = 1000
 
 
+def with_text(db: Database, selection: Selection, text: str) -> list[Memory]:
+    """The memories with exactly this text. The selection must name its scopes and statuses."""
+    places = product(selection.scopes or (), selection.statuses or ())
+    ids = tuple(each.id for place in places for each in memories.with_text(db, text, *place))
+    return selections.find(db, replace(selection, ids=ids))
+
+
 def with_all(db: Database, selection: Selection, terms: Sequence[str]) -> list[Memory]:
     """The shortest memories that hold every term."""
-    query = " AND ".join(keyword_index.any_of([term]) for term in terms[:_MOST_TERMS])
-    return _matching(db, selection, query, "length(text), id")
+    return _matching(db, selection, _all_of(terms[:_MOST_TERMS]), "length(text), id")
 
 
 def with_most(db: Database, selection: Selection, terms: Sequence[str]) -> list[Memory]:
-    """The memories that best match the rarer terms, or else all of the common ones."""
+    """The memories that best match the rarer terms, then the newest with all the common ones."""
     rare = [term for term in terms[:_MOST_TERMS] if not _is_common(db, term)]
     common = [term for term in terms[:_MOST_TERMS] if term not in rare]
     found = _matching(db, selection, keyword_index.any_of(rare), "search_index.rank")
-    return found or with_all(db, selection, common)
+    found += _matching(db, selection, _all_of(common), "search_index.rowid DESC")
+    return list({memory.id: memory for memory in found}.values())
+
+
+def _all_of(terms: Sequence[str]) -> str:
+    return " AND ".join(keyword_index.any_of([term]) for term in terms)
 
 
 def _is_common(db: Database, term: str) -> bool:
@@ -42,4 +54,4 @@ def _matching(db: Database, selection: Selection, query: str, order: str) -> lis
         f" WHERE search_index MATCH ? AND {condition} ORDER BY {order} LIMIT ?",
         [query, *parameters, _MOST_MEMORIES],
     )
-    return [from_row(row) for row in rows]
+    return [memories.from_row(row) for row in rows]

@@ -7,13 +7,15 @@ from mnemo_tui.core.compare.vocabulary import RIVALS, Kind
 _OWNING = ("own", "lead")
 # "The service uses Postgres" and "the service uses Stripe" can both be true.
 _OPEN_ENDED = frozenset({"use", "uses", "used", "using", "使用"})
-_COPULAS = frozenset({"is", "are", "am", "was", "were", "是"})
+_MANNER = frozenset({"as", "via", "through", "用", "由", "在"})
 
 
 def contradicts(pair: Contrast) -> bool:
     if _changes_owner(pair):
         return True
-    if _differs_in_subject(pair):
+    less, more = pair.remainders
+    # Texts with much of their own share a word or a number by chance.
+    if less > 3 or more > 3 + weight(pair.shared) or _differs_in_subject(pair):
         return False
     return _denies(pair) or _gives_another_value(pair) or _reports_new_value(pair)
 
@@ -33,7 +35,9 @@ def _swaps_values(pair: Contrast, swap: Swap) -> bool:
     first, second = swap.first.terms, swap.second.terms
     if swap.opens:
         # "March outage" opens with its subject, and "use tabs" with its value.
-        return bool(first[0].link or second[0].link) and are_rivals(first[:1], second[:2])
+        are_used = all(each[0].link and each[0].kind is Kind.NAME for each in (first, second))
+        is_linked = bool(first[0].link or second[0].link)
+        return are_used or (is_linked and are_rivals(first[:1], second[:2]))
     if are_rivals(first, second):
         return not (_is_qualified(first) and _is_qualified(second))
     is_last = swap.closes or first[0].link == second[0].link == "由"
@@ -57,7 +61,7 @@ def _fill_one_slot(pair: Contrast, first: Run, second: Run) -> bool:
     if a.kind is b.kind is Kind.NAME:
         return True
     is_short = max(weight(first.keys), weight(second.keys)) <= 1
-    return a.link == b.link and (is_short or a.link not in _COPULAS) and weight(pair.shared) >= 2
+    return a.link == b.link and (is_short or a.link in _MANNER) and weight(pair.shared) >= 2
 
 
 def _gives_another_value(pair: Contrast) -> bool:
@@ -65,7 +69,7 @@ def _gives_another_value(pair: Contrast) -> bool:
         return False  # "never on Monday" and "never on Friday"
     if pair.swaps:
         return pair.containment >= 0.3 and any(_swaps_values(pair, each) for each in pair.swaps)
-    return pair.containment >= 0.5 and are_rivals(*pair.own)
+    return pair.containment >= 0.6 and are_rivals(*pair.own)
 
 
 def _denies(pair: Contrast) -> bool:

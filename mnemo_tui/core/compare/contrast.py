@@ -56,6 +56,12 @@ class Contrast:
         return first, second
 
     @property
+    def remainders(self) -> tuple[float, float]:
+        """How many words each has to itself, the smaller count first."""
+        first, second = weight(self.a.keys - self.shared), weight(self.b.keys - self.shared)
+        return min(first, second), max(first, second)
+
+    @property
     def overlap(self) -> float:
         """The shared part of both together, from 0 to 1."""
         return 2 * weight(self.shared) / (weight(self.a.keys) + weight(self.b.keys))

@@ -44,8 +44,8 @@ ROLES = {
     Role.DENIAL: """
         not no never none nothing nobody neither nor cannot can't don't doesn't didn't isn't aren't
         wasn't won't shouldn't mustn't avoid avoids avoided ban bans banned forbid forbids forbidden
-        prohibited disallowed dislike dislikes hate hates skip skips omit off_limits optional
-        unnecessary
+        prohibited disallowed dislike dislikes hate hates aversion skip skips omit off_limits
+        optional unnecessary
         不 没 没有 别 勿 不要 不用 不能 不得 不许 不准 不需要 不必 无需 禁止 严禁 避免 讨厌 从不
         绝不
     """,
@@ -102,7 +102,8 @@ SYNONYMS = """
     build built 构建
     start begin begins prefix prefixed 开始 开头
     expire expiry expiration lifetime valid ttl lasts 过期 有效期 失效
-    limit maximum max cap capped at_most exceed quota up_to no_more_than 不超过 不能超过 不要超过 上限 最多 最大 限 限制 超过 额度
+    limit maximum max cap capped at_most exceed quota up_to no_more_than
+    limit 不超过 不能超过 不要超过 上限 最多 最大 限 限制 超过 额度
     minimum min at_least 至少 最少 下限
     own owner ownership responsible in_charge maintain maintainer 负责 负责人 维护
     live based reside 住 居住

@@ -9,7 +9,7 @@ from mnemo_tui.core.compare import lexicon, quantities
 from mnemo_tui.core.compare.lexicon import Role
 from mnemo_tui.core.compare.vocabulary import PAUSE, RIVALS, ROLES, Kind, key_of, pieces
 
-_AUXILIARIES = frozenset(lexicon.AUXILIARIES.split())
+_AUXILIARIES = frozenset({*lexicon.AUXILIARIES.split(), "prefer", "prefers", "rather"})
 _FIRST_CJK = "\u3000"
 
 

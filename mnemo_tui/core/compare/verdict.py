@@ -23,9 +23,12 @@ class Verdict(Enum):
 
 
 def differs_materially(first: str, second: str) -> bool:
-    """Whether the texts differ in a number, a name or a negation."""
+    """Whether the texts differ in a number, a name or a negation.
+
+    A word that merely takes another's place counts too, since a name may be in lower case.
+    """
     pair = Contrast.of(read(first), read(second))
-    return _differs(pair) or any(pair.has_own(Kind.NAME))
+    return _differs(pair) or any(pair.has_own(Kind.NAME)) or _is_parallel(pair)
 
 
 def judge(a: Statement, b: Statement) -> Verdict:
@@ -63,10 +66,12 @@ def _exchanges_roles(pair: Contrast) -> bool:
 
 
 def _sameness(pair: Contrast) -> Verdict:
-    first, second = pair.own
-    if _is_parallel(pair) or (pair.reports_change and first and second):
+    less, more = pair.remainders
+    if _is_parallel(pair) or (pair.reports_change and less):
         return _variant_if_close(pair)
-    if pair.overlap >= (0.8 if first and second else 0.7):
+    if less > 2 or more > 4:
+        return Verdict.UNRELATED
+    if less <= 1 and pair.overlap >= (0.8 if less else 0.7):
         return Verdict.DUPLICATE
     # The default model reads no Chinese, so there the characters have to decide.
     if any(map(is_cjk, pair.a.keys | pair.b.keys)):
@@ -84,4 +89,4 @@ def _is_parallel(pair: Contrast) -> bool:
         [(term.key, term.link) for term in each.terms if term.key in pair.shared]
         for each in (pair.a, pair.b)
     )
-    return bool(pair.swaps) and first == second
+    return len(pair.swaps) > 1 or (bool(pair.swaps) and (first == second or pair.overlap > 0.75))

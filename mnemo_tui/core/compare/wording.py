@@ -51,7 +51,8 @@ def wording(text: str) -> tuple[str, ...]:
     for piece in _PIECE.findall(_LIST_COMMA.sub(" ", plain)):
         is_label = piece == "A" and bool(found)
         word = piece if is_label or _CASE_MATTERS.search(piece) else piece.casefold()
-        if word not in _FILLERS:
+        is_emphasis = word == "always" and found[-1:] != ["not"]
+        if word not in _FILLERS and not is_emphasis:
             found += _SPELLINGS.get(word, word).split()
     return tuple(found) or (text,)
 
