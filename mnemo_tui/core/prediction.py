@@ -4,9 +4,8 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from itertools import takewhile
 
-from mnemo_tui.core import injection, tokens
+from mnemo_tui.core import injection, stop_words, tokens
 from mnemo_tui.core.checkpoint import Checkpoint
 from mnemo_tui.core.display import counted, one_line
 from mnemo_tui.core.memory import Choice, Memory, Status
@@ -23,7 +22,8 @@ _TIME_TO_ANSWER = timedelta(days=1)
 _COST_OF_BEING_IGNORED = 0.15
 _REPEATS_TO_PROMOTE = 2
 _SAME_TOPIC = 0.6
-_LONGEST_CJK_TRIGGER = 4
+_LONGEST_WORD = 40
+_LONGEST_CJK_WORD = 4
 
 
 class Outcome(Choice):
@@ -44,11 +44,11 @@ class WorkflowRun:
 
 def from_open_loops(checkpoints: Sequence[Checkpoint], now: datetime) -> Iterator[Reminder]:
     """The loops that the newest checkpoint, which comes first, has left open for a day or more."""
-    listings = [(each, set(map(_fingerprint, each.open_loops))) for each in checkpoints]
+    listings = [set(map(_fingerprint, each.open_loops)) for each in checkpoints]
     for loop in checkpoints[0].open_loops if checkpoints else ():
         subject = _fingerprint(loop)
-        listed = takewhile(lambda each: subject in each[1], listings)  # noqa: B023
-        times = [checkpoint.created_at for checkpoint, _ in listed]
+        unbroken = [*(subject in listing for listing in listings), False].index(False)
+        times = [each.created_at for each in checkpoints[:unbroken]]
         if (days := days_between(times[-1], now)) >= 1:
             yield Reminder(
                 trigger=trigger_for(loop),
@@ -159,8 +159,8 @@ def accepted(reminder: Reminder, now: datetime) -> Reminder:
 def trigger_for(text: str) -> str:
     """Two telling words of the text. Long words stand in for rare ones."""
     words = [
-        word[:_LONGEST_CJK_TRIGGER] if tokens.is_cjk(word) else word[:40]
-        for word in dict.fromkeys(trigger_words(text))
+        word[: _LONGEST_CJK_WORD if tokens.is_cjk(word) else _LONGEST_WORD]
+        for word in _telling_words(text)
     ]
     longest = sorted(words, key=len, reverse=True)[:2]
     return " ".join(word for word in words if word in longest)
@@ -168,8 +168,12 @@ def trigger_for(text: str) -> str:
 
 def topic_terms(text: str) -> set[str]:
     """What a text is about. One CJK character says too little."""
-    terms = tokens.terms(" ".join(trigger_words(text)))
-    return {term for term in terms if len(term) > 1}
+    return {term for term in tokens.terms(" ".join(_telling_words(text))) if len(term) > 1}
+
+
+def _telling_words(text: str) -> list[str]:
+    words = list(dict.fromkeys(trigger_words(text)))
+    return [word for word in words if word not in stop_words.ENGLISH] or words
 
 
 def _about(memory: Memory, source: Source, action: str, now: datetime) -> Reminder:

@@ -1,6 +1,6 @@
 """What the remote's services tell their callers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from mnemo_tui.core.display import counted
@@ -10,7 +10,7 @@ from mnemo_tui.core.memory import Memory
 @dataclass(frozen=True, kw_only=True)
 class RemoteStatus:
     url: str
-    branch: str
+    branch: str | None
     last_sync: datetime | None
     unsent: int
     """Memories, forgettings and checkpoints that the next sync will send."""
@@ -32,6 +32,16 @@ class RemoteStatus:
         return ", ".join(filter(None, parts)) or "nothing to send"
 
 
+@dataclass
+class Tally:
+    """What a sync has done so far, over all its attempts."""
+
+    sent: int = 0
+    received: int = 0
+    erased: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
 @dataclass(frozen=True, kw_only=True)
 class SyncReport:
     sent: int
@@ -42,6 +52,8 @@ class SyncReport:
     """All that are open, old and new."""
     problems: tuple[str, ...]
     """What was skipped, and why."""
+    notes: tuple[str, ...] = ()
+    """Where a copy of an erased memory may remain."""
 
     @property
     def summary(self) -> str:

@@ -1,0 +1,61 @@
+"""Erasing here what another machine has forgotten or made private."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from uuid import NAMESPACE_OID, uuid5
+
+from mnemo_tui.core.display import counted
+from mnemo_tui.core.memory import Memory, Origin, Privacy
+from mnemo_tui.core.sharing import Item, Split
+from mnemo_tui.formats.remote_layout import Role
+from mnemo_tui.services import forget
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.gate import Change
+from mnemo_tui.services.remote.results import Tally
+from mnemo_tui.services.remote.snapshot import Snapshot
+from mnemo_tui.store import memories, revisions, tombstones
+
+
+def follow_markers(mnemo: Mnemo, snapshot: Snapshot, items: Sequence[Item], tally: Tally) -> None:
+    db = mnemo.db
+    uuids = [item.uuid for item in items if snapshot.is_forgotten(item)]
+    # Forgetting reaches as far as it would have here: this machine may have built on a memory.
+    forgotten = forget.reach(mnemo, [m.id for each in uuids if (m := memories.by_uuid(db, each))])
+    withdrawn = [
+        memory
+        for item in items
+        if (markers := snapshot.revisions(item, Role.WITHDRAWN))
+        and (memory := memories.by_uuid(db, item.uuid))
+        and _withdraw(mnemo, memory, markers)
+    ]
+    doomed = list(dict.fromkeys(forgotten + withdrawn))
+
+    def record() -> None:
+        with Change(mnemo, "remote erase", counted(len(doomed))) as change:
+            for uuid, memory_id in (
+                dict.fromkeys(uuids) | {m.uuid: m.id for m in forgotten}
+            ).items():
+                tombstones.add(db, uuid, memory_id, mnemo.now())
+            if doomed:
+                change.record()
+
+    if doomed:
+        tally.notes += forget.erase(mnemo, doomed, record=record)
+        tally.erased += len(doomed)
+    elif uuids:
+        record()
+
+
+def _withdraw(mnemo: Mnemo, memory: Memory, markers: set[str]) -> bool:
+    """Whether the memory must go. Wording that the other machine never saw stays, as private."""
+    shared = Split.of(revisions.of_memory(mnemo.db, memory.id)).shared
+    texts = {each.state.text for each in shared if each.uuid in markers}
+    if texts and memory.text not in texts:
+        # Derived, so that a sync that was killed just after this makes no second copy.
+        uuid = str(uuid5(NAMESPACE_OID, f"private {memory.revision}"))
+        private = replace(memory.state, privacy=Privacy.PRIVATE)
+        copy = replace(shared[-1], uuid=uuid, parent=None, merged=None, state=private)
+        with Change(mnemo, "keep private") as change:
+            if not (revisions.exists(mnemo.db, uuid) or tombstones.exists(mnemo.db, uuid)):
+                change.replay([copy], Origin(uuid=uuid))
+    return bool(texts)

@@ -1,0 +1,115 @@
+"""Taking other machines' revisions into the store."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from mnemo_tui.core import injection
+from mnemo_tui.core.convergence import converge
+from mnemo_tui.core.errors import InvalidError, RefusedError
+from mnemo_tui.core.lineage import parents_first
+from mnemo_tui.core.memory import Memory, Origin, Status
+from mnemo_tui.core.progress import Progress
+from mnemo_tui.core.revision import Revision
+from mnemo_tui.core.sharing import Item, Split
+from mnemo_tui.formats import remote_layout as layout
+from mnemo_tui.formats.remote_layout import Name, RevisionFile, Role
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.gate import Change
+from mnemo_tui.services.remote.project_ids import ProjectIds
+from mnemo_tui.services.remote.snapshot import Snapshot
+from mnemo_tui.services.remote.twins import Twins
+from mnemo_tui.store import memories, revisions, tombstones
+from mnemo_tui.store import remote as rows
+
+_BATCH = 500
+
+
+class Intake:
+    """Every step can be repeated, so a sync that was cut off simply starts again."""
+
+    def __init__(self, mnemo: Mnemo, snapshot: Snapshot, items: Sequence[Item]) -> None:
+        self._db = mnemo.db
+        self._snapshot = snapshot
+        self._items = [
+            item
+            for item in items
+            if snapshot.names(item) and not tombstones.exists(mnemo.db, item.uuid)
+        ]
+        self._change = Change(mnemo, "remote sync")
+        self._projects = ProjectIds(mnemo)
+        self._twins = Twins(mnemo, snapshot, items)
+
+    def run(self, changed: Collection[str], progress: Progress) -> int:
+        """Return the number of memories that changed."""
+        received = 0
+        for start in range(0, len(self._items), _BATCH):
+            progress("receive", start, len(self._items))
+            arrivals = self._read(self._items[start : start + _BATCH], changed)
+            received += sum(self._change.for_each(arrivals, self._take_or_skip))
+        return received
+
+    def _read(
+        self, items: Sequence[Item], changed: Collection[str]
+    ) -> list[dict[Name, RevisionFile]]:
+        # A changed file is read even if its revision is known: if it is damaged, we can mend it.
+        wanted = [
+            name
+            for item in items
+            for name in self._snapshot.names(item)
+            if name.role is Role.CONTENT
+            and (name.path in changed or not revisions.exists(self._db, name.revision))
+        ]
+        by_item: dict[Item, dict[Name, RevisionFile]] = defaultdict(dict)
+        for name, file in self._snapshot.read(wanted, layout.read_revision).items():
+            by_item[name.item][name] = self._placed(file)
+        return sorted(by_item.values(), key=_age)
+
+    def _placed(self, file: RevisionFile) -> RevisionFile:
+        state = replace(file.revision.state, scope=self._projects.scope_of(file.project))
+        return replace(file, revision=replace(file.revision, state=state))
+
+    def _take_or_skip(self, files: dict[Name, RevisionFile]) -> bool:
+        name, file = next(iter(files.items()))
+        try:
+            with self._change:
+                return self._take(
+                    name.item, [each.revision for each in files.values()], file.origin
+                )
+        except (InvalidError, RefusedError) as error:
+            self._snapshot.skip(name, str(error))
+            return False
+
+    def _take(self, item: Item, arriving: list[Revision], origin: Origin) -> bool:
+        memory = memories.by_uuid(self._db, item.uuid)
+        if memory is None and (whole := list(parents_first(arriving, ()))):
+            memory = self._twins.claim(item.uuid, whole)
+        history = revisions.of_memory(self._db, memory.id) if memory else []
+        known = Split.of(history).to_build_on(self._snapshot.revisions(item, Role.CONTENT))
+        if known is None:
+            return False
+        passed = {each.uuid for each in history} | self._snapshot.revisions(item, Role.WITHDRAWN)
+        new = self._usable(item, [each for each in arriving if each.uuid not in passed], known)
+        if not (additions := converge(known, new) if new else []):
+            return False
+        if rows.owner_of(self._db, [each.uuid for each in additions]):
+            raise RefusedError("its revision belongs to another memory here")
+        self._hold_if_suspicious(self._change.replay(additions, origin))
+        return True
+
+    def _usable(self, item: Item, new: list[Revision], known: Sequence[Revision]) -> list[Revision]:
+        usable = list(parents_first(new, {each.uuid for each in known}))
+        for uuid in {each.uuid for each in new} - {each.uuid for each in usable}:
+            reason = "it waits for an earlier revision that is missing or was skipped"
+            self._snapshot.skip(Name(item, Role.CONTENT, uuid), reason)
+        return usable
+
+    def _hold_if_suspicious(self, memory: Memory) -> None:
+        unchecked = memory.status is Status.ACTIVE and not memory.reviewed
+        if unchecked and any(map(injection.suspicion, (memory.text, *memory.tags))):
+            self._change.update(memory, status=Status.PENDING_REVIEW)
+
+
+def _age(files: dict[Name, RevisionFile]) -> float:
+    """Memories that arrive together get their ids in the order they were made."""
+    return min(file.revision.at.timestamp() for file in files.values())

@@ -1,0 +1,64 @@
+"""Finding the memory here that is the same as one that arrives for the first time."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from mnemo_tui.core import tokens
+from mnemo_tui.core.compare import is_restatement
+from mnemo_tui.core.memory import Memory, State, Status
+from mnemo_tui.core.revision import Revision
+from mnemo_tui.core.sharing import Item, Kind
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.remote.snapshot import Snapshot
+from mnemo_tui.store import memories
+from mnemo_tui.store import remote as rows
+
+_Key = tuple[str, ...]
+
+
+class Twins:
+    """Only a memory that was never sent can be a twin: no other machine knows its UUID, so it can
+    take the arriving one's, and the two histories merge like any others.
+    """
+
+    def __init__(self, mnemo: Mnemo, snapshot: Snapshot, items: Sequence[Item]) -> None:
+        self._db = mnemo.db
+        self._unsent = {
+            item.uuid: None
+            for item in items
+            if item.kind is Kind.MEMORY and not snapshot.names(item)
+        }
+
+    def claim(self, uuid: str, arriving: Sequence[Revision]) -> Memory | None:
+        """Give the twin, if there is one, this UUID."""
+        # A copied data folder holds the very revisions that its original has merged since.
+        owner = rows.owner_of(self._db, [each.uuid for each in arriving])
+        twin = memories.get(self._db, owner) if owner else self._same_fact(arriving[-1].state)
+        if twin is None or twin.uuid not in self._unsent:
+            return None
+        rows.rename_memory(self._db, twin.uuid, uuid)
+        return memories.get(self._db, twin.id)
+
+    def _same_fact(self, state: State) -> Memory | None:
+        candidates = memories.get_many(self._db, self._by_words.get(_key(state), []))
+        same = (
+            each
+            for each in candidates
+            if each.uuid in self._unsent
+            and _key(each) == _key(state)
+            and (each.text == state.text or is_restatement(each.text, state.text))
+        )
+        return next(same, None)
+
+    @cached_property
+    def _by_words(self) -> dict[_Key, list[int]]:
+        found: dict[_Key, list[int]] = {}
+        for memory in filter(None, (memories.by_uuid(self._db, each) for each in self._unsent)):
+            found.setdefault(_key(memory), []).append(memory.id)
+        return found
+
+
+def _key(state: State) -> _Key:
+    """Memories can be one only if their keys are equal."""
+    status = Status.ACTIVE if state.status is Status.PENDING_REVIEW else state.status
+    return (state.scope, status, str(state.privacy.may_leave), *tokens.words(state.text))
