@@ -7,12 +7,10 @@ from mnemo_tui.core.checkpoint import LISTS, Checkpoint
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store.database import Database
 
-_ERASED = "[forgotten]"
-
 
 def insert(db: Database, checkpoint: Checkpoint) -> bool:
     """Add the checkpoint unless its UUID is known, and say whether it was added."""
-    if db.row("SELECT 1 FROM checkpoints WHERE uuid = ?", [checkpoint.uuid]):
+    if by_uuid(db, checkpoint.uuid):
         return False
     columns = {name: value for name, value in vars(checkpoint).items() if name not in LISTS}
     row_id = db.insert("checkpoints", columns | {"created_at": stamp(checkpoint.created_at)})
@@ -29,10 +27,9 @@ def all_checkpoints(db: Database) -> list[Checkpoint]:
     return [_from_row(db, row) for row in rows]
 
 
-def after(db: Database, last_id: int) -> dict[int, Checkpoint]:
-    """What was added since the row `last_id`, by row id. Ids are never reused."""
-    rows = db.rows("SELECT * FROM checkpoints WHERE id > ? ORDER BY id", [last_id])
-    return {row["id"]: _from_row(db, row) for row in rows}
+def by_uuid(db: Database, uuid: str) -> Checkpoint | None:
+    row = db.row("SELECT * FROM checkpoints WHERE uuid = ?", [uuid])
+    return _from_row(db, row) if row else None
 
 
 def recent(db: Database, scope: str, limit: int) -> list[Checkpoint]:
@@ -44,18 +41,8 @@ def recent(db: Database, scope: str, limit: int) -> list[Checkpoint]:
     return [_from_row(db, row) for row in rows]
 
 
-def erase_text(db: Database, text: str) -> None:
-    """Take a forgotten text out of every checkpoint that quotes it."""
-    for table, column in (("checkpoints", "summary"), ("checkpoint_items", "text")):
-        db.run(
-            f"UPDATE {table} SET {column} = replace({column}, :text, :erased)"
-            f" WHERE instr({column}, :text)",
-            {"text": text, "erased": _ERASED},
-        )
-
-
-def delete_scope(db: Database, scope: str) -> None:
-    db.run("DELETE FROM checkpoints WHERE scope = ?", [scope])
+def delete(db: Database, uuid: str) -> None:
+    db.run("DELETE FROM checkpoints WHERE uuid = ?", [uuid])
 
 
 def _from_row(db: Database, row: sqlite3.Row) -> Checkpoint:

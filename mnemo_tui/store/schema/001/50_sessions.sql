@@ -1,5 +1,5 @@
 CREATE TABLE checkpoints (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    id INTEGER PRIMARY KEY,
     uuid TEXT NOT NULL UNIQUE,
     scope TEXT NOT NULL REFERENCES scopes ON UPDATE CASCADE,
     author TEXT NOT NULL,
@@ -28,10 +28,18 @@ CREATE INDEX injections_by_memory ON injections (memory_id);
 
 -- Capture's first stage. A row lives until its session ends, or the buffer is full or old.
 CREATE TABLE buffered_prompts (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     session TEXT NOT NULL,
     agent TEXT NOT NULL,
     folder TEXT NOT NULL,
     at TEXT NOT NULL,
     text TEXT NOT NULL
 );
+
+-- `muted`: the user asked that nothing be captured. `compacted`: the next prompt needs the brief.
+CREATE TABLE session_flags (
+    session TEXT NOT NULL,
+    flag TEXT NOT NULL CHECK (flag IN ('muted', 'compacted')),
+    at TEXT NOT NULL,
+    PRIMARY KEY (session, flag)
+) WITHOUT ROWID;

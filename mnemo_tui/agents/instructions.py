@@ -1,0 +1,128 @@
+"""Which instruction files an agent loads, and which of them can take our block."""
+
+import re
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from mnemo_tui.agents.catalog import Agent, all_agents
+from mnemo_tui.core.display import one_line
+from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.files.git import find_checkout
+from mnemo_tui.files.text import decode
+
+_BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)]) ")
+# Files that a repository shares. The others that agents load are personal, or rules of one topic.
+_CAN_TAKE_BLOCK = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", "AGENTS.override.md")
+_NEVER_CREATED = "AGENTS.override.md"
+
+
+class Loaded:
+    """The text that an agent started in a folder has read from its instruction files."""
+
+    def __init__(self, agent: Agent | None, cwd: Path) -> None:
+        self._lines = set(_bare_lines(_loaded_text(agent, cwd))) if agent else set()
+
+    def holds(self, text: str) -> bool:
+        """Whether the text stands there whole, in our block or written by hand."""
+        return bool(self._lines) and self._lines.issuperset(_bare_lines(text))
+
+
+def user_file(agent: Agent, planned: Collection[Path] = ()) -> Path | None:
+    """The user-level file that the agent loads. Files in `planned` count as existing."""
+    return next(
+        (each for each in agent.user_instructions if each in planned or each.is_file()), None
+    )
+
+
+def project_files(agent: Agent, cwd: Path, planned: Collection[Path] = ()) -> list[Path]:
+    """Outermost first. Files in `planned` count as existing."""
+    folders = _folders(agent, cwd)
+    for names in agent.project_instructions:
+        found = [
+            path
+            for folder in folders
+            for name in names
+            for path in _matches(folder, name, planned)
+            if path not in agent.user_instructions
+        ]
+        if found:
+            return found
+    return []
+
+
+def user_target(agent: Agent, planned: Collection[Path]) -> Path | None:
+    """Where the block goes. A file that is loaded already is never hidden behind a new one."""
+    creatable = (each for each in agent.user_instructions if each.name != _NEVER_CREATED)
+    return user_file(agent, planned) or next(creatable, None)
+
+
+def project_target(agent: Agent, root: Path, planned: Collection[Path]) -> Path | None:
+    """Where the block goes, or None if only a file that hides another could take it."""
+    names = (name for tier in agent.project_instructions for name in tier)
+    candidates = [root / name for name in names if Path(name).name in _CAN_TAKE_BLOCK]
+    loaded = project_files(agent, root, planned)
+    if existing := next((each for each in candidates if each in loaded), None):
+        return existing
+    return next(
+        (
+            each
+            for each in candidates
+            if each.name != _NEVER_CREATED
+            and each in project_files(agent, root, [*planned, each])
+            and not _would_hide(each, root, planned)
+        ),
+        None,
+    )
+
+
+def _would_hide(new: Path, root: Path, planned: Collection[Path]) -> bool:
+    """From any agent, since a project's files also reach teammates who use other ones."""
+    return any(
+        _has_own_text(path)
+        for agent in all_agents()
+        for path in set(project_files(agent, root, planned))
+        - set(project_files(agent, root, [*planned, new]))
+    )
+
+
+def _has_own_text(path: Path) -> bool:
+    """A file that holds only our block says nothing that a new one would not."""
+    before, _, rest = _text(path).partition("<!-- mnemo:begin -->")
+    return bool((before + rest.partition("<!-- mnemo:end -->")[2]).strip())
+
+
+def _folders(agent: Agent, cwd: Path) -> list[Path]:
+    cwd = cwd.resolve()
+    folders = [*reversed(cwd.parents), cwd]
+    if agent.reads_above_project:
+        return folders
+    checkout = find_checkout(cwd)
+    return folders[folders.index(checkout.root if checkout else cwd) :]
+
+
+def _matches(folder: Path, name: str, planned: Collection[Path]) -> list[Path]:
+    path = folder / name
+    if "*" in name:
+        return sorted(path.parent.glob(path.name))
+    return [path] if path in planned or path.is_file() else []
+
+
+def _loaded_text(agent: Agent, cwd: Path) -> str:
+    own = user_file(agent)
+    # A rule file may apply to some paths only, so it is not counted on.
+    certain = (each for each in project_files(agent, cwd) if each.parent.name != "rules")
+    project = "\n".join(map(_text, certain)).encode()[: agent.instruction_bytes]
+    return f"{_text(own) if own else ''}\n{project.decode(errors='ignore')}"
+
+
+def _text(path: Path) -> str:
+    try:
+        return decode(path.read_bytes(), path).text
+    except (OSError, InvalidError):
+        return ""
+
+
+def _bare_lines(text: str) -> Iterable[str]:
+    for line in filter(None, map(one_line, text.splitlines())):
+        bullet = _BULLET.match(line)
+        yield line[bullet.end() :] if bullet else line

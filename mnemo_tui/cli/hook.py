@@ -1,0 +1,50 @@
+"""`mnemo hook`."""
+
+import sys
+
+import click
+
+from mnemo_tui.cli.output import say
+from mnemo_tui.core.errors import InvalidError, describe
+from mnemo_tui.files import error_log
+from mnemo_tui.files.paths import Paths
+
+
+class _NeverFailing(click.Command):
+    """Agents take exit code 2, which bad usage would give, as an order to block the prompt."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            _report(ctx.obj, InvalidError(error.format_message()))
+            ctx.exit(0)
+
+
+@click.command("hook", cls=_NeverFailing)
+@click.option("--agent", help="Whose hook this is. Default: told from the event.")
+@click.pass_obj
+def hook_command(paths: Paths, agent: str | None) -> None:
+    """Answer an agent's hook: the brief, recall and capture.
+
+    Reads the event as JSON on standard input, and prints the text to add or nothing. It always
+    exits 0: a failure goes to the log, where `mnemo doctor` finds it.
+
+    \b
+    Example:
+      echo '{"hook_event_name": "SessionStart"}' | mnemo hook
+    """
+    try:
+        from mnemo_tui.hooks.answer import answer
+
+        if sys.stdin.isatty():
+            say("Agents run this with an event on standard input. `mnemo brief` shows the brief.")
+        elif (data := sys.stdin.buffer.read()).strip() and (reply := answer(paths, data, agent)):
+            click.echo(reply)
+    except Exception as error:
+        _report(paths, error)
+
+
+def _report(paths: Paths, error: Exception) -> None:
+    error_log.record(paths.log, "hook", error)
+    say(f"mnemo: {describe(error)}")

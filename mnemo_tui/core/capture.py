@@ -1,0 +1,143 @@
+"""Finding the preferences, corrections and decisions that a prompt states, by rule."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from mnemo_tui.core.categories import infer_category
+from mnemo_tui.core.implied import implied_preference
+from mnemo_tui.core.memory import Category
+
+_MOST_PER_PROMPT = 5
+_LONGEST_SENTENCE = 400
+
+
+class Kind(StrEnum):
+    REQUEST = "request"
+    """The user said "remember" in so many words."""
+    IDENTITY = "identity"
+    PREFERENCE = "preference"
+    DECISION = "decision"
+    CORRECTION = "correction"
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    kind: Kind
+
+    @property
+    def category(self) -> Category:
+        inferred = infer_category(self.text)
+        if self.kind is Kind.DECISION:
+            return Category.EVENT
+        if self.kind is Kind.IDENTITY:
+            return Category.IDENTITY
+        is_vague = inferred in (Category.GENERAL, Category.EVENT, Category.CASE)
+        return Category.PREFERENCE if self.kind is Kind.PREFERENCE and is_vague else inferred
+
+
+def _pattern(*alternatives: str) -> re.Pattern[str]:
+    return re.compile("|".join(alternatives), re.IGNORECASE)
+
+
+_PASTED = re.compile(r"```.*?(?:```|\Z)|^(?:>|    |\t)[^\n]*", re.DOTALL | re.MULTILINE)
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)\s+|(?<=[。！？])|\n")
+_OPENER = _pattern(
+    r"(?:[-*] |(?:ok(?:ay)?|also|and|but|so|oh|btw|by the way|fyi|please|thanks|great|note)\b[,:]? "
+    r"|(?:另外|还有|对了|好的|顺便说一下)[，,：:]?){1,4}"
+)
+_REQUEST = _pattern(
+    r"(?:remember|keep in mind|don['’]?t forget|for future reference)"
+    r"(?: that |(?: this)?[:,] ?| to | )(?!when\b|how\b|what\b|the time\b)",
+    r"(?:请你?|帮我)?(?:记住|记一下|记下来?)[：:，, ]?",
+)
+_OBJECTION = _pattern(
+    r"(?:(?:no|nope|wrong|actually|correction|that['’]?s (?:wrong|not right|incorrect|outdated)"
+    r"|that is (?:wrong|not right|incorrect|outdated))(?:[,:;.!]| [-—]) ?|actually "
+    r"|I (?:already )?(?:told you|said)(?: before| already)?(?: to| that|[,:])? ){1,3}",
+    r"(?:(?:不对|不是的?|错了|不|纠正一下|更正)[，,：:。！] ?"
+    r"|其实|我(?:都|已经)?说过了?[，,]?){1,3}",
+)
+_SETS_RIGHT = _pattern(
+    r"\b(?:instead of|rather than|uses?|should (?:be|go|use)|(?:is|are|lives?|runs?|goes) "
+    r"(?:in|on|at|called|named)|we \w+)\b|, not ",
+    "应该|而不是|不是|[要改]?用|改成|是",
+)
+_NOT_LASTING = _pattern(
+    r"[?？]\W*$|[吗呢]\W*$",
+    r"\b(?:for now|this time|this once|right now|for the moment|temporarily|just for|for today)\b",
+    r"^(?:if|what|why|how|should|would|could|can|do you|maybe|perhaps)\b",
+    "这次|暂时|先别|先不|临时|^如果|是不是|要不要",
+)
+_NEEDS_CONTEXT = _pattern(
+    r"^(?:that|it|those|they|this (?:is|one))\b",
+    r"\b(?:prefer|like|love|hate|do|use|with) (?:it|that|this|those|them|the (?:first|second|other"
+    r"|last|former|latter))(?: (?:one|option|way|version|idea|approach|better|again))?\W*$",
+    "^(?:那个|这个(?!项目|仓库)|它|这样)|(?:这个|那个|这样)\\W*$",
+)
+_CUES = {
+    Kind.IDENTITY: _pattern(
+        r"^(?:my (?:name|time ?zone|native language) is|call me|I work (?:at|as|for)|I live in"
+        r"|I(?: am|['’]m) an? (?:[\w-]+ ){0,3}(?:developer|engineer|designer|scientist|student))\b",
+        "^我(?:叫|的名字是|是一[名位]|住在|的时区是)",
+    ),
+    Kind.DECISION: _pattern(
+        r"\b(?:we|I)(?:['’]ve| have)? (?:decided|agreed|settled on|chose|standardi[sz]ed on)\b",
+        r"^(?:decision:|we(?:['’]re| are) (?:going with|switching to|moving to|sticking with)"
+        r"|(?:let['’]?s|we['’]ll|we will) (?:go with|stick with|standardi[sz]e on))",
+        "(?:我们?|团队|最终|最后|已经?)(?:已经)?(?:决定|商定|敲定|选定)|^决定[用采把改：]",
+    ),
+    Kind.PREFERENCE: _pattern(
+        r"\b(?:I|we) (?:(?:really|much|strongly|generally|usually|always) )?(?:prefer|dislike)\b",
+        r"^(?:I|we) (?:really )?(?:(?:don['’]?t |do not )?like|love|hate) (?!how|what|your|the )",
+        r"^(?:I|we) (?:always|never|usually|only) (?:use|want|write|run|keep|put|commit|deploy)\b",
+        r"^(?:(?:in|for|when|before|after) [^,]{1,60}, )?(?:please |you (?:should|must) )?"
+        r"(?:always|never(?! ?mind)|prefer|don['’]?t ever) (?!\w+(?:ed|[^su]s)\b)",
+        r"\b(?:from now on|going forward|my preference is|my (?:preferred|favou?rite) \w+ is)\b",
+        r"^(?:in (?:the )?future|as a rule)\b",
+        "我(?:个人|比较|更|一直|平时|还是){0,2}(?:不?喜欢|偏好|习惯|倾向|讨厌)",
+        "我们?(?:一直|总是|一般|通常|从来?不)都?(?:使用|用|写)",
+        "^请?(?:以后|今后|往后)(?!再)|以后都|从现在(?:开始|起)|一律|永远(?:不要|别)|^请?(?:始终|每次都)",
+    ),
+}
+
+
+def extract(text: str) -> list[Statement]:
+    """In the user's own words. Questions, one-off orders and pasted text are passed over."""
+    found: list[Statement] = []
+    objected = False
+    for sentence in filter(None, map(str.strip, _SENTENCE_END.split(_PASTED.sub("", text)))):
+        if len(sentence) <= _LONGEST_SENTENCE and (statement := _read(sentence, objected)):
+            found.append(statement)
+        objected = _OBJECTION.fullmatch(sentence) is not None
+    return list(dict.fromkeys(found))[:_MOST_PER_PROMPT]
+
+
+def _read(sentence: str, objected: bool) -> Statement | None:
+    """`objected`: the sentence before was a bare "No." or "That's wrong."."""
+    sentence, _ = _after(_OPENER, sentence)
+    sentence, objects = _after(_OBJECTION, sentence)
+    sentence, requested = _after(_REQUEST, sentence)
+    if _NOT_LASTING.search(sentence):
+        return None
+    if _NEEDS_CONTEXT.search(sentence) and ", not " not in sentence:
+        return None
+    kind = next((kind for kind, cue in _CUES.items() if cue.search(sentence)), None)
+    if (objects or objected) and (kind or _SETS_RIGHT.search(sentence)):
+        kind = Kind.CORRECTION
+    if kind or requested:
+        return Statement(_capitalised(sentence), kind or Kind.REQUEST)
+    in_passing = implied_preference(sentence)
+    return Statement(in_passing, Kind.PREFERENCE) if in_passing else None
+
+
+def _after(lead: re.Pattern[str], sentence: str) -> tuple[str, bool]:
+    found = lead.match(sentence)
+    return (sentence[found.end() :].lstrip(), True) if found else (sentence, False)
+
+
+def _capitalised(sentence: str) -> str:
+    """Only for words that are surely not a name such as `pnpm`."""
+    starts_plainly = re.match(r"(?:the|we|i|my|our|use|always|never|from|don|do)\b", sentence)
+    return sentence[0].upper() + sentence[1:] if starts_plainly else sentence

@@ -1,0 +1,97 @@
+"""What an agent sends to a hook, in one shape for all of them."""
+
+import json
+import os
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any, Self
+
+from mnemo_tui.core.errors import InvalidError
+
+_LONGEST_SESSION = 200
+
+
+class Moment(Enum):
+    START = auto()
+    SUBAGENT = auto()
+    PROMPT = auto()
+    COMPACTION = auto()
+    END = auto()
+
+
+_MOMENTS = {
+    "SessionStart": Moment.START,
+    "sessionStart": Moment.START,
+    "SubagentStart": Moment.SUBAGENT,
+    "UserPromptSubmit": Moment.PROMPT,
+    "BeforeAgent": Moment.PROMPT,
+    "beforeSubmitPrompt": Moment.PROMPT,
+    "PreCompress": Moment.COMPACTION,
+    "SessionEnd": Moment.END,
+    "sessionEnd": Moment.END,
+}
+# Gemini CLI and Cursor set Claude Code's variable too, so that one is tried last.
+_VARIABLES = {
+    "gemini": "GEMINI_PROJECT_DIR",
+    "cursor": "CURSOR_PROJECT_DIR",
+    "claude": "CLAUDE_PROJECT_DIR",
+}
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    moment: Moment | None
+    """None for an event that we have no use for."""
+    sender: str | None
+    """The agent, as far as the event gives it away."""
+    session: str | None
+    cwd: Path
+    prompt: str
+    source: str
+
+    @classmethod
+    def parse(cls, data: bytes) -> Self:
+        try:
+            fields = json.loads(data.decode("utf-8-sig", errors="replace"))
+        except (ValueError, RecursionError):
+            fields = None
+        if not isinstance(fields, dict):
+            raise InvalidError("the hook's input is not a JSON object")
+        name = _text(fields.get("hook_event_name"))
+        session = _text(fields.get("session_id") or fields.get("conversation_id"))
+        # Gemini CLI sends an automatic PreCompress on every turn, whether it compresses or not.
+        is_idle = name == "PreCompress" and fields.get("trigger") != "manual"
+        return cls(
+            name=name,
+            moment=None if is_idle else _MOMENTS.get(name),
+            sender=_sender(name, fields),
+            session=session[:_LONGEST_SESSION] or None,
+            cwd=Path(_text(fields.get("cwd")) or _workspace(fields) or Path.cwd()),
+            prompt=_text(fields.get("prompt")),
+            source=_text(fields.get("source")),
+        )
+
+
+def _text(value: object) -> str:
+    """JSON can spell a NUL or half a surrogate pair, and neither can be stored."""
+    return (
+        value.encode(errors="replace").decode().replace("\0", "") if isinstance(value, str) else ""
+    )
+
+
+def _workspace(fields: dict[str, Any]) -> str:
+    roots = fields.get("workspace_roots")
+    return _text(roots[0]) if isinstance(roots, list) and roots else ""
+
+
+def _sender(name: str, fields: dict[str, Any]) -> str | None:
+    if name[:1].islower():
+        return "cursor"
+    if name in ("BeforeAgent", "PreCompress"):
+        return "gemini"
+    folders = Path(_text(fields.get("transcript_path"))).parts
+    by_transcript = (each for each in ("claude", "codex", "gemini") if f".{each}" in folders)
+    by_variable = (each for each, variable in _VARIABLES.items() if os.environ.get(variable))
+    return next(by_transcript, None) or next(by_variable, None)

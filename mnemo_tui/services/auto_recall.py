@@ -1,0 +1,65 @@
+"""The governor of what a prompt brings up: a budget, and nothing that the agent already has."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from mnemo_tui.agents import catalog
+from mnemo_tui.agents.instructions import Loaded
+from mnemo_tui.core import framing
+from mnemo_tui.core.budget import Budget
+from mnemo_tui.core.memory import Memory
+from mnemo_tui.services import memories, reminders, search
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.store import sessions
+
+_LONGEST_SHARE = 0.8
+
+
+@dataclass(frozen=True)
+class Recall:
+    text: str
+    """Empty when there is nothing to add."""
+    memories: tuple[Memory, ...]
+
+
+def preview(mnemo: Mnemo, prompt: str, agent: str | None = None) -> Recall:
+    """What a new session would be given for this prompt. It fires and records nothing."""
+    return _governed(mnemo, prompt, agent, told=(), notices=())
+
+
+def for_session(mnemo: Mnemo, prompt: str, agent: str | None) -> Recall:
+    """What to add to a prompt of `mnemo.session`, with any reminders that it sets off."""
+    session = mnemo.session
+    told = sessions.told(mnemo.db, session) if session else set()
+    recall = _governed(mnemo, prompt, agent, told, _reminder_lines(mnemo, prompt))
+    if session and recall.memories:
+        ids = [each.id for each in recall.memories]
+        mnemo.db.write_if_free(lambda: sessions.note_told(mnemo.db, session, ids, mnemo.now()))
+    memories.note_use(mnemo, recall.memories)
+    return recall
+
+
+def _governed(
+    mnemo: Mnemo, prompt: str, agent: str | None, told: Collection[int], notices: Sequence[str]
+) -> Recall:
+    settings, reader = mnemo.config.hooks, catalog.named(agent) if agent else None
+    budget = Budget(settings.recall_chars, reader.context_bytes if reader else None)
+    # What the agent has is dropped, not made up for: the next best are no more relevant for it.
+    hits = search.for_prompt(mnemo, prompt, settings.recall_items) if settings.recall else []
+    fresh = [hit.memory for hit in hits if hit.memory.id not in told]
+    loaded = Loaded(reader if fresh else None, mnemo.cwd)
+    lines, chosen = list(notices), []
+    for memory in fresh:
+        line = framing.entry(memory, mnemo.now(), budget.share(_LONGEST_SHARE))
+        if not loaded.holds(memory.text) and budget.admits(framing.frame([*lines, line])):
+            lines.append(line)
+            chosen.append(memory)
+    return Recall(framing.frame(lines) if lines else "", tuple(chosen))
+
+
+def _reminder_lines(mnemo: Mnemo, prompt: str) -> list[str]:
+    due = reminders.due(mnemo, prompt, unasked=True)
+    return [
+        *(f'- Reminder, set for "{each.trigger}": {each.action}' for each in due.reminders),
+        *(f"- Suggested reminder ({each.evidence}): {each.action}" for each in due.suggestions),
+    ]

@@ -1,0 +1,94 @@
+"""Capture: what a user's prompts state becomes memories that wait for their review."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from mnemo_tui.core import consent, junk, limits
+from mnemo_tui.core.capture import Kind, Statement, extract
+from mnemo_tui.core.errors import MnemoError
+from mnemo_tui.core.framing import without_injected
+from mnemo_tui.core.memory import Draft, Memory, Origin, Status
+from mnemo_tui.core.selection import Selection
+from mnemo_tui.services import access, admission, assist, lookalikes, reminders
+from mnemo_tui.services.context import Mnemo
+
+_IMPORTANCE = 0.7
+# What the user discarded is not proposed again. What was superseded may have come true again.
+_SETTLED = tuple(set(Status) - {Status.SUPERSEDED})
+
+
+@dataclass(frozen=True)
+class Captured:
+    proposed: tuple[Memory, ...]
+    texts: tuple[str, ...]
+    """The new statements, also on a dry run."""
+    known: int
+    """How many statements the store had already."""
+
+
+def capture_text(
+    mnemo: Mnemo,
+    prompts: Sequence[str],
+    *,
+    session: str | None = None,
+    at: datetime | None = None,
+    dry_run: bool = False,
+    assisted: bool = True,
+) -> Captured:
+    """Propose what one session's prompts state. `assisted` lets the optional LLM extract."""
+    proposed: list[Memory] = []
+    texts: list[str] = []
+    known = 0
+    for statement in _statements(mnemo, prompts, assisted):
+        memory = _stored_already(mnemo, statement.text)
+        if memory or statement.text in texts:
+            known += 1
+        else:
+            texts.append(statement.text)
+            if not dry_run:
+                proposed += (made := _propose(mnemo, statement, session, at))
+                memory = made[0]
+        if memory and statement.kind is Kind.CORRECTION and not dry_run:
+            reminders.note_correction(mnemo, memory)
+    return Captured(tuple(proposed), tuple(texts), known)
+
+
+def _statements(mnemo: Mnemo, prompts: Sequence[str], assisted: bool) -> list[Statement]:
+    said = consent.permitted(map(without_injected, prompts))
+    by_model = assist.extract(mnemo, said) if assisted and said else None
+    if by_model is None:
+        found = [statement for prompt in said for statement in extract(prompt)]
+    else:
+        found = [Statement(text, Kind.REQUEST) for text in by_model]
+    return [each for each in found if _is_substantial(each.text)]
+
+
+def _is_substantial(text: str) -> bool:
+    try:
+        limits.check_text(text)
+        junk.refuse_scraps(text)
+    except MnemoError:
+        return False
+    return True
+
+
+def _stored_already(mnemo: Mnemo, text: str) -> Memory | None:
+    settled = Selection(scopes=access.own_scopes(mnemo), statuses=_SETTLED)
+    return next(iter(lookalikes.restated(mnemo, text, settled)), None)
+
+
+def _propose(
+    mnemo: Mnemo, statement: Statement, session: str | None, at: datetime | None
+) -> list[Memory]:
+    """The memory, and any preference derived from it."""
+    draft = Draft(
+        text=statement.text,
+        category=statement.category,
+        status=Status.PENDING_REVIEW,
+        importance=_IMPORTANCE,
+        tags=("captured",),
+        origin=Origin(session=session, created_at=at),
+    )
+    stored = admission.store(mnemo, draft, derive=True)
+    return [stored.memory, *filter(None, [stored.derived])]

@@ -1,0 +1,57 @@
+"""Capture's first stage: a session's prompts wait, so that the user can take one back."""
+
+from datetime import timedelta
+from itertools import groupby
+
+from mnemo_tui.core import consent
+from mnemo_tui.core.actor import Actor
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.store import prompt_buffer as rows
+from mnemo_tui.store import sessions
+
+FULL_AT = 20
+OLD_AFTER = timedelta(minutes=30)
+_LONGEST_PROMPT = 8000
+
+
+def add(mnemo: Mnemo, prompt: str) -> None:
+    """Keep a prompt of `mnemo.session`, unless it must not be kept."""
+    db, session = mnemo.db, mnemo.session
+    if not (session and mnemo.config.hooks.capture) or sessions.has_flag(db, session, "muted"):
+        return
+    waiting = rows.of_session(db, session)
+    kept = consent.permitted([*(each.text for each in waiting), prompt])
+    with db.write():
+        rows.delete(db, (each for each in waiting if each.text not in kept))
+        if consent.mutes_session(prompt):
+            sessions.set_flag(db, session, "muted", mnemo.now())
+        if prompt in kept:
+            text = prompt[:_LONGEST_PROMPT]
+            rows.add(db, session, mnemo.actor.name, mnemo.cwd, mnemo.now(), text)
+    is_old = session in rows.sessions_begun_before(db, mnemo.now() - OLD_AFTER)
+    if is_old or len(kept) >= FULL_AT:
+        # The agent is waiting, so no language model is asked. The latest can still be taken back.
+        _empty(mnemo, session, rows.of_session(db, session)[:-1], assisted=False)
+
+
+def flush(mnemo: Mnemo, session: str, *, assisted: bool = True) -> None:
+    _empty(mnemo, session, rows.of_session(mnemo.db, session), assisted)
+
+
+def flush_old(mnemo: Mnemo, *, assisted: bool = True) -> None:
+    """For sessions that never reported their end."""
+    for session in rows.sessions_begun_before(mnemo.db, mnemo.now() - OLD_AFTER):
+        flush(mnemo, session, assisted=assisted)
+
+
+def _empty(mnemo: Mnemo, session: str, prompts: list[rows.BufferedPrompt], assisted: bool) -> None:
+    """Rows go last, so a hook that is killed half way loses nothing."""
+    for (agent, folder), group in groupby(prompts, key=lambda each: (each.agent, each.folder)):
+        batch = list(group)
+        if mnemo.config.hooks.capture:
+            from mnemo_tui.services.capture import capture_text
+
+            speaker = mnemo.acting_as(Actor("agent", agent), session).at(folder)
+            capture_text(speaker, [each.text for each in batch], assisted=assisted)
+        with mnemo.db.write():
+            rows.delete(mnemo.db, batch)

@@ -1,0 +1,50 @@
+"""Rows of `injections` and `session_flags`: what hooks know about an agent's session."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Literal
+
+from mnemo_tui.core.times import stamp
+from mnemo_tui.store.database import Database
+
+Flag = Literal["muted", "compacted"]
+
+
+def told(db: Database, session: str) -> set[int]:
+    """The memories that the session has been given, unless they were reworded since."""
+    return set(
+        db.column(
+            "SELECT memory_id FROM injections JOIN memories ON id = memory_id"
+            " WHERE session = ? AND updated_at <= at",
+            [session],
+        )
+    )
+
+
+def note_told(db: Database, session: str, ids: Iterable[int], at: datetime) -> None:
+    db.run_many(
+        "REPLACE INTO injections SELECT ?, id, max(?, updated_at) FROM memories WHERE id = ?",
+        [(session, stamp(at), each) for each in ids],
+    )
+
+
+def clear_told(db: Database, session: str) -> None:
+    db.run("DELETE FROM injections WHERE session = ?", [session])
+
+
+def has_flag(db: Database, session: str, flag: Flag) -> bool:
+    sql = "SELECT 1 FROM session_flags WHERE session = ? AND flag = ?"
+    return db.row(sql, [session, flag]) is not None
+
+
+def set_flag(db: Database, session: str, flag: Flag, at: datetime) -> None:
+    db.run("REPLACE INTO session_flags VALUES (?, ?, ?)", [session, flag, stamp(at)])
+
+
+def clear_flag(db: Database, session: str, flag: Flag) -> None:
+    db.run("DELETE FROM session_flags WHERE session = ? AND flag = ?", [session, flag])
+
+
+def drop_before(db: Database, moment: datetime) -> None:
+    for table in ("injections", "session_flags"):
+        db.run(f"DELETE FROM {table} WHERE at < ?", [stamp(moment)])
