@@ -1,0 +1,25 @@
+"""`mnemo` with no command: the terminal app."""
+
+import sys
+
+import click
+
+from mnemo_tui.cli.options import pass_mnemo
+from mnemo_tui.core.errors import RefusedError
+from mnemo_tui.services import background
+from mnemo_tui.services.context import Mnemo
+
+
+@click.command()
+@pass_mnemo
+def open_app(mnemo: Mnemo) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise RefusedError(
+            "the app needs a terminal; `mnemo --help` lists the commands that work without one"
+        )
+    from mnemo_tui.tui.app import MnemoApp
+
+    app = MnemoApp(mnemo)
+    with background.running(mnemo):
+        app.run()
+    sys.exit(app.return_code)

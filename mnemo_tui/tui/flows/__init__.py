@@ -1,0 +1,1 @@
+"""Tasks of several steps, such as ask, preview, then write, that more than one view starts."""

@@ -1,0 +1,108 @@
+"""Long work on the store as a whole: importing, the model, the remote and the graph."""
+
+import webbrowser
+from collections.abc import Iterator
+from pathlib import Path
+
+from mnemo_tui.core.display import counted
+from mnemo_tui.core.limits import check_text
+from mnemo_tui.services import embeddings, graph_page, importing, remote
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.tui.dialogs.base import Confirm, Notice
+from mnemo_tui.tui.dialogs.forms import Prompt
+from mnemo_tui.tui.shell import Shell
+from mnemo_tui.tui.text import literal, muted, short_path
+from mnemo_tui.tui.widgets.page import Block, Section, bullet, fact
+
+_MOST_REMARKS = 50
+
+
+def typed_path(app: Shell, typed: str) -> Path:
+    check_text(typed, "path")
+    return app.mnemo.cwd / Path(typed).expanduser()
+
+
+async def import_any(app: Shell) -> None:
+    previewed: list[tuple[Path, importing.ImportReport]] = []
+
+    async def preview(typed: str) -> None:
+        path = typed_path(app, typed)
+        previewed.append((path, await _rehearse(app, path)))
+
+    note = "A file or a folder. You see what it holds before anything is stored."
+    if await app.ask(
+        Prompt("Import", {"Path": "CLAUDE.md, memory.jsonl, facts.db…"}, preview, note)
+    ):
+        await _offer(app, *previewed[-1])
+
+
+async def import_path(app: Shell, path: Path) -> None:
+    await _offer(app, path, await _rehearse(app, path))
+
+
+async def _rehearse(app: Shell, path: Path) -> importing.ImportReport:
+    with app.working(f"Reading {path.name}") as work:
+        return await app.services.call(importing.run, path, dry_run=True, progress=work.report)
+
+
+async def _offer(app: Shell, path: Path, rehearsed: importing.ImportReport) -> None:
+    if not (rehearsed.imported or rehearsed.updated or rehearsed.others):
+        app.push_screen(Notice(f"Nothing new in {short_path(path)}", list(_described(rehearsed))))
+    elif await app.ask(
+        Confirm(f"Import {short_path(path)}?", list(_described(rehearsed)), "import")
+    ):
+        with app.working("Importing") as work:
+            report = await app.services.call(importing.run, path, progress=work.report)
+        app.say(f"Imported {counted(report.imported)}", undoable=report.imported > 0)
+
+
+def _described(report: importing.ImportReport) -> Iterator[Block]:
+    yield fact("Format", report.format)
+    yield fact("New", counted(report.imported))
+    counts = {
+        "Updated": report.updated,
+        "To review": report.pending_review,
+        "Skipped": len(report.skipped),
+    }
+    yield from (fact(name, f"{count:,}") for name, count in counts.items() if count)
+    for name, each in (("Scopes", report.scopes), ("Also", report.others)):
+        if each:
+            yield fact(name, ", ".join(f"{key} {count:,}" for key, count in each.items()))
+    if report.problems:
+        yield Section(f"Cannot be taken · {len(report.problems):,}")
+    for remark in report.problems[:_MOST_REMARKS]:
+        yield bullet(muted(f"{remark.place}: ") + literal(remark.cause))
+
+
+async def download_model(app: Shell) -> None:
+    with app.working("Downloading the model") as work:
+        await app.services.call(embeddings.download, work.report)
+    with app.working("Reading the memories") as work:
+        await app.services.call(embeddings.fill, work.report)
+    app.say("The model is ready, and search goes by meaning too")
+    app.store_changed.publish(None)
+
+
+async def sync_remote(app: Shell) -> None:
+    with app.working("Syncing") as work:
+        report = await app.services.call(remote.sync, progress=work.report)
+    app.say(f"Remote: {report.summary}")
+    if report.problems:
+        app.push_screen(Notice("Skipped in the remote", map(bullet, report.problems)))
+
+
+async def open_graph(app: Shell) -> None:
+    with app.working("Drawing the graph"):
+        path = await app.services.call(graph_page.write, scope=app.scope)
+        is_open = await app.services.call(_browse_to, path)
+    app.say(f"{'Opened' if is_open else 'No browser started; open'} {short_path(path)}")
+
+
+def _browse_to(mnemo: Mnemo, path: Path) -> bool:
+    # A text browser would take over the terminal that the app is drawing on.
+    try:
+        browser = webbrowser.get()
+    except webbrowser.Error:
+        return False
+    is_in_terminal = browser.name in ("lynx", "w3m", "links", "elinks", "www-browser")
+    return not is_in_terminal and browser.open(path.as_uri())

@@ -1,0 +1,156 @@
+"""What every part of the app relies on: the services, the keys, messages and progress."""
+
+import asyncio
+import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from textual import events, getters
+from textual.app import App
+from textual.content import Content
+from textual.dom import DOMNode
+from textual.message import Message
+from textual.reactive import var
+from textual.screen import Screen
+from textual.signal import Signal
+
+from mnemo_tui.core.display import printable
+from mnemo_tui.core.errors import MnemoError, describe
+from mnemo_tui.core.project import ALL_SCOPES
+from mnemo_tui.core.selection import Selection
+from mnemo_tui.services import browse
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.tui.jobs import Failed, LongWork, Services, coalesced, job
+from mnemo_tui.tui.keymap import Keymap, Offer
+from mnemo_tui.tui.text import line
+
+R = TypeVar("R")
+
+_POLL_SECONDS = 0.25
+_CATCH_UP_SECONDS = 1.0
+
+
+@dataclass
+class MemoriesWanted(Message):
+    """Asks the app to show these memories in Browse."""
+
+    title: str
+    selection: Selection
+
+
+@dataclass
+class ViewWanted(Message):
+    name: str
+
+
+class Shell(App[None], inherit_bindings=False):
+    ENABLE_COMMAND_PALETTE = False
+    ESCAPE_TO_MINIMIZE = False
+
+    scope: var[str | None] = var(ALL_SCOPES, init=False)
+    """As the services spell it: None is this project and global."""
+    remark: var[Content] = var(Content(), always_update=True)
+    long_work: var[tuple[LongWork, ...]] = var(())
+
+    def __init__(self, mnemo: Mnemo) -> None:
+        super().__init__()
+        self.mnemo = mnemo
+        self.keymap = Keymap(mnemo.config.keys)
+        self.services = Services(mnemo, after_write=self.look_for_changes)
+        self.store_changed: Signal[None] = Signal(self, "store-changed")
+        self._commit_mark = browse.commit_mark(mnemo)
+
+    def on_mount(self) -> None:
+        self.set_interval(_POLL_SECONDS, self.look_for_changes)
+
+    def on_unmount(self) -> None:
+        self.do_stop()
+        self.services.close()
+
+    @coalesced
+    async def look_for_changes(self) -> None:
+        mark = await self.services.call(browse.commit_mark)
+        if mark != self._commit_mark:
+            self._commit_mark = mark
+            self.store_changed.publish(None)
+
+    def say(self, remark: str, *, undoable: bool = False) -> None:
+        hint = f" · {self.keymap.label('undo')} undoes it" if undoable else ""
+        self.remark = line(remark) + line(hint, "$muted")
+
+    def warn(self, message: str) -> None:
+        self.notify(printable(message), severity="warning", markup=False)
+
+    def on_failed(self, failed: Failed) -> None:
+        message = printable(describe(failed.error))
+        if any(shown.message == message for shown in self._notifications):
+            return
+        self.notify(message, severity="error", timeout=10, markup=False)
+        if not isinstance(failed.error, MnemoError | OSError):
+            self._log_bug(failed.error)
+
+    @job
+    async def _log_bug(self, error: Exception) -> None:
+        await self.services.call(Mnemo.log_failure, "app", error)
+
+    @contextmanager
+    def working(self, title: str) -> Iterator[LongWork]:
+        """Show progress while a job awaits a slow service."""
+        work = LongWork(title)
+        self.long_work += (work,)
+        try:
+            yield work
+        finally:
+            work.is_over = True
+            self.long_work = tuple(each for each in self.long_work if each is not work)
+
+    def do_stop(self) -> None:
+        for work in self.long_work:
+            work.stop()
+            self.say(f"Stopped: {work.title.lower()}")
+
+    async def ask(self, dialog: Screen[R]) -> R:
+        """Open a dialog from a job, and wait for its answer."""
+        return await self.push_screen_wait(dialog)
+
+    async def on_event(self, event: events.Event) -> None:
+        # Textual's bindings run only after a key has bubbled up from the focus. By then the keys
+        # behind it have gone to the same widget, so "/pin" typed quickly would pin a memory.
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            await _caught_up(self.screen)
+            offers = self.keymap.offers(self.screen)
+            if offer := next((each for each in offers if event.key in each.keys), None):
+                await self.perform(offer)
+                return
+        elif isinstance(event, events.Paste):
+            event.text = printable(event.text.replace("\r\n", "\n").replace("\r", "\n"))
+        await super().on_event(event)
+
+    async def perform(self, offer: Offer) -> None:
+        await _caught_up(self.focused or self.screen)
+        try:
+            if inspect.isawaitable(result := offer.run()):
+                await result
+        except Exception as error:
+            self.post_message(Failed(error))
+        await asyncio.sleep(0)  # lets a job open its dialog before the next key arrives
+        self.screen.refresh_bindings()
+
+
+class Part(DOMNode):
+    """Gives a widget or screen typed access to the shell."""
+
+    app = getters.app(Shell)
+
+    @property
+    def services(self) -> Services:
+        return self.app.services
+
+
+async def _caught_up(node: Any) -> None:
+    """Wait until a widget has handled all that was sent to it, such as typed text."""
+    reached = asyncio.Event()
+    if node.call_later(reached.set):
+        await asyncio.wait([asyncio.ensure_future(reached.wait())], timeout=_CATCH_UP_SECONDS)

@@ -1,0 +1,136 @@
+"""Text for the screen. All that the user or an agent wrote passes through `literal` or `line`.
+
+Widgets are only ever given `Content`, never a string, so nothing is read as markup.
+"""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from rich.cells import cell_len, chop_cells
+from textual.content import Content, Span
+
+from mnemo_tui.core import tokens
+from mnemo_tui.core.display import one_line, printable
+
+MATCH = "bold underline $accent"
+REMOVED = "strike $text-error on $error 18%"
+ADDED = "bold $text-success on $success 18%"
+DIFFERENT = "bold underline $text-warning"
+
+_WORD = re.compile(rf"[{tokens.CJK}]+|[^\W_{tokens.CJK}]+")
+_DIFF_UNIT = re.compile(rf"[^\W{tokens.CJK}]+|\s+|.")
+_UNBREAKABLE = re.compile(rf"(?:[{tokens.CJK}][，。、；：！？）》」]?|[^\s{tokens.CJK}]+|\s) *")
+_LONGEST_EXACT_DIFF = 300
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+def literal(text: str, style: str = "") -> Content:
+    return Content.styled(printable(text).expandtabs(4), style)
+
+
+def line(text: str, style: str = "") -> Content:
+    """Like `literal`, with line breaks turned into spaces."""
+    return literal(one_line(text) if "\n" in text else text, style)
+
+
+def muted(text: str) -> Content:
+    return literal(text, "$muted")
+
+
+def key_hint(key: str, hint: str) -> Content:
+    return line(key, "bold $accent") + muted(f" {hint}")
+
+
+def dotted(*parts: Content | str | None) -> Content:
+    """The parts that are there, with dots between them."""
+    shown = (line(part) if isinstance(part, str) else part for part in parts if part)
+    return Content.styled(" · ", "$faint").join(shown)
+
+
+def fit(content: Content, width: int) -> Content:
+    return content.truncate(max(width, 0), ellipsis=True, pad=True)
+
+
+def spread(left: Content, right: Content, width: int) -> Content:
+    """One line with `right` at its end. It is `left` that gets cut."""
+    return fit(left, width - right.cell_length - 1) + " " + right if right else fit(left, width)
+
+
+def wrap(content: Content, width: int) -> list[Content]:
+    """Break at spaces and between CJK characters, measuring in cells."""
+    return [
+        part
+        for paragraph in content.split(allow_blank=True)
+        for part in paragraph.divide(list(_breaks(paragraph.plain, max(width, 2))))
+    ]
+
+
+def _breaks(text: str, width: int) -> Iterator[int]:
+    used = 0
+    for found in _UNBREAKABLE.finditer(text):
+        start, chunk = found.start(), found[0].rstrip()
+        for piece in chop_cells(chunk, width) or [""]:
+            if used and used + cell_len(piece) > width:
+                yield start
+                used = 0
+            used += cell_len(piece)
+            start += len(piece)
+        used += len(found[0]) - len(chunk)
+
+
+def highlight(content: Content, typed: str) -> Content:
+    """Mark where the typed words begin a word, or lie inside a run of CJK."""
+    wanted = tokens.words(typed)
+    spans = []
+    for found in _WORD.finditer(content.plain) if wanted else ():
+        word, start = tokens.fold(found[0]), found.start()
+        for each in wanted:
+            place = word.find(each)
+            if place == 0 or (place > 0 and tokens.is_cjk(each)):
+                spans.append(
+                    Span(start + place, min(start + place + len(each), found.end()), MATCH)
+                )
+    return content.add_spans(spans)
+
+
+def inline_diff(before: str, after: str) -> Content:
+    """One text that shows what was taken out and what was put in."""
+    return Content().join(
+        literal(old) if old == new else literal(old, REMOVED) + literal(new, ADDED)
+        for old, new in _aligned(before, after)
+    )
+
+
+def marked_pair(left: str, right: str) -> tuple[Content, Content]:
+    """Both texts, each with the words marked that the other lacks."""
+    pieces = [(*pair, "" if pair[0] == pair[1] else DIFFERENT) for pair in _aligned(left, right)]
+    return (
+        Content().join(literal(old, style) for old, _, style in pieces),
+        Content().join(literal(new, style) for _, new, style in pieces),
+    )
+
+
+def _aligned(before: str, after: str) -> Iterator[tuple[str, str]]:
+    old, new = _DIFF_UNIT.findall(before), _DIFF_UNIT.findall(after)
+    # An exact comparison is quadratic, so long texts get difflib's shortcut.
+    matcher = SequenceMatcher(str.isspace, old, new, autojunk=len(new) > _LONGEST_EXACT_DIFF)
+    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        yield "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
+
+
+def bar(share: float, width: int, style: str) -> Content:
+    """A horizontal bar, in steps of an eighth of a cell."""
+    cells, rest = divmod(max(round(share * width * 8), share > 0), 8)
+    return fit(Content.styled("█" * cells + _EIGHTHS[rest].strip(), style), width)
+
+
+def gauge(share: float, width: int, style: str) -> Content:
+    filled = round(min(max(share, 0), 1) * width)
+    return Content.assemble(("━" * filled, style), ("─" * (width - filled), "$faint"))
+
+
+def short_path(path: Path | str) -> str:
+    home = Path.home()
+    return str("~" / Path(path).relative_to(home)) if Path(path).is_relative_to(home) else str(path)

@@ -1,0 +1,53 @@
+"""What all views have in common."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from textual.containers import Container
+
+from mnemo_tui.tui.shell import Part
+
+
+class View(Container, Part):
+    """Only the view on screen is kept up to date."""
+
+    HINTS: ClassVar[Mapping[str, str]] = {}
+    """Footer words that differ from the table's; an empty one leaves the action out."""
+
+    def enter(self) -> None:
+        """Called on coming into view, and when the scope changes."""
+        self.reload()
+
+    def reload(self) -> None:
+        """Called when anyone has written to the store."""
+        raise NotImplementedError
+
+    def leave(self) -> None:
+        """Called when another view takes its place."""
+
+    def take_focus(self) -> None:
+        self.screen.set_focus(self.screen.focus_chain[0] if self.screen.focus_chain else None)
+
+    def do_next_pane(self) -> None:
+        self.screen.focus_next(".pane")
+
+    def do_previous_pane(self) -> None:
+        self.screen.focus_previous(".pane")
+
+    def do_right(self) -> None:
+        self.do_next_pane()
+
+    def do_left(self) -> None:
+        self.do_previous_pane()
+
+    def do_zoom(self) -> None:
+        if self.screen.maximized:
+            self.screen.minimize()
+        elif self.screen.focused:
+            self.screen.maximize(self.screen.focused, container=False)
+
+    def do_back(self) -> None:
+        if self.screen.maximized:
+            self.screen.minimize()
+        else:
+            self.take_focus()

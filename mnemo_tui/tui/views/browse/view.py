@@ -1,0 +1,248 @@
+"""The Browse view: a sidebar, a filter, the list and the detail."""
+
+from dataclasses import replace
+from typing import Any
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Container, Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Input, Label
+
+from mnemo_tui.core.memory import Draft, Memory
+from mnemo_tui.core.project import ALL_SCOPES
+from mnemo_tui.core.selection import Order, Selection
+from mnemo_tui.services import browse, related
+from mnemo_tui.services.search import Hit
+from mnemo_tui.tui.dialogs.memory_form import MemoryForm
+from mnemo_tui.tui.dialogs.picker import Option, Picker
+from mnemo_tui.tui.flows.memories import pick_memory
+from mnemo_tui.tui.jobs import coalesced, job, latest
+from mnemo_tui.tui.text import dotted, line, literal, muted
+from mnemo_tui.tui.views.browse.filters import AUTHOR, STATUS, TAG, FilterChoices, pick_filter
+from mnemo_tui.tui.views.browse.query import Query, ranked, selection_of
+from mnemo_tui.tui.views.browse.sidebar import Sidebar
+from mnemo_tui.tui.views.browse.welcome import Welcome
+from mnemo_tui.tui.views.memories import MemoriesView
+from mnemo_tui.tui.widgets.memory_list import MemoryList
+from mnemo_tui.tui.widgets.rows import Rows
+
+_ORDERS = {
+    Order.NEWEST: "newest first",
+    Order.OLDEST: "oldest first",
+    Order.UPDATED: "last reworded",
+    Order.TRUST: "most trusted",
+    Order.IMPORTANCE: "most important",
+    Order.USE: "most recalled",
+}
+
+
+class Browse(MemoriesView):
+    def __init__(self) -> None:
+        super().__init__()
+        self._query = Query(scope=ALL_SCOPES)
+        self._listed: Query | None = None
+        self._hits: dict[int, Hit] = {}
+        self._sidebar = Sidebar()
+        self._welcome = Welcome()
+        self._prompt = Label()
+        self._input = Input(compact=True, select_on_focus=False)
+
+    def compose(self) -> ComposeResult:
+        yield self._sidebar
+        yield self._welcome
+        with Container(classes="split"):
+            with Vertical(classes="main"):
+                yield Horizontal(self._prompt, self._input, classes="query")
+                yield self.list
+            yield self.detail
+
+    def take_focus(self) -> None:
+        self.screen.set_focus(self._welcome.steps if self.has_class("-empty") else self.list)
+
+    def enter(self) -> None:
+        self._ask(scope=self.app.scope)
+        self.reload()
+
+    def reload(self) -> None:
+        if self._listed == self._query:
+            self._search_again() if self._query.is_searching else self.list.reload()
+
+    def show_selection(self, title: str, selection: Selection) -> None:
+        self._input.value = ""
+        self._sidebar.do_top()
+        self._ask(filters=selection, origin=title, typed="")
+        self.take_focus()
+
+    def _ask(self, **changes: Any) -> None:
+        query = replace(self._query, **changes)
+        if query != self._query or self._listed is None:
+            self._query = query
+            self.list.marked = set()
+            self._list_anew()
+        self._show_mode()
+
+    @latest
+    async def _list_anew(self) -> None:
+        query = self._query
+        if query.is_searching:
+            await self.list.start_over(await self._search(query))
+        else:
+            self._hits = {}
+            await self.list.start_over(await self.services.call(selection_of, query), query.order)
+
+    @coalesced
+    async def _search_again(self) -> None:
+        query = self._query
+        found = await self._search(query)
+        if query == self._query:
+            self.list.show(found)
+            self._list_changed()
+
+    async def _search(self, query: Query) -> list[Memory]:
+        hits = await self.services.call(ranked, query)
+        if query == self._query:
+            self._hits = {hit.memory.id: hit for hit in hits}
+        return [hit.memory for hit in hits]
+
+    @on(MemoryList.Changed)
+    def _list_changed(self) -> None:
+        query = self._listed = self._query
+        self.list.typed = query.typed
+        self.list.when_empty = self._why_empty()
+        self.show_detail()
+        self._sidebar.count_for(query)
+        self._greet_if_empty()
+
+    def show_detail(self) -> None:
+        memory, query = self.list.current, self._query
+        self.detail.present(memory, query.typed, self._hits.get(memory.id) if memory else None)
+        order = "best first" if query.is_searching else _ORDERS[query.order]
+        chips = (line(chip, "$accent") for chip in query.chips())
+        self.list.set_titles(dotted(query.facet.title, *chips), dotted(order, self.position()))
+
+    def _show_mode(self) -> None:
+        is_ranked, key = self._query.is_ranked, self.app.keymap.label
+        self._prompt.update(line("ranked" if is_ranked else key("filter"), "bold $accent"))
+        self._input.placeholder = "ask as an agent would" if is_ranked else "filter"
+        self.screen.refresh_bindings()
+
+    def _why_empty(self) -> Content:
+        key = self.app.keymap.label
+        if not self._query.is_filtered:
+            return muted(
+                f"Nothing here yet. {key('add')} adds a memory, {key('scope')} switches scope."
+            )
+        other = "" if self._query.is_ranked else f" {key('ranked')} searches by meaning,"
+        return literal("No memory matches.\n") + muted(
+            f"{other} {key('clear')} clears the filter.".lstrip()
+        )
+
+    @coalesced
+    async def _greet_if_empty(self) -> None:
+        anything = Selection(statuses=None)
+        is_empty = not self.list.total and not await self.services.call(
+            browse.find, anything, limit=1
+        )
+        if is_empty != self.has_class("-empty"):
+            self.set_class(is_empty, "-empty")
+            if self.display:
+                self.take_focus()
+        if is_empty:
+            self._welcome.reload()
+
+    @on(Rows.Moved, "#sidebar")
+    def _facet_chosen(self) -> None:
+        if self._sidebar.current and self._listed:
+            self._ask(facet=self._sidebar.current.facet)
+
+    def on_input_changed(self) -> None:
+        self._ask(typed=self._input.value)
+
+    def can(self, action: str) -> bool:
+        if action in ("filter", "ranked", "unranked") and self.has_class("-empty"):
+            return False
+        is_filtering = self._query.is_filtered or self._input.has_focus or bool(self.list.marked)
+        suitable = {
+            "clear": is_filtering and not self.screen.maximized,
+            "ranked": not self._query.is_ranked,
+            "unranked": self._query.is_ranked,
+        }
+        return suitable.get(action, True) and super().can(action)
+
+    def do_filter(self) -> None:
+        self.screen.minimize()
+        self.screen.set_focus(self._input)
+
+    def do_clear(self) -> None:
+        """One layer at a time: the marks, then the words, then the other filters."""
+        if self.list.marked:
+            self.list.set_marks(set())
+        elif self._input.value:
+            self._input.value = ""
+        elif not self._input.has_focus:
+            self._ask(filters=Selection(), origin="")
+        self.take_focus()
+
+    def do_ranked(self) -> None:
+        self._ask(is_ranked=True)
+        self.do_filter()
+
+    def do_unranked(self) -> None:
+        self._ask(is_ranked=False)
+
+    def do_open(self) -> None:
+        if self.screen.focused in (self._input, self._sidebar):
+            self.take_focus()
+        else:
+            super().do_open()
+
+    def do_down(self) -> None:
+        """Arrows move through the list while the filter has the focus."""
+        self.list.do_down()
+
+    def do_up(self) -> None:
+        self.list.do_up()
+
+    def do_timeline(self) -> None:
+        self._sidebar.switch()
+        self.screen.set_focus(self._sidebar)
+
+    @job
+    async def do_add(self) -> None:
+        scope = None if self.app.scope == ALL_SCOPES else self.app.scope
+        form = MemoryForm(Draft(text="", category=self._query.facet.category, scope=scope))
+        if await self.app.ask(form) and form.saved:
+            self.list.reload(go_to=form.saved.id)
+
+    @job
+    async def do_related(self) -> None:
+        if self.list.current is None:
+            return
+        near = await self.services.call(related.of_memory, self.list.current)
+        if not near.neighbours and not near.siblings:
+            self.app.say("No related memories")
+        elif chosen := await pick_memory(
+            self.app, "Go to", {"related": near.neighbours, "same event": near.siblings}
+        ):
+            self.show_selection(f"#{chosen.id}", Selection(ids=(chosen.id,), statuses=None))
+
+    @job
+    async def do_sort(self) -> None:
+        options = [Option(order, line(title)) for order, title in _ORDERS.items()]
+        if chosen := await self.app.ask(Picker("Sort", options, self._query.order)):
+            self._ask(order=chosen.value)
+
+    @job
+    async def _pick_filter(self, choices: FilterChoices) -> None:
+        if filters := await pick_filter(self.app, self._query, choices):
+            self._ask(filters=filters)
+
+    def do_status(self) -> None:
+        self._pick_filter(STATUS)
+
+    def do_tag(self) -> None:
+        self._pick_filter(TAG)
+
+    def do_author(self) -> None:
+        self._pick_filter(AUTHOR)

@@ -1,0 +1,87 @@
+"""What an empty store shows: the steps that get it going."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+
+from mnemo_tui.services import embeddings, importing
+from mnemo_tui.tui.flows import store
+from mnemo_tui.tui.jobs import coalesced, job
+from mnemo_tui.tui.shell import Part, Shell
+from mnemo_tui.tui.text import fit, line, literal, muted, short_path
+from mnemo_tui.tui.widgets.page import BLANK, Page
+from mnemo_tui.tui.widgets.rows import Rows
+
+_TITLE_WIDTH = 25
+
+
+@dataclass(frozen=True)
+class _Step:
+    title: str
+    note: str
+    take: Callable[[Shell], Awaitable[None]]
+    is_done: bool = False
+
+
+class Welcome(Vertical, Part):
+    def __init__(self) -> None:
+        super().__init__()
+        self.steps: Rows[_Step] = Rows(_draw, key=lambda step: step.title, id="steps")
+
+    def compose(self) -> ComposeResult:
+        greeting = Page(
+            [
+                line("Welcome to mnemo", "bold $accent"),
+                BLANK,
+                literal("One memory for all of your coding agents, which you can see and correct."),
+                BLANK,
+                muted(
+                    "No memories yet. What your agents learn appears here as they work; "
+                    f"{self.app.keymap.label('add')} adds one of your own."
+                ),
+            ],
+            classes="greeting",
+        )
+        greeting.can_focus = False
+        self.steps.set_titles("What to do next")
+        yield greeting
+        yield self.steps
+
+    @coalesced
+    async def reload(self) -> None:
+        found = await self.services.call(importing.discover)
+        model = await self.services.call(embeddings.status)
+        self.steps.show(
+            [
+                *(
+                    _Step(
+                        f"Import {each.path.name}",
+                        f"{each.description}, {short_path(each.path)}",
+                        partial(store.import_path, path=each.path),
+                    )
+                    for each in found
+                ),
+                _Step("Import a file", "CLAUDE.md, notes, an export", store.import_any),
+                _Step(
+                    "Fetch the search model",
+                    "ready" if model.ready else "to search by meaning",
+                    store.download_model,
+                    model.ready,
+                ),
+            ]
+        )
+
+    @job
+    async def do_begin(self) -> None:
+        if step := self.steps.current:
+            await step.take(self.app)
+            self.reload()
+
+
+def _draw(step: _Step, width: int) -> Content:
+    mark = line("✓ ", "$success") if step.is_done else line("○ ", "$accent")
+    return fit(mark + line(step.title), _TITLE_WIDTH) + " " + line(step.note, "$muted")

@@ -1,0 +1,5 @@
+"""Files: the linked files and the git remote, with their conflicts."""
+
+from mnemo_tui.tui.views.files.view import Files
+
+__all__ = ["Files"]

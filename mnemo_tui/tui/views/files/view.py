@@ -1,0 +1,172 @@
+"""Linking files, releasing holds and resolving conflicts."""
+
+from collections.abc import Awaitable, Callable
+
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from mnemo_tui.core.display import counted
+from mnemo_tui.core.links import FileReport, FileState, Resolution
+from mnemo_tui.services import remote, sync
+from mnemo_tui.tui.dialogs.base import Confirm
+from mnemo_tui.tui.dialogs.forms import Prompt, TextForm
+from mnemo_tui.tui.dialogs.picker import Option, Picker
+from mnemo_tui.tui.dialogs.versions import Keep, Versions, side_by_side
+from mnemo_tui.tui.flows.store import typed_path
+from mnemo_tui.tui.jobs import coalesced, job
+from mnemo_tui.tui.text import line, literal, muted, short_path
+from mnemo_tui.tui.views.base import View
+from mnemo_tui.tui.views.files import showing
+from mnemo_tui.tui.views.files.showing import NO_REMOTE, FileConflict, Item
+from mnemo_tui.tui.widgets.page import BLANK, Block, Page
+from mnemo_tui.tui.widgets.rows import Rows
+
+# A file can change its state without anything being written to the store.
+_RESCAN_SECONDS = 2.0
+_RESOLUTIONS = {
+    Keep.LEFT: Resolution.FILE,
+    Keep.RIGHT: Resolution.STORE,
+    Keep.BOTH: Resolution.BOTH,
+}
+_RELEASES = [
+    Option(Resolution.STORE, line("The store is right"), muted("write the memories back")),
+    Option(Resolution.FILE, line("The file is right"), muted("archive what it lost")),
+]
+
+
+class Files(View):
+    def __init__(self) -> None:
+        super().__init__()
+        self._rows: Rows[Item] = Rows(showing.row, showing.key, classes="pane main")
+        self._detail = Page(id="detail")
+
+    def compose(self) -> ComposeResult:
+        self._rows.set_titles("Files and remote")
+        yield Container(self._rows, self._detail, classes="split")
+
+    def on_mount(self) -> None:
+        self.set_interval(_RESCAN_SECONDS, lambda: self.reload() if self.display else None)
+
+    @coalesced
+    async def reload(self) -> None:
+        self._rows.show(await self.services.call(showing.items))
+
+    def on_rows_moved(self) -> None:
+        item = self._rows.current
+        self._detail.show(showing.detail(item, self.app.mnemo.now()) if item else ())
+        self.screen.refresh_bindings()
+
+    def can(self, action: str) -> bool:
+        item = self._rows.current
+        suitable = {
+            "resolve": isinstance(item, FileConflict | remote.Conflict)
+            or (isinstance(item, FileReport) and bool(item.conflicts)),
+            "release": isinstance(item, FileReport)
+            and item.state in (FileState.HELD, FileState.BEHIND),
+            "unlink": isinstance(item, FileReport),
+            "add_remote": item is NO_REMOTE,
+            "remove_remote": isinstance(item, remote.RemoteStatus),
+        }
+        return suitable.get(action, True)
+
+    def _tell(self, done: str, report: FileReport) -> None:
+        self.app.say(
+            "; ".join(
+                filter(None, (f"{done} {short_path(report.path)}", report.reason, *report.notes))
+            )
+        )
+        self.reload()
+
+    def do_link(self) -> None:
+        async def save(typed: str) -> None:
+            self._tell("Linked", await self.services.write(sync.link, typed_path(self.app, typed)))
+
+        note = "mnemo adds a block of its own, and leaves the rest of the file as it is."
+        self.app.push_screen(Prompt("Link a file", {"Path": "~/.claude/CLAUDE.md"}, save, note))
+
+    @job
+    async def do_unlink(self) -> None:
+        if isinstance(report := self._rows.current, FileReport):
+            note = literal(
+                f"{short_path(report.path)} goes back to how it was found. The memories stay."
+            )
+            if await self.app.ask(Confirm("Unlink this file?", [note], "unlink")):
+                self._tell("Unlinked", await self.services.write(sync.unlink, report.path))
+
+    @job
+    async def do_sync_files(self) -> None:
+        with self.app.working("Syncing files"):
+            reports = await self.services.write(sync.run)
+        self.app.say(f"Synced {counted(len(reports), 'file')}")
+        self.reload()
+
+    @job
+    async def do_release(self) -> None:
+        report = self._rows.current
+        if isinstance(report, FileReport) and (
+            chosen := await self.app.ask(Picker("Release", _RELEASES))
+        ):
+            self._tell(
+                "Released", await self.services.write(sync.release, report.path, chosen.value)
+            )
+
+    @job
+    async def do_resolve(self) -> None:
+        match self._rows.current:
+            case FileReport(path=path, conflicts=(first, *_)):
+                await self._resolve_file(FileConflict(path, first))
+            case FileConflict() as item:
+                await self._resolve_file(item)
+            case remote.Conflict() as item:
+                await self._resolve_remote(item)
+
+    async def _resolve_file(self, item: FileConflict) -> None:
+        async def settle(text: str | None, how: Resolution = Resolution.EDIT) -> None:
+            self._tell(
+                "Resolved a conflict in",
+                await self.services.write(sync.resolve, item.path, item.conflict, how, text),
+            )
+
+        title = f"Conflict in {short_path(item.path)}"
+        keep = await self.app.ask(Versions(title, *showing.versions(item), base=item.conflict.base))
+        if keep is Keep.EDIT:
+            self._edit(item, settle)
+        elif keep:
+            await settle(None, _RESOLUTIONS[keep])
+
+    async def _resolve_remote(self, item: remote.Conflict) -> None:
+        async def settle(text: str) -> None:
+            await self.services.write(remote.resolve, item.memory.id, text)
+            self.app.say(f"Resolved #{item.memory.id}; the next sync tells the other machines")
+
+        title = f"Two machines reworded #{item.memory.id}"
+        keep = await self.app.ask(Versions(title, *showing.versions(item), both=False))
+        if keep is Keep.EDIT:
+            self._edit(item, settle)
+        elif keep:
+            await settle(item.memory.text if keep is Keep.LEFT else item.other_text)
+
+    def _edit(
+        self, item: FileConflict | remote.Conflict, settle: Callable[[str], Awaitable[None]]
+    ) -> None:
+        left, right = showing.versions(item)
+        above: list[Block] = [side_by_side(left, right), BLANK]
+        self.app.push_screen(TextForm("Resolve", left.text or right.text or "", settle, above))
+
+    def do_add_remote(self) -> None:
+        async def save(url: str) -> None:
+            with self.app.working("Reaching the remote"):
+                warnings = await self.services.call(remote.add, url)
+            for warning in warnings:
+                self.app.warn(warning)
+            self.app.say(f"Remote added; {self.app.keymap.label('sync')} syncs")
+
+        fields = {"URL": "git@example.com:you/memory.git"}
+        self.app.push_screen(Prompt("Add a git remote", fields, save, "Use a private repository."))
+
+    @job
+    async def do_remove_remote(self) -> None:
+        note = literal("Syncing stops. The memories stay, both here and there.")
+        if await self.app.ask(Confirm("Remove the remote?", [note], "remove")):
+            await self.services.write(remote.remove)
+            self.app.say("Remote removed")

@@ -1,0 +1,51 @@
+"""The Inbox: what agents wrote or capture proposed, and nobody has reviewed."""
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from mnemo_tui.core.selection import Selection
+from mnemo_tui.services import access, browse, memories
+from mnemo_tui.tui.jobs import job, latest
+from mnemo_tui.tui.text import line, muted
+from mnemo_tui.tui.views.memories import MemoriesView
+from mnemo_tui.tui.widgets.memory_list import MemoryList
+
+
+class Inbox(MemoriesView):
+    def __init__(self) -> None:
+        super().__init__()
+        self._selection: Selection | None = None
+
+    def compose(self) -> ComposeResult:
+        self.list.add_class("main")
+        self.list.when_empty = line("✓ Nothing to review.", "$success") + muted(
+            "\n\nWhat an agent stores or capture proposes waits here until you approve, "
+            "edit, merge or discard it."
+        )
+        yield Container(self.list, self.detail, classes="split")
+
+    @latest
+    async def enter(self) -> None:
+        selection = browse.inbox(await self.services.call(access.scopes_to_read, self.app.scope))
+        if selection == self._selection:
+            self.reload()
+        else:
+            self.list.marked = set()
+            await self.list.start_over(selection)
+            self._selection = selection
+
+    def reload(self) -> None:
+        self.list.reload()
+
+    @on(MemoryList.Changed)
+    def show_detail(self) -> None:
+        super().show_detail()
+        self.list.set_titles("To review", self.position())
+
+    def can(self, action: str) -> bool:
+        return action not in ("archive", "restore") and super().can(action)
+
+    @job
+    async def do_discard(self) -> None:
+        await self.apply("Discarded {}", memories.archive)

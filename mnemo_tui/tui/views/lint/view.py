@@ -1,0 +1,207 @@
+"""The list of findings, and applying their fixes."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.content import Content
+from textual.widgets import Label
+
+from mnemo_tui.core.display import counted
+from mnemo_tui.core.memory import Memory
+from mnemo_tui.core.selection import Selection
+from mnemo_tui.services import browse, lint
+from mnemo_tui.services.lint import Finding, Fix
+from mnemo_tui.tui import labels
+from mnemo_tui.tui.actions import ACTIONS
+from mnemo_tui.tui.dialogs.forms import TextForm
+from mnemo_tui.tui.dialogs.memory_form import MemoryForm
+from mnemo_tui.tui.flows.memories import forget_for_good, pick_memory
+from mnemo_tui.tui.jobs import job, latest
+from mnemo_tui.tui.shell import MemoriesWanted
+from mnemo_tui.tui.text import key_hint, line, muted
+from mnemo_tui.tui.views.lint import showing, upkeep
+from mnemo_tui.tui.views.scanning import ScanningView
+from mnemo_tui.tui.widgets.page import BLANK, Block, Page
+from mnemo_tui.tui.widgets.rows import Rows
+
+_TEXTS_AROUND = 100
+_FIXES = {
+    "take_left": Fix.KEEP,
+    "take_right": Fix.KEEP,
+    "merge": Fix.MERGE,
+    "supersede": Fix.SUPERSEDE,
+    "archive": Fix.ARCHIVE,
+    "verify": Fix.VERIFY,
+    "detach": Fix.DETACH,
+    "ignore": Fix.DISMISS,
+}
+
+
+class Lint(ScanningView):
+    HINTS: ClassVar = dict.fromkeys(_FIXES, "")  # they are named beside the finding
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._texts: dict[int, str] = {}
+        self._score = Label(id="score")
+        self._rows: Rows[Finding] = Rows(
+            partial(showing.row, texts=self._texts), key=lambda each: each.key, classes="pane main"
+        )
+        self._detail = Page(id="detail")
+        self._by_category = False
+
+    def compose(self) -> ComposeResult:
+        self._rows.when_empty = muted("Checking…")
+        self._rows.set_titles("Findings")
+        yield self._score
+        yield Container(self._rows, self._detail, classes="split")
+
+    def show_report(self) -> None:
+        if (report := self.report) is None:
+            return
+        self._score.update(showing.score_line(report))
+        self._rows.when_empty = line("✓ Nothing to mend.", "$success") + muted(
+            f"\n\nNo contradiction, duplicate or stale fact in {counted(report.scanned)}."
+        )
+        self._rows.set_titles(f"Findings by {'category' if self._by_category else 'kind'}")
+        self._rows.show(list(showing.grouped(report.findings, self._by_category)))
+        self.on_rows_moved()
+
+    @latest
+    async def on_rows_moved(self) -> None:
+        self.screen.refresh_bindings()
+        finding = self._rows.current
+        nearby = self._rows.window[max(0, self._rows.cursor - _TEXTS_AROUND) :][: 2 * _TEXTS_AROUND]
+        ids = {each for row in nearby if isinstance(row, Finding) for each in row.memory_ids}
+        loaded = {each.id: each for each in await self.services.call(browse.load, ids)}
+        self._texts.update({each.id: each.text for each in loaded.values()})
+        self._rows.refresh()
+        self._detail.set_titles(labels.words(finding.check).capitalize() if finding else "")
+        self._detail.show(self._described(finding, loaded) if finding else ())
+
+    def _described(self, finding: Finding, loaded: dict[int, Memory]) -> Iterator[Block]:
+        found = [loaded[each] for each in finding.memory_ids if each in loaded]
+        yield from showing.detail(finding, found, self.app.mnemo.now())
+        yield BLANK
+        fixes = (name for name, fix in _FIXES.items() if fix in finding.fixes)
+        yield Content("  ").join(
+            key_hint(self.app.keymap.label(name), ACTIONS[name].hint) for name in fixes
+        )
+
+    def can(self, action: str) -> bool:
+        finding = self._rows.current
+        if action in _FIXES:
+            return finding is not None and _FIXES[action] in finding.fixes
+        if action in ("show", "edit", "forget"):
+            return finding is not None and bool(finding.memory_ids)
+        if action == "fix_safe":
+            return self.report is not None and any(each.safe for each in self.report.findings)
+        return True
+
+    async def _settle(
+        self, finding: Finding, fix: Fix, keep: int | None = None, text: str | None = None
+    ) -> None:
+        gone = await self.services.write(lint.apply, finding, fix, keep=keep, text=text)
+        self._remove([finding], gone)
+        done = "Dismissed" if fix is Fix.DISMISS else "Mended"
+        self.app.say(f"{done}: {labels.words(finding.check)}", undoable=fix is not Fix.DISMISS)
+
+    def _remove(self, settled: list[Finding], gone: list[int]) -> None:
+        if self.report:
+            self.report = self.report.without(settled, gone)
+            self.show_report()
+
+    @job
+    async def _fix(self, fix: Fix, side: int | None = None) -> None:
+        if finding := self._rows.current:
+            await self._settle(finding, fix, None if side is None else finding.memory_ids[side])
+
+    def do_take_left(self) -> None:
+        self._fix(Fix.KEEP, 0)
+
+    def do_take_right(self) -> None:
+        self._fix(Fix.KEEP, -1)
+
+    def do_supersede(self) -> None:
+        self._fix(Fix.SUPERSEDE)
+
+    def do_archive(self) -> None:
+        self._fix(Fix.ARCHIVE)
+
+    def do_verify(self) -> None:
+        self._fix(Fix.VERIFY)
+
+    def do_detach(self) -> None:
+        self._fix(Fix.DETACH)
+
+    def do_ignore(self) -> None:
+        self._fix(Fix.DISMISS)
+
+    @job
+    async def do_merge(self) -> None:
+        finding = self._rows.current
+        if finding is None or finding.check is not lint.Check.CONTRADICTION:
+            self._fix(Fix.MERGE)
+        elif found := await self.services.call(browse.load, finding.memory_ids):
+            above: list[Block] = [
+                *map(labels.quoted, found),
+                BLANK,
+                muted("The text that settles it:"),
+            ]
+            self.app.push_screen(
+                TextForm(
+                    "Merge",
+                    found[-1].text,
+                    lambda text: self._settle(finding, Fix.MERGE, text=text),
+                    above,
+                )
+            )
+
+    async def _one_memory(self, title: str) -> Memory | None:
+        ids = self._rows.current.memory_ids if self._rows.current else ()
+        found = await self.services.call(browse.load, ids)
+        return (
+            await pick_memory(self.app, title, {"": found})
+            if len(found) > 1
+            else next(iter(found), None)
+        )
+
+    @job
+    async def do_edit(self) -> None:
+        if memory := await self._one_memory("Edit"):
+            self.app.push_screen(MemoryForm(memory))
+
+    @job
+    async def do_forget(self) -> None:
+        if (memory := await self._one_memory("Forget")) and await forget_for_good(
+            self.app, [memory.id]
+        ):
+            self._remove([], [memory.id])
+
+    def do_show(self) -> None:
+        if finding := self._rows.current:
+            selection = Selection(ids=finding.memory_ids, statuses=None)
+            self.post_message(MemoriesWanted(labels.words(finding.check), selection))
+
+    def do_regroup(self) -> None:
+        self._by_category = not self._by_category
+        self.show_report()
+
+    @job
+    async def do_fix_safe(self) -> None:
+        if self.report:
+            with self.app.working("Fixing") as work:
+                settled = await self.services.write(lint.fix_safe, self.report, work.report)
+            self._remove(settled, [])
+            self.app.say(f"Mended {counted(len(settled), 'finding')}", undoable=bool(settled))
+
+    @job
+    async def do_dream(self) -> None:
+        await upkeep.run_dream(self.app)
+
+    @job
+    async def do_calibrate(self) -> None:
+        await upkeep.run_calibration(self.app)

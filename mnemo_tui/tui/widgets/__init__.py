@@ -1,0 +1,1 @@
+"""The widgets that the views and dialogs are built from."""

@@ -1,0 +1,126 @@
+"""The one-line bars around a view: tabs above it, the status and the keys below."""
+
+from collections.abc import Mapping
+
+from textual import events
+from textual.content import Content
+from textual.reactive import reactive
+from textual.style import Style
+from textual.widget import Widget
+
+from mnemo_tui.tui.actions import ACTIONS
+from mnemo_tui.tui.keymap import Offer, key_label
+from mnemo_tui.tui.shell import Part
+from mnemo_tui.tui.text import dotted, gauge, key_hint, line, muted, spread
+
+_LAST_KEYS = ("help", "quit")
+_GAP = Content("  ")
+_TICK_SECONDS = 0.2
+
+
+def clickable(content: Content, action: str) -> Content:
+    return content.stylize(Style.from_meta({"action": action}))
+
+
+class Bar(Widget, Part):
+    """Clicking a `clickable` part runs its action."""
+
+    ALLOW_SELECT = False
+
+    async def on_click(self, event: events.Click) -> None:
+        for offer in self.app.keymap.offers(self.screen):
+            if offer.action.name == event.style.meta.get("action"):
+                self.app.call_later(self.app.perform, offer)
+
+
+class TabBar(Bar):
+    active = reactive("")
+    badges: reactive[Mapping[str, int]] = reactive(dict)
+
+    def __init__(self, names: tuple[str, ...]) -> None:
+        super().__init__()
+        self._names = names
+
+    def render(self) -> Content:
+        brand = Content.styled(" mnemo ", "bold $accent")
+        numbered = brand + " " + Content(" ").join(self._tab(each, True) for each in self._names)
+        if numbered.cell_length <= self.size.width:
+            return numbered
+        tabs = Content().join(self._tab(each, False) for each in self._names)
+        return brand + tabs if brand.cell_length + tabs.cell_length <= self.size.width else tabs
+
+    def _tab(self, name: str, with_key: bool) -> Content:
+        key = "".join(map(key_label, self.app.keymap.keys(name)[:1])) if with_key else ""
+        badge = f" {count:,}" if (count := self.badges.get(name)) else ""
+        title = ACTIONS[name].summary
+        if name == self.active:
+            tab = Content.styled(
+                f" {key} {title}".replace("  ", " ") + f"{badge} ", "bold reverse $primary"
+            )
+        else:
+            tab = Content.assemble(
+                " ", muted(key and f"{key} "), title, (badge, "bold $accent"), " "
+            )
+        return clickable(tab, name)
+
+
+class StatusBar(Bar):
+    """The last remark or the work in progress, and the state of the store."""
+
+    facts: reactive[tuple[Content, ...]] = reactive(())
+
+    def on_mount(self) -> None:
+        self._ticker = self.set_interval(_TICK_SECONDS, self.refresh, pause=True)
+        self.watch(self.app, "remark", self._update)
+        self.watch(self.app, "long_work", self._update)
+
+    def _update(self) -> None:
+        (self._ticker.resume if self.app.long_work else self._ticker.pause)()
+        self.refresh()
+
+    def render(self) -> Content:
+        left, right = self._progress() or self.app.remark, dotted(*self.facts)
+        fits = left.cell_length + right.cell_length < self.size.width
+        return spread(left, right if fits or not left else Content(), self.size.width)
+
+    def _progress(self) -> Content | None:
+        if not self.app.long_work:
+            return None
+        work = self.app.long_work[-1]
+        title = line(f"{work.title}… ", "$accent")
+        if not work.total:
+            return title
+        return (
+            title
+            + gauge(work.done / work.total, 16, "$accent")
+            + muted(f" {work.done:,}/{work.total:,}")
+        )
+
+
+class KeyBar(Bar):
+    """The keys that apply where the focus is, as many as fit."""
+
+    def __init__(self, hints: Mapping[str, str] | None = None) -> None:
+        super().__init__()
+        self.hints = hints or {}
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+
+    def render(self) -> Content:
+        offers = [each for each in self.app.keymap.offers(self.screen) if each.keys]
+        last = _GAP.join(
+            self._entry(each, each.action.name) for each in offers if each.action.name in _LAST_KEYS
+        )
+        room = self.size.width - last.cell_length
+        shown = Content()
+        for offer in offers:
+            if hint := self.hints.get(offer.action.name, offer.action.hint):
+                entry = self._entry(offer, hint) + _GAP
+                if shown.cell_length + entry.cell_length > room:
+                    break
+                shown += entry
+        return spread(shown.rstrip(), last, self.size.width)
+
+    def _entry(self, offer: Offer, hint: str) -> Content:
+        return clickable(key_hint(key_label(offer.keys[0]), hint), offer.action.name)

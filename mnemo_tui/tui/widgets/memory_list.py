@@ -1,0 +1,140 @@
+"""A list of memories of any length. Only the stretch around the screen is ever loaded."""
+
+from dataclasses import dataclass, replace
+
+from textual.content import Content
+from textual.message import Message
+
+from mnemo_tui.core.memory import Memory
+from mnemo_tui.core.selection import Order, Selection
+from mnemo_tui.services import browse
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.tui import labels
+from mnemo_tui.tui.jobs import coalesced, latest
+from mnemo_tui.tui.widgets.rows import Rows
+
+_MARGIN = 60
+"""Rows loaded above and below the screen."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Listing:
+    selection: Selection
+    order: Order
+
+    def stretch(self, mnemo: Mnemo, start: int, length: int) -> list[Memory]:
+        return browse.find(mnemo, self.selection, self.order, length, start)
+
+    def place_of(self, mnemo: Mnemo, memory_id: int) -> int | None:
+        if not browse.count(mnemo, replace(self.selection, ids=(memory_id,))):
+            return None
+        ids = browse.ids(mnemo, self.selection, self.order)
+        return ids.index(memory_id) if memory_id in ids else None
+
+
+class MemoryList(Rows[Memory]):
+    class Changed(Message):
+        """Other rows, another total or other marks."""
+
+    def __init__(self) -> None:
+        super().__init__(self._draw, key=lambda memory: memory.id)
+        self.marked: set[int] = set()
+        self.typed = ""
+        self.is_counted = False
+        self._listing: _Listing | None = None
+        self._is_outdated = False
+        self._wanted_id: int | None = None
+
+    def _draw(self, memory: Memory, width: int) -> Content:
+        return labels.memory_row(memory, width, self.app.mnemo.now(), self.typed)
+
+    def gutter_of(self, item: Memory) -> Content:
+        return Content.styled("✓" if item.id in self.marked else " ", "bold $accent")
+
+    async def start_over(
+        self, source: Selection | list[Memory], order: Order = Order.NEWEST
+    ) -> None:
+        """Show a selection, or memories that are already at hand. The first rows wait for no count.
+
+        Await it from a `latest` job, so that a newer request cancels it.
+        """
+        self._listing = None
+        listing, length = None, self._window_length
+        if isinstance(source, Selection):
+            listing = _Listing(source, order)
+            source = await self.services.call(listing.stretch, 0, length)
+        self.is_counted = listing is None or len(source) < length
+        self.show_window(0, source, len(source), 0)
+        self.move_to(0)
+        self.post_message(self.Changed())
+        if listing and not self.is_counted:
+            self.set_total(await self.services.call(browse.count, listing.selection))
+            self.is_counted = True
+            self.post_message(self.Changed())
+        self._listing = listing
+        self._follow()
+
+    def reload(self, *, go_to: int | None = None) -> None:
+        """Take in what was written since, with the cursor staying on its memory."""
+        self._is_outdated = True
+        self._wanted_id = go_to or self._wanted_id
+        self._follow()
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self._follow()
+
+    def on_resize(self) -> None:
+        self._follow()
+
+    @property
+    def _window_length(self) -> int:
+        return self.line_count + 2 * _MARGIN
+
+    @coalesced
+    async def _follow(self) -> None:
+        listing, top = self._listing, self.scroll_offset.y
+        bottom = min(top + self.line_count, self.total)
+        is_covered = self.start <= top and bottom <= self.start + len(self.window)
+        if listing is None or (is_covered and not self._is_outdated):
+            return
+        is_outdated, self._is_outdated = self._is_outdated, False
+        start = max(0, top - _MARGIN)
+        rows = await self.services.call(listing.stretch, start, self._window_length)
+        total, shift = self.total, 0
+        if is_outdated:
+            total = await self.services.call(browse.count, listing.selection)
+            shift = await self._shift(listing, start, rows)
+        if listing is self._listing:
+            self.show_window(start, rows, total, self.cursor + shift)
+            self.post_message(self.Changed())
+
+    async def _shift(self, listing: _Listing, start: int, rows: list[Memory]) -> int:
+        """How far the cursor must move to be on its memory again."""
+        wanted, self._wanted_id = self._wanted_id or (self.current and self.current.id), None
+        cursor, ids = self.cursor, [each.id for each in rows]
+        if wanted in ids:
+            return start + ids.index(wanted) - cursor
+        place = await self.services.call(listing.place_of, wanted) if wanted else None
+        return 0 if place is None else place - cursor
+
+    def set_marks(self, ids: set[int]) -> None:
+        self.marked = ids
+        self.refresh()
+        self.post_message(self.Changed())
+
+    def do_mark(self) -> None:
+        if self.current:
+            self.set_marks(self.marked ^ {self.current.id})
+            self.do_down()
+
+    @latest
+    async def do_mark_all(self) -> None:
+        if self._listing:
+            ids = set(await self.services.call(browse.ids, self._listing.selection))
+        else:
+            ids = {each.id for each in self.window if isinstance(each, Memory)}
+        self.set_marks(set() if ids == self.marked else ids)
+
+    def can(self, action: str) -> bool:
+        return action not in ("mark", "mark_all") or self.total > 0

@@ -1,0 +1,96 @@
+"""Driving the app as a user does: by keys and clicks, reading the screen."""
+
+import asyncio
+import re
+from contextlib import asynccontextmanager
+
+from rich.cells import cell_len
+from textual import events
+from textual.keys import _character_to_key
+
+from mnemo_tui.tui.app import MnemoApp
+
+_QUIET_TURNS = 3
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+
+    async def settle(self):
+        """Wait until no service is running and the screen has caught up."""
+        quiet = 0
+        async with asyncio.timeout(60):
+            while quiet < _QUIET_TURNS:
+                await self.pilot.pause(0.002)
+                quiet = 0 if self._is_busy() else quiet + 1
+
+    def _is_busy(self):
+        nodes = [self.app, *self.app.screen_stack[-1].walk_children(with_self=True)]
+        return self.app.services.is_busy or any(each.message_queue_size for each in nodes)
+
+    async def until(self, condition):
+        async with asyncio.timeout(30):
+            while not condition():
+                await self.pilot.pause(0.02)
+
+    def send(self, key):
+        if len(key) == 1:
+            self.app.post_message(events.Key(_character_to_key(key), key))
+        else:
+            self.app.post_message(events.Key(key, " " if key == "space" else None))
+
+    async def press(self, *keys):
+        for key in keys:
+            self.send(key)
+            await self.settle()
+
+    async def type(self, text, *keys):
+        """All at once, as a terminal delivers the keys of a fast typist."""
+        for key in (*text, *keys):
+            self.send(key)
+        await self.settle()
+
+    async def choose(self, key, typed):
+        """Open a picker, narrow it, and take the first match."""
+        await self.press(key)
+        await self.type(typed, "enter")
+
+    async def click(self, text):
+        y, line = next(each for each in enumerate(self.screen.splitlines()) if text in each[1])
+        await self.pilot.click(offset=(cell_len(line.partition(text)[0]), y))
+        await self.settle()
+
+    async def notice_changes(self):
+        """What the poll does a moment later."""
+        self.app.look_for_changes()
+        await self.settle()
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    def shows(self, pattern):
+        return re.search(pattern, self.screen) is not None
+
+    @property
+    def messages(self):
+        return [each.message for each in self.app._notifications]
+
+    @property
+    def listed(self):
+        return [each.text for each in self.app.view.list.window]
+
+    @property
+    def current(self):
+        return self.app.view.list.current
+
+
+@asynccontextmanager
+async def running(mnemo, size=(100, 30), **options):
+    async with MnemoApp(mnemo).run_test(size=size, **options) as pilot:
+        driver = Driver(pilot)
+        await driver.settle()
+        yield driver
+    assert not mnemo.paths.log.exists(), mnemo.paths.log.read_text()
