@@ -1,7 +1,9 @@
 """Printing how linked files stand."""
 
+import shlex
 from collections.abc import Iterator
 from difflib import unified_diff
+from pathlib import Path
 
 from mnemo_tui.cli.output import say, show, show_json
 from mnemo_tui.core.display import counted, one_line
@@ -18,7 +20,13 @@ def show_reports(reports: FileReport | list[FileReport], as_json: bool) -> None:
         for conflict in report.conflicts:
             show("\n".join(f"  {line}" for line in _sides(conflict)))
         for remark in filter(None, (*report.refusals, report.reason, *report.notes)):
-            say(f"  {remark}")
+            say(f"  {remark.replace('FILE', _as_typed(report.path))}")
+
+
+def _as_typed(path: Path) -> str:
+    """The path as an argument, so that the advice can be pasted."""
+    here = Path.cwd()
+    return shlex.quote(str(path.relative_to(here) if path.is_relative_to(here) else path))
 
 
 def _facts(report: FileReport) -> Iterator[str]:

@@ -9,7 +9,8 @@ from mnemo_tui.cli.options import json_option, pass_mnemo
 from mnemo_tui.cli.output import say, show, show_json, show_table
 from mnemo_tui.cli.sync import FILE
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.errors import NotFoundError
+from mnemo_tui.core.errors import MnemoError, NotFoundError
+from mnemo_tui.core.secrets import find_secret
 from mnemo_tui.core.times import age
 from mnemo_tui.services import skills, sync
 from mnemo_tui.services.context import Mnemo
@@ -75,7 +76,7 @@ def install_skills(
     mnemo: Mnemo, names: tuple[str, ...], project: bool, folder: Path | None, as_json: bool
 ) -> None:
     """Install skills (by default all) for the agents present."""
-    folders = _folders(mnemo, project, folder)
+    folders = [folder] if folder else _agents_folders(mnemo, project)
     if not folders:
         raise NotFoundError("no agent was found; name a skills folder with --folder")
     reports = [
@@ -166,7 +167,14 @@ def edit_text(mnemo: Mnemo, name: str) -> None:
     if edited is None or edited == opened:
         say("Nothing was changed.")
         return
-    show_reports(skills.save_text(mnemo, name, edited, opened), as_json=False)
+    try:
+        reports = skills.save_text(mnemo, name, edited, opened)
+    except MnemoError:
+        # The editor's file is gone, so this is the only copy of what was typed.
+        if not find_secret(edited):
+            show(edited)
+        raise
+    show_reports(reports, as_json=False)
     say(f"Saved {name}.")
 
 
@@ -179,7 +187,7 @@ def reset_text(mnemo: Mnemo, name: str) -> None:
     say(f"{name} is as packaged again.")
 
 
-def _folders(mnemo: Mnemo, project: bool, folder: Path | None) -> list[Path]:
+def _agents_folders(mnemo: Mnemo, project: bool) -> list[Path]:
     from mnemo_tui.services import install
 
-    return [folder] if folder else install.skill_folders(mnemo, project)
+    return install.skill_folders(mnemo, project)

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from mnemo_tui.core.memory import GLOBAL, Choice, Privacy
+from mnemo_tui.core.memory import GLOBAL, Choice, Memory, Privacy
 
 PROTOCOL = "protocol"
 """The name under which the protocol text is kept beside the skills."""
+
+MOST_COUNTED = 10_000
 
 
 class Found(StrEnum):
@@ -63,6 +65,10 @@ class Link:
         """Those that the file shows. A typed bullet takes the first."""
         return (Privacy.DURABLE, Privacy.SHARED) if self.is_user_level else (Privacy.SHARED,)
 
+    def covers(self, memory: Memory) -> bool:
+        """Whether the memory is this file's to show and to change."""
+        return memory.scope == self.scope and memory.privacy in self.privacies
+
 
 class FileState(StrEnum):
     SYNCED = "synced"
@@ -107,7 +113,7 @@ class FileReport:
     """Why the file is in this state, and the way out."""
     shown: int = 0
     left_out: int = 0
-    """Memories that did not fit the budget."""
+    """Memories that did not fit the budget, up to `MOST_COUNTED`."""
     imported: int = 0
     exported: int = 0
     conflicts: tuple[Conflict, ...] = ()

@@ -1,5 +1,6 @@
 """Telling what git did to a file from what a person did to it."""
 
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -9,6 +10,7 @@ from mnemo_tui.files.git import ask_git, find_checkout
 
 _UNDER_WAY = {
     "MERGE_HEAD": "a merge",
+    "SQUASH_MSG": "a squash merge",
     "rebase-merge": "a rebase",
     "rebase-apply": "a rebase",
     "CHERRY_PICK_HEAD": "a cherry-pick",
@@ -16,6 +18,7 @@ _UNDER_WAY = {
     "index.lock": "a command that holds index.lock",
 }
 _REFLOG_DEPTH = 200
+_HEAD_LAG_SECONDS = 0.4
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class TrackedFile:
         return cls(real_path, folder)
 
     def operation_under_way(self) -> str | None:
+        self._let_head_follow()
         names = (name for name in _UNDER_WAY if (self.git_folder / name).exists())
         return _UNDER_WAY.get(next(names, ""))
 
@@ -56,8 +60,7 @@ class TrackedFile:
             landing = self._blob(self._last_checkout() or now.commit)
             if landing != self._blob(before.branch):
                 return text if landing == self._present_blob() else self._content(landing)
-        # git updates its index after it writes a file, and an editor does not.
-        if _modified(self.path) > _modified(self.git_folder / "index"):
+        if self._is_newer_than_index():
             return None
         present = self._present_blob()
         if present != self._blob(now.commit):
@@ -68,6 +71,17 @@ class TrackedFile:
         if self._committed_since(before.commit):
             return None
         return self._content(self._blob(before.commit))
+
+    def _is_newer_than_index(self) -> bool:
+        """git updates its index after it writes a file, and an editor does not."""
+        return _modified(self.path) > _modified(self.git_folder / "index")
+
+    def _let_head_follow(self) -> None:
+        """A pull looks like a restore until HEAD moves, a moment after the index is free."""
+        lag = _HEAD_LAG_SECONDS - (time.time() - _modified(self.git_folder / "index") / 1e9)
+        is_fresh = 0 < lag <= _HEAD_LAG_SECONDS and not self._is_newer_than_index()
+        if is_fresh and self._blob("") != self._blob("HEAD"):
+            time.sleep(lag)
 
     def _was_restored(self, blob: str) -> bool:
         """Whether git had these bytes before the file did, in its index or in some commit."""

@@ -54,19 +54,14 @@ def candidates(db: Database, audience: Audience, limit: int) -> list[Candidate]:
     ]
 
 
-def among(db: Database, audience: Audience, ids: Iterable[int]) -> dict[int, Version]:
-    wanted = as_list(ids)
-    sql = f"SELECT {_COLUMNS} FROM memories NOT INDEXED WHERE {_SHOWABLE} AND id {IN_LIST}"
-    return {
-        row["id"]: _version(row)
+def count(db: Database, audience: Audience, limit: int) -> int:
+    """Counting stops at `limit`."""
+    rows = f"SELECT 1 FROM memories INDEXED BY showable_by_weight WHERE {_SHOWABLE} LIMIT ?"
+    counts = (
+        db.value(f"SELECT count(*) FROM ({rows})", [*parameters, limit])
         for parameters in audience.parameters()
-        for row in db.rows(sql, [*parameters, wanted])
-    }
-
-
-def count(db: Database, audience: Audience) -> int:
-    sql = f"SELECT count(*) FROM memories INDEXED BY showable_by_weight WHERE {_SHOWABLE}"
-    return sum(db.value(sql, parameters) for parameters in audience.parameters())
+    )
+    return min(limit, sum(counts))
 
 
 def once_worded(db: Database, audience: Audience, texts: Iterable[str]) -> dict[str, int]:

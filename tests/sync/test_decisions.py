@@ -154,3 +154,18 @@ def test_broken_markers_cannot_be_released(mnemo, filled):
     filled.change(END, "")
     with pytest.raises(RefusedError, match="put that marker back"):
         sync.release(mnemo, filled.path)
+
+
+def test_a_conflict_with_an_agents_edit_shows_all_three_texts(agent, linked, agreed):
+    linked.change(BASE, FILE)
+    memories.edit(agent, agreed.id, text=STORE)
+    assert linked.sync().conflicts == (Conflict(agreed.id, BASE, FILE, STORE),)
+
+
+def test_moving_a_bullet_does_not_approve_an_agents_edit(mnemo, agent, linked, agreed):
+    linked.change("### General", "### Cases")
+    memories.edit(agent, agreed.id, text=STORE)
+    linked.sync()
+    memory = memories.get(mnemo, agreed.id)
+    assert (memory.text, memory.category, memory.reviewed) == (STORE, "case", False)
+    assert linked.bullets == []

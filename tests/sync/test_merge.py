@@ -11,9 +11,7 @@ OLD, NEW, OTHER = (Version(f"The queue is {name}", Category.PROJECT) for name in
 def owners(base, file):
     versions = {number: Version(text, Category.GENERAL) for number, text in enumerate(base, 1)}
     bullets = [Version(text, None) for text in file]
-    sides = Sides(
-        base=versions, file=bullets, wanted=versions, crowded_out={}, known={}, ignored=()
-    )
+    sides = Sides(base=versions, file=bullets, wanted=versions, withheld={}, known={}, ignored=())
     return {match.file.text: match.memory_id for match in merge(sides) if match.file}
 
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from mnemo_tui.core.memory import Category
+from mnemo_tui.core.memory import Category, State
 from mnemo_tui.core.sync.lines import fenced, split_lines
 
 _TITLES = {
@@ -64,6 +64,10 @@ class Section:
 def tidy(text: str) -> str:
     """A memory's text without the white space that a bullet cannot keep."""
     return "\n".join(line.rstrip() for line in split_lines(text)).strip()
+
+
+def version_of(memory: State) -> Version:
+    return Version(tidy(memory.text), memory.category)
 
 
 def text_of(version: Version | None) -> str | None:

@@ -33,8 +33,8 @@ class Sides:
     file: Sequence[Version]
     wanted: Mapping[int, Version]
     """What the store would show now."""
-    crowded_out: Mapping[int, Version]
-    """Memories of the base that only the budget keeps out of `wanted`."""
+    withheld: Mapping[int, Version]
+    """Memories of the base that are still this file's, but out of the budget or unreviewed."""
     known: Mapping[str, Sequence[int]]
     """Other memories with the text of some bullet, such as archived ones."""
     ignored: Collection[str]
@@ -78,7 +78,7 @@ class Match:
 def merge(sides: Sides) -> list[Match]:
     """A match for each memory on any side. Ignored bullets and repeated ones are left out."""
     places: dict[int, int] = {}
-    stored = {**sides.crowded_out, **sides.wanted}
+    stored = {**sides.withheld, **sides.wanted}
     owners = (_ids_by_text(sides.base), _ids_by_text(stored), sides.known)
     for ids_by_text in owners:
         _match_exactly(sides.file, ids_by_text, places)
@@ -116,7 +116,7 @@ def _match(sides: Sides, memory_id: int, place: int | None) -> Match:
     # An edit counts whatever the budget. A removal does not: it may be our own, cut short by a
     # crash before the base followed.
     if store is None and file not in (None, base):
-        store = sides.crowded_out.get(memory_id)
+        store = sides.withheld.get(memory_id)
     return Match(memory_id=memory_id, place=place, base=base, file=file, store=store)
 
 

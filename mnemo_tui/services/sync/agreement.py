@@ -61,6 +61,9 @@ def follow_git(mnemo: Mnemo, agreement: Agreement, file: Snapshot) -> Agreement:
     """Move the base to whatever a switch, stash or restore put in the file: that is no edit."""
     before = agreement.link
     link = noting(before, file)
+    if link == before and (before.resting or agreement.ignored):
+        # The very bytes that a switch brought may since have been merged in earnest.
+        link = replace(link, position=_position(link))
     if link == before:
         return agreement
     if (link.found_block or "").strip():

@@ -9,7 +9,7 @@ from dataclasses import replace
 from mnemo_tui.core.actor import Actor
 from mnemo_tui.core.links import Link
 from mnemo_tui.core.memory import Draft, Edits, Memory, Privacy, Status
-from mnemo_tui.core.sync.bullets import Version, text_of, tidy
+from mnemo_tui.core.sync.bullets import Version, text_of, tidy, version_of
 from mnemo_tui.core.sync.document import Document
 from mnemo_tui.core.sync.merge import Match, Outcome
 from mnemo_tui.files.linked import digest
@@ -91,6 +91,9 @@ def _import(change: Change, link: Link, match: Match) -> None:
         memory = create(change, link, version) if version else None
     elif version is None:
         change.update(memory, status=Status.ARCHIVED)
+    elif match.base and match.base.text == text_of(match.file):
+        # Moving a bullet does not vouch for a text that an agent has given it meanwhile.
+        change.update(memory, category=version.category or memory.category)
     elif memory.privacy is not Privacy.PRIVATE:
         # A private memory is only entered in the base, so that the export takes its bullet out.
         claim(change, link, memory, version)
@@ -100,12 +103,10 @@ def _import(change: Change, link: Link, match: Match) -> None:
 
 def _changed_meanwhile(link: Link, match: Match, memory: Memory) -> bool:
     """Another writer came between the survey and the write lock; the next survey decides."""
-    if memory.scope != link.scope:
-        return True
     if match.store is None:
-        return text_of(match.file) != memory.text
-    now = Version(tidy(memory.text), memory.category)
-    return now != match.store or memory.status is not Status.ACTIVE
+        return (memory.scope, memory.text) != (link.scope, text_of(match.file))
+    is_shown = memory.status is Status.ACTIVE and link.covers(memory)
+    return not is_shown or version_of(memory) != match.store
 
 
 def _exported(survey: Survey) -> Document:

@@ -47,7 +47,7 @@ def _clean(
     opened = open_file(agreement.link)
     agreement = follow_git(mnemo, agreement, opened.file)
     bullets, base = opened.document.bullets, agreement.base
-    sides = Sides(base=base, file=bullets, wanted={}, crowded_out={}, known={}, ignored=())
+    sides = Sides(base=base, file=bullets, wanted={}, withheld={}, known={}, ignored=())
     owners = {m.place: m.memory_id for m in merge(sides) if m.memory_id and m.place is not None}
     changes = {
         place: None

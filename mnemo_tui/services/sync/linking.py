@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mnemo_tui.core.errors import InvalidError, RefusedError, describe
+from mnemo_tui.core.limits import check_text
 from mnemo_tui.core.links import FileReport, FileState, Found, Link, Resolution
 from mnemo_tui.core.memory import GLOBAL, Privacy
 from mnemo_tui.core.selection import Selection
@@ -47,9 +48,10 @@ def link(
     `outside` approves a project's symlink that leads out of the project.
     """
     path = absolute(mnemo, path)
+    check_text(str(path), "file name")
     with passes.paused(mnemo):
         known = find_link(mnemo, path)
-        if known and (known.skill != skill or user_level not in (None, known.is_user_level)):
+        if known and (known.skill != skill or (user_level and not known.is_user_level)):
             raise RefusedError(f"{path} is already linked in another way; unlink it first")
         try:
             linked = placing.place(

@@ -88,11 +88,14 @@ def open_file(link: Link) -> Opened:
 
 def open_settled(link: Link) -> Opened:
     """Like `open_file`, but git must have finished with the file too."""
-    tracked = TrackedFile.find(real_path(link.path))
-    if tracked and (operation := tracked.operation_under_way()):
-        raise WaitingError(f"git is in the middle of {operation}; sync goes on when that ends")
-    opened = open_file(link)
-    check_no_git_markers(opened.file.text)
+    try:
+        opened = open_file(link)
+        check_no_git_markers(opened.file.text)
+    finally:
+        # Asked after the read, this also catches a git command that began during it.
+        tracked = TrackedFile.find(real_path(link.path))
+        if tracked and (operation := tracked.operation_under_way()):
+            raise WaitingError(f"git is in the middle of {operation}; sync goes on when that ends")
     return opened
 
 

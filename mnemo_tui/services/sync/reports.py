@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import describe
-from mnemo_tui.core.links import FileReport, FileState, Link
+from mnemo_tui.core.links import MOST_COUNTED, FileReport, FileState, Link
 from mnemo_tui.files.atomic import FileChangedError
 from mnemo_tui.services.sync import texts
 from mnemo_tui.services.sync.reading import WaitingError
@@ -69,8 +69,9 @@ def _refusals(survey: Survey) -> Iterator[str]:
 def _notes(survey: Survey) -> Iterator[str]:
     link, text = survey.link, survey.text
     if survey.left_out:
+        more = " or more" if survey.left_out == MOST_COUNTED else ""
         yield (
-            f"{counted(survey.left_out)} did not fit (still found by search); "
+            f"{counted(survey.left_out)}{more} did not fit (still found by search); "
             "`mnemo pin` keeps one in, and the setting sync.block_chars makes room"
         )
     if survey.ignored:

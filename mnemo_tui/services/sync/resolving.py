@@ -78,9 +78,7 @@ def _settle_memory(
 ) -> None:
     """Change the store, and take the file's side as the base: the next export does the rest."""
     db, typed = change.mnemo.db, match.file
-    # A memory that was moved away or made private is no longer this file's to change.
-    left = memory.scope != link.scope or memory.privacy not in link.privacies
-    if typed and (left or (resolution is Resolution.BOTH and match.store)):
+    if typed and (not link.covers(memory) or (resolution is Resolution.BOTH and match.store)):
         link_rows.agree(db, link.id, {memory.id: None})
         memory = carrying.create(change, link, typed)
         if resolution is Resolution.STORE:

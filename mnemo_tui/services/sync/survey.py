@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.limits import check_text
-from mnemo_tui.core.links import Conflict, Link
+from mnemo_tui.core.links import MOST_COUNTED, Conflict, Link
 from mnemo_tui.core.memory import Status
 from mnemo_tui.core.secrets import refuse_secrets
 from mnemo_tui.core.sync import budget
-from mnemo_tui.core.sync.bullets import Version, text_of
+from mnemo_tui.core.sync.bullets import Version, text_of, version_of
 from mnemo_tui.core.sync.document import Document
 from mnemo_tui.core.sync.line_merge import merge_cleanly
 from mnemo_tui.core.sync.merge import Match, Outcome, Sides, merge
@@ -101,7 +101,7 @@ def take(mnemo: Mnemo, agreement: Agreement, document: Document) -> Survey:
         else:
             readers = audience(mnemo, link)
             candidates = showable.candidates(mnemo.db, readers, budget.most_that_fit(room))
-            total = showable.count(mnemo.db, readers)
+            total = showable.count(mnemo.db, readers, MOST_COUNTED + len(candidates))
         wanted = budget.choose(candidates, room, (text and text.merged) or document.text)
         matches = merge(_sides(mnemo, agreement, document, wanted))
     versions = [(each.memory_id, each.version, each.pinned) for each in candidates]
@@ -111,7 +111,7 @@ def take(mnemo: Mnemo, agreement: Agreement, document: Document) -> Survey:
         text=text,
         matches=matches,
         refused={match: reason for match in matches if (reason := _refusal(match))},
-        left_out=total - len(wanted),
+        left_out=min(total - len(wanted), MOST_COUNTED),
         store_digest=digest(repr((versions, link.is_user_level and text and text.store))),
     )
 
@@ -127,10 +127,18 @@ def _sides(
         base=base,
         file=document.bullets,
         wanted=wanted,
-        crowded_out=showable.among(mnemo.db, audience(mnemo, link), base.keys() - wanted.keys()),
+        withheld=_withheld(mnemo, link, base.keys() - wanted.keys()),
         known=_owners(mnemo, link, new - ignored),
         ignored=ignored,
     )
+
+
+def _withheld(mnemo: Mnemo, link: Link, ids: Iterable[int]) -> dict[int, Version]:
+    return {
+        memory.id: version_of(memory)
+        for memory in memories.get_many(mnemo.db, ids)
+        if memory.status is Status.ACTIVE and link.covers(memory)
+    }
 
 
 def _owners(mnemo: Mnemo, link: Link, bullets: Iterable[str]) -> dict[str, list[int]]:
