@@ -2,6 +2,7 @@
 
 import sys
 from collections import defaultdict
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -105,13 +106,14 @@ def export_command(mnemo: Mnemo, format: str) -> None:
     """
     from mnemo_tui.services import exporting
 
-    lines = exporting.lines(mnemo, format)
-    if format == "md":
-        show("\n".join(lines).rstrip())
-    else:
-        # As bytes, so that the file is the same on every system.
-        sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
-        sys.stdout.buffer.flush()
+    # Closed here, while the store is still open, if the reader of a pipe leaves early.
+    with closing(exporting.lines(mnemo, format)) as lines:
+        if format == "md":
+            show("\n".join(lines))
+        else:
+            # As bytes, so that the file is the same on every system.
+            sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
+            sys.stdout.buffer.flush()
 
 
 def _show_discoveries(mnemo: Mnemo, as_json: bool) -> None:
@@ -121,8 +123,8 @@ def _show_discoveries(mnemo: Mnemo, as_json: bool) -> None:
     if as_json:
         show_json(found)
     elif found:
-        show_table([each.description, each.path] for each in found)
-        say("Try one with: mnemo import PATH --dry-run")
+        show_table([each.format, each.description, each.path] for each in found)
+        say("Try one with: mnemo import PATH --format FORMAT --dry-run")
     else:
         say("No other tool's memory was found. To import a file: mnemo import PATH")
 

@@ -9,7 +9,7 @@ from mnemo_tui.core.limits import MAX_TEXT
 from mnemo_tui.core.memory import GLOBAL, Category, Draft, Origin
 from mnemo_tui.formats import frontmatter, markdown
 from mnemo_tui.formats.fields import Fields
-from mnemo_tui.formats.records import Entry, Note, Record, read_each
+from mnemo_tui.formats.records import Entry, Note, Omission, Record, read_each
 from mnemo_tui.formats.source import Source, check_decoded
 
 INDEX = "MEMORY.md"
@@ -43,8 +43,11 @@ def read(source: Source) -> Iterator[Entry]:
     for place, record in entries:
         if not isinstance(record, Note):
             yield Entry(place, record)
-        elif not _is_pointer(record, source.path):
-            yield Entry(place, Note(replace(record.draft, scope=scope), folder=folder))
+        elif _is_pointer(record, source.path):
+            yield Entry(place, Omission("it only points to a file in the same folder"))
+        else:
+            draft = replace(record.draft, scope=scope)
+            yield Entry(place, Note(draft, folder=folder or record.folder))
 
 
 def _kind(fields: Fields) -> str | None:

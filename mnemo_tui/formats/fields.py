@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, NoReturn, TypeVar
+from unicodedata import normalize
 from uuid import NAMESPACE_OID, uuid5
 
 from mnemo_tui.core.display import one_line
@@ -112,7 +113,7 @@ class Fields:
         value = self.get(*names)
         if isinstance(value, list | dict):
             raise InvalidError(f"the {names[0]} must be a single value; {advice}")
-        spelling = "" if value is None else str(value).strip()
+        spelling = "" if value is None else normalize("NFKC", str(value)).strip()
         if spelling.lower() in _NO_VALUE:
             return None
         try:

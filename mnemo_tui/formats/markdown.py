@@ -8,17 +8,25 @@ from mnemo_tui.core.memory import Category, Draft, Status
 from mnemo_tui.core.sync import bullets, document
 from mnemo_tui.formats import frontmatter, statements
 from mnemo_tui.formats.records import Entry, Note, read_each
-from mnemo_tui.formats.source import MEGABYTE, STANDARD_INPUT, Source, check_decoded, check_size
+from mnemo_tui.formats.source import (
+    MARKDOWN_SUFFIXES,
+    MEGABYTE,
+    STANDARD_INPUT,
+    Source,
+    check_decoded,
+    check_size,
+)
 from mnemo_tui.formats.statements import Statement
 
-SUFFIXES = (".md", ".markdown", ".mdc")
 MAX_BYTES = 32 * MEGABYTE
 
 _RULE_FILES = (".cursorrules", ".windsurfrules", ".clinerules")
-_NOT_A_MEMORY = re.compile(r"@\S+\Z|This file provides guidance to |\[?!\[[^\n]*\)\Z")
-_FORBIDDING = re.compile(
-    r"\b(?:don['’]?ts?|do not|not to|never|avoid|anti-?patterns?|forbidden)\b|禁止|不要|避免", re.I
+_NOT_A_MEMORY = re.compile(r"@\S+\Z|This\sfile\sprovides\sguidance\sto\s|\[?!\[[^\n]*\)\Z")
+_FORBIDDING_HEADING = re.compile(
+    r"\W*(?:(?:things|what) (?:to )?)?(?:don['’]?ts?|do not|not to|never|avoid|anti-?patterns?"
+    r"|forbidden)(?: do)?(?: this| these)?\W*|(?:禁止|不要|避免).{0,3}"
 )
+_NEGATION = re.compile(r"\b(?:no|not|never|avoid)\b|n['’]t\b|[禁不别勿]|避免", re.IGNORECASE)
 _TOPICS = {
     Category.IDENTITY: re.compile(r"\b(?:about me|who i am|profile)\b|关于我|身份"),
     Category.CODING_STYLE: re.compile(
@@ -33,7 +41,7 @@ _TOPICS = {
 
 
 def recognises(source: Source) -> bool:
-    if source.suffix in SUFFIXES or source.path.name in _RULE_FILES:
+    if source.suffix in MARKDOWN_SUFFIXES or source.path.name in _RULE_FILES:
         return True
     return source.is_untyped and any(bullets.is_bullet(line) for line in source.first_lines)
 
@@ -49,8 +57,7 @@ def read(source: Source) -> Iterator[Entry]:
 
     def note(statement: Statement) -> list[Note]:
         check_decoded(statement.text)
-        titles = [each for each in statement.headings if each.lower() != source.path.name.lower()]
-        return [Note(_draft(statement.text, titles, tags), folder=folder)]
+        return [Note(_draft(statement.text, statement.headings, tags), folder=folder)]
 
     found = (each for each in statements.cut(body) if not _NOT_A_MEMORY.match(each.text))
     return read_each(((f"line {each.line}", each) for each in found), note)
@@ -59,7 +66,11 @@ def read(source: Source) -> Iterator[Entry]:
 def _draft(text: str, headings: Sequence[str], tags: tuple[str, ...]) -> Draft:
     titles = [each.lower() for each in headings if len(each) <= MAX_NAME]
     category = next(filter(None, map(_category_of, reversed(titles))), None)
-    topics = tuple(each for each in titles if not bullets.category_of(f"# {each}"))
+    topics = tuple(
+        each
+        for each in titles
+        if not (each.endswith(MARKDOWN_SUFFIXES) or bullets.category_of(f"# {each}"))
+    )
     return Draft(
         text=text,
         category=category,
@@ -75,4 +86,4 @@ def _category_of(title: str) -> Category | None:
 
 def _is_inverted(text: str, titles: Sequence[str]) -> bool:
     """Without its heading `Never`, the item `Push to main` says the opposite of what was meant."""
-    return bool(titles and _FORBIDDING.search(titles[-1]) and not _FORBIDDING.search(text))
+    return bool(titles and _FORBIDDING_HEADING.fullmatch(titles[-1]) and not _NEGATION.search(text))

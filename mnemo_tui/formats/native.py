@@ -7,9 +7,10 @@ from typing import Any
 from mnemo_tui.core.checkpoint import LISTS, Checkpoint
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.graph import Entity, Relation
+from mnemo_tui.core.limits import check_text
 from mnemo_tui.core.memory import GLOBAL, STATE_FIELDS, Memory, State
 from mnemo_tui.core.project import Project
-from mnemo_tui.core.reminder import Reminder, ReminderStatus
+from mnemo_tui.core.reminder import MAX_ACTION, MAX_TRIGGER, Reminder, ReminderStatus
 from mnemo_tui.core.reminder import Source as ReminderSource
 from mnemo_tui.core.revision import Revision
 from mnemo_tui.core.views import plain
@@ -143,6 +144,8 @@ def _checkpoint(fields: Fields) -> Checkpoint:
 
 
 def _reminder(fields: Fields) -> Reminder:
+    check_text(fields.required("trigger"), "trigger", MAX_TRIGGER)
+    check_text(fields.required("action"), "action", MAX_ACTION)
     return Reminder(
         uuid=present(fields.uuid("uuid"), "uuid"),
         trigger=present(fields.text("trigger"), "trigger"),

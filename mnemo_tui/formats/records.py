@@ -50,10 +50,19 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Problem:
+    """A part that could not be read."""
+
     cause: str
 
 
-Record = Note | Subject | Relation | Project | Checkpoint | Reminder | Prompt | Problem
+@dataclass(frozen=True)
+class Omission:
+    """A part that is left out on purpose."""
+
+    cause: str
+
+
+Record = Note | Subject | Relation | Project | Checkpoint | Reminder | Prompt | Problem | Omission
 
 
 class Entry(NamedTuple):
@@ -82,7 +91,9 @@ def read_each(
 
 
 def read_lines(source: Source, read: Callable[[Any], Iterable[Record]]) -> Iterator[Entry]:
-    """`read_each` over the values of a JSON Lines file."""
+    """`read_each` over the values of a JSON Lines file, or of one that was turned into an array."""
+    if isinstance(source.document, list):
+        return read_each(numbered(source.document), read)
 
     def read_line(line: str) -> Iterable[Record]:
         check_decoded(line)

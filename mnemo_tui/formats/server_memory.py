@@ -21,7 +21,7 @@ from mnemo_tui.formats.source import Source
 
 
 def recognises(source: Source) -> bool:
-    typed = (each.get("entityType", "relationType") for each in source.sample)
+    typed = (each.get("type") and each.get("entityType", "relationType") for each in source.sample)
     return any(typed) or _whole_graph(source) is not None
 
 

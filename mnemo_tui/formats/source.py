@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.files.text import decode
+from mnemo_tui.files.text import Decoded, decode
 from mnemo_tui.formats.dates import DateOrder
 from mnemo_tui.formats.fields import Fields
 
@@ -19,9 +19,12 @@ STANDARD_INPUT = Path("-")
 MEGABYTE = 2**20
 MAX_BYTES = 512 * MEGABYTE
 
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdc")
+
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _JSON_START = re.compile(r"\s*[{\[]")
 _LINE = re.compile(r"([^\n]*)\n?")
+_FENCE = re.compile(r"\s*```\w*[ \t]*$", re.MULTILINE)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _SAMPLE_LINES = 30
 
@@ -48,13 +51,8 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        """Bytes that are not UTF-8 stay in it, so that only the lines that hold them are lost."""
-        try:
-            return decode(self.data, "the file").unix_text
-        except InvalidError:
-            if b"\0" in self.data[:1000]:
-                raise InvalidError("this is not a text file, or its encoding is damaged") from None
-            return re.sub(r"\r\n?", "\n", self.data.decode("utf-8-sig", "surrogateescape"))
+        text = _decoded(self.data)
+        return text if self.suffix in MARKDOWN_SUFFIXES else _unfenced(text)
 
     def lines(self) -> Iterator[tuple[str, str]]:
         """Each line that is not blank, after its place."""
@@ -86,7 +84,11 @@ class Source:
 
     @cached_property
     def sample(self) -> list[Fields]:
-        """The JSON objects among the first lines, to tell the format by."""
+        """The first few JSON objects, to tell the format by."""
+        if isinstance(self.document, list):
+            return [
+                Fields(each) for each in self.document[:_SAMPLE_LINES] if isinstance(each, dict)
+            ]
         lines = self.first_lines if self.looks_like_json else []
         return [Fields(value) for line in lines if (value := _object_or_none(line))]
 
@@ -115,6 +117,24 @@ def parse_json(text: str) -> Any:
         raise InvalidError("the JSON is nested too deeply") from None
     except ValueError:
         raise InvalidError("the JSON holds a number that is too long") from None
+
+
+def _decoded(data: bytes) -> str:
+    """Bytes that are not UTF-8 stay in the text, so that only the lines that hold them are lost."""
+    try:
+        return decode(data, "the file").unix_text
+    except InvalidError:
+        if b"\0" in data[:1000]:
+            raise InvalidError("this is not a text file, or its encoding is damaged") from None
+        return Decoded(data.decode("utf-8-sig", "surrogateescape")).unix_text
+
+
+def _unfenced(text: str) -> str:
+    """Data copied from a chat comes inside a code fence. Line numbers stay as they were."""
+    opening = _FENCE.match(text)
+    if not opening or not (rest := text[opening.end() :].rstrip()).endswith("\n```"):
+        return text
+    return "\n" * opening[0].count("\n") + rest.removesuffix("```")
 
 
 def _object_or_none(line: str) -> dict[str, Any] | None:

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.sync.lines import fenced, split_lines
 
 MAX_NESTING = 40
 
@@ -19,7 +20,7 @@ _BOLD = re.compile(r"(\*\*|__)([^*_]{1,80})\1[:：]?")
 _LABEL = re.compile(r"[A-Za-z][A-Za-z0-9.+#/-]{0,30}(?<!\.)|\w{1,4}")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _LONE_TAG = re.compile(r"^ {0,3}<[^<>\n]*>[ \t]*$", re.MULTILINE)
-_PASTED_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪·–][ \t\u00a0]|[-*][\u00a0\u3000])", re.MULTILINE)
+_PASTED_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪·–][ \t\u00a0]|[-*][\u00a0\u3000])")
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,12 @@ class Statement:
 
 def cut(markdown: str) -> Iterator[Statement]:
     """Each list item, paragraph and table row, with any code that follows it."""
-    blocks = _parse(_PASTED_BULLET.sub(r"\1- ", markdown), html=True)
+    lines = split_lines(markdown)
+    code = fenced(lines)
+    plain = (
+        each if n in code else _PASTED_BULLET.sub(r"\1- ", each) for n, each in enumerate(lines)
+    )
+    blocks = _parse("".join(plain), html=True)
     return _Walk().container(blocks, lead="", in_item=False)
 
 

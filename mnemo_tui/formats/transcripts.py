@@ -22,7 +22,8 @@ _PUT_THERE_BY_THE_CLIENT = (
 class Claude:
     def recognises(self, source: Source) -> bool:
         return any(
-            (each.get("sessionId") and each.get("type")) or each.inner("message").get("role")
+            each.inner("message").get("role")
+            or (each.get("sessionId") and each.get("type") and not each.get("text", "content"))
             for each in source.sample
         )
 

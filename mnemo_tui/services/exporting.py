@@ -1,6 +1,6 @@
 """The whole store as text."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.selection import Selection
@@ -13,7 +13,7 @@ from mnemo_tui.store.database import Database
 FORMATS = ("jsonl", "md")
 
 
-def lines(mnemo: Mnemo, format: str = "jsonl") -> Iterator[str]:
+def lines(mnemo: Mnemo, format: str = "jsonl") -> Generator[str, None, None]:
     """Lines without their ends, all from one moment. `md` shows only the active memories."""
     if format not in FORMATS:
         raise InvalidError(f"unknown format {format[:40]!r}; use one of: {', '.join(FORMATS)}")

@@ -94,18 +94,26 @@ class Canvas {
       const covers = (box) => Math.abs(box.x - x) < box.halfWidth + halfWidth && Math.abs(box.y - y) < clearance;
       const shown = wanted && !taken.some(covers);
       element.classList.toggle("hidden", !shown);
-      if (shown) taken.push({ x, y, halfWidth });
-      if (shown) setAttributes(element, { x, y });
+      if (!shown) return;
+      taken.push({ x, y, halfWidth });
+      setAttributes(element, { x, y });
     };
     const rank = (node) => 4 * node.selected + { scope: 3, entity: 2, memory: node.weight }[node.kind];
     for (const node of [...this.nodes].sort((a, b) => rank(b) - rank(a))) {
-      const clearance = node.kind === "memory" && !node.lit ? 44 : 15;
-      const below = node.top + node.radius * this.nodeScale + 13;
-      place(node.label, node.left, below, node.shown && !node.dim, clearance);
+      const y = node.top + node.radius * this.nodeScale + 13;
+      const isMinor = node.kind === "memory" && !node.selected;
+      const wanted = node.shown && !node.dim && !(isMinor && this.crossesNode(node, y));
+      place(node.label, node.left, y, wanted, isMinor && !node.lit ? 30 : 15);
     }
     for (const { from, to, caption, shown, dim } of this.edges) {
       if (caption) place(caption, (from.left + to.left) / 2, (from.top + to.top) / 2, shown && !dim, 13);
     }
+  }
+
+  crossesNode({ left, label }, baseline) {
+    const isOnLine = (other) => Math.abs(other.top - (baseline - 4)) < other.radius * this.nodeScale + 3;
+    const isNear = (other) => Math.abs(other.left - left) < label.halfWidth - 4;
+    return this.nodes.some((other) => other.shown && !other.dim && isOnLine(other) && isNear(other));
   }
 
   animate() {

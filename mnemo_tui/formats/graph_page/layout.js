@@ -7,7 +7,7 @@ const SPRINGS = {
   supersede: [45, 0.8],
   consolidation: [45, 0.8],
   cluster: [55, 0.3],
-  narrative: [70, 0.04],
+  narrative: [60, 0.12],
   scope: [110, 0.07],
 };
 const REPULSION = 130;

@@ -7,15 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from mnemo_tui.core.display import printable
+from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.formats.dates import DateOrder
-from mnemo_tui.formats.records import Entry, Note
+from mnemo_tui.formats.records import Entry, Note, Prompt
 from mnemo_tui.services import embeddings
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.gate import Change
-from mnemo_tui.services.importing import reading
+from mnemo_tui.services.importing import reading, sessions
 from mnemo_tui.services.importing.placing import Places
-from mnemo_tui.services.importing.report import ImportReport, Remark
+from mnemo_tui.services.importing.report import ImportReport
 from mnemo_tui.services.importing.writer import Writer
 
 
@@ -35,7 +36,6 @@ def run(
     """
     found = reading.read(path, format, dates, progress)
     report = ImportReport(", ".join(sorted(found.formats)), dry_run)
-    report.skipped += (Remark(name, "not in a format to import") for name in found.unrecognised)
     if dry_run:
         with _rehearsal(mnemo) as copy:
             _store(copy, path, found.entries, scope, report, progress)
@@ -53,10 +53,14 @@ def _store(
     report: ImportReport,
     progress: Progress,
 ) -> None:
+    prompts = [record for _, record in entries if isinstance(record, Prompt)]
+    if prompts and scope:
+        raise InvalidError("a transcript goes to the project of its session; leave out --scope")
     folders = (each.folder for _, each in entries if isinstance(each, Note) and each.folder)
     change = Change(mnemo, "import", printable(path.name))
     writer = Writer(change, Places(mnemo, scope, folders), report)
     change.for_each(entries, writer.write, progress)
+    sessions.propose(mnemo, prompts, report, progress)
 
 
 @contextmanager

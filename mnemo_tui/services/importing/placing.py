@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from mnemo_tui.agents.catalog import user_instruction_files
 from mnemo_tui.core.memory import GLOBAL
 from mnemo_tui.core.project import THIS_PROJECT, Project, check_name
 from mnemo_tui.services import projects
@@ -37,5 +38,8 @@ class Places:
         return len(project_rows.all_projects(self._mnemo.db)) > known
 
     def _project_at(self, folder: Path) -> str:
+        # Agents' user-level files are global even in a dotfiles repository.
+        if any(folder in (each.parent, each.resolve().parent) for each in user_instruction_files()):
+            return GLOBAL
         there = self._mnemo.at(folder)
         return (projects.current(there) and projects.register(there)) or GLOBAL

@@ -9,7 +9,7 @@ from mnemo_tui.core.errors import InvalidError, NotFoundError, describe
 from mnemo_tui.core.progress import Progress
 from mnemo_tui.formats import importers
 from mnemo_tui.formats.dates import DateOrder
-from mnemo_tui.formats.records import Entry, Problem
+from mnemo_tui.formats.records import Entry, Omission, Problem
 from mnemo_tui.formats.source import STANDARD_INPUT, Source
 
 _SUFFIXES = frozenset({".md", ".markdown", ".mdc", ".jsonl", ".json", ".csv", ".tsv", ".db"})
@@ -20,8 +20,6 @@ _ENTRIES_A_STEP = 1000
 class Reading:
     formats: set[str] = field(default_factory=set)
     entries: list[Entry] = field(default_factory=list)
-    unrecognised: list[str] = field(default_factory=list)
-    """A folder's files that are in no format of ours."""
 
 
 def read(path: Path, format: str | None, dates: DateOrder | None, progress: Progress) -> Reading:
@@ -60,7 +58,7 @@ def _read_folder(
         try:
             found = importers.detect(source)
             if found is None or format not in (None, found):
-                reading.unrecognised.append(name)
+                reading.entries.append(Entry(name, Omission("not in a format to import")))
             else:
                 reading.formats.add(found)
                 for place, record in importers.IMPORTERS[found].read(source):
@@ -68,7 +66,7 @@ def _read_folder(
         except (InvalidError, OSError) as error:
             reading.entries.append(Entry(name, Problem(describe(error))))
         progress("read", done, len(files))
-    if not reading.formats and not reading.entries:
+    if not reading.formats and all(isinstance(each, Omission) for _, each in reading.entries):
         raise NotFoundError(f"{folder} holds no {format or 'importable'} files")
     return reading
 
