@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from mnemo_tui.core.views import compact_json, plain
 
 MAX_CHARACTERS = 30_000
+MAX_HITS = 300
+"""More than a reply can hold, so ranking any further would be wasted."""
 
 _NOTICE = {
     "truncated": True,

@@ -27,7 +27,7 @@ class Server:
 
     def __init__(self, mnemo: Mnemo, toolsets: Sequence[Toolset], send: Send) -> None:
         self.greeted = threading.Event()
-        """Set once the client's first request has been answered."""
+        """Set once the client's first request has been taken, or it has left without one."""
         self._mnemo = mnemo
         self._send = send
         self._catalog = catalog = Catalog(toolsets)
@@ -67,6 +67,7 @@ class Server:
 
     def finish(self) -> None:
         """Answer all that was received. What is still open after that is a subscription."""
+        self.greeted.set()
         self._turns.finish()
         self._subscriptions.close()
         for exchange in list(self._open.values()):

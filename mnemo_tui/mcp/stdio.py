@@ -15,7 +15,7 @@ from mnemo_tui.services.context import Mnemo
 _PARENT_CHECK_SECONDS = 0.5
 # The client's first requests follow the handshake at once, and should not share the processor.
 _BACKGROUND_DELAY_SECONDS = 0.25
-_BACKGROUND_GRACE_SECONDS = 0.2
+_GRACE_SECONDS = 0.2
 
 
 class _Output:
@@ -41,16 +41,21 @@ def serve(mnemo: Mnemo, toolsets: Sequence[Toolset]) -> NoReturn:
     parent, over = os.getppid(), threading.Event()
     requests, replies = _claim_streams()
     server = Server(mnemo, toolsets, _Output(replies, over).send)
-    background = threading.Thread(target=_work_behind, args=(mnemo, server, over), daemon=True)
-    background.start()
-    threading.Thread(target=_answer_all, args=(server, requests, over), daemon=True).start()
+    threads = [
+        threading.Thread(target=_answer_all, args=(server, requests, over), daemon=True),
+        threading.Thread(target=_work_behind, args=(mnemo, server, over), daemon=True),
+    ]
+    for thread in threads:
+        thread.start()
     try:
         # A killed parent does not close our input if another of its children inherited the pipe.
         while not over.wait(_PARENT_CHECK_SECONDS) and os.getppid() == parent:
             pass
         over.set()
-        if server.greeted.is_set():
-            background.join(_BACKGROUND_GRACE_SECONDS)
+        for thread in threads:
+            thread.join(_GRACE_SECONDS)
+        if not any(thread.is_alive() for thread in threads):
+            mnemo.close()
     finally:
         # Every acknowledged write is on disk, and all other work is built to survive a kill.
         os._exit(0)

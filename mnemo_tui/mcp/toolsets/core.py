@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, cast
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.memory import Category, Draft, Edits, Memory, Privacy, Status
 from mnemo_tui.core.progress import Progress
+from mnemo_tui.mcp.replies import MAX_HITS
 from mnemo_tui.mcp.schemas import Ids, Sentence
 from mnemo_tui.mcp.tool import Effect, Toolset
 from mnemo_tui.services.context import Mnemo
@@ -74,6 +75,7 @@ def search_memory(
 
     if limit < 1:
         raise InvalidError(f"limit is {limit}; it must be at least 1")
+    limit = min(limit, MAX_HITS)
     return search.reply(
         mnemo, query, limit=limit, category=category, scope=scope, reconstruct=reconstruct
     )
@@ -92,7 +94,7 @@ def update_memory(
 ) -> dict[str, Any]:
     """Reword or refile a memory. Only what you give changes, and the history is kept. When the
     fact itself has changed, use store_memory with replaces."""
-    from mnemo_tui.services import memories
+    from mnemo_tui.services import admission
 
     given = {
         "text": text,
@@ -105,7 +107,7 @@ def update_memory(
     edits = cast(Edits, {name: value for name, value in given.items() if value is not None})
     if not edits:
         raise InvalidError(f"nothing to change; give one of: {', '.join(given)}")
-    memory = memories.edit(mnemo, memory_id, **edits)
+    memory = admission.revise(mnemo, memory_id, **edits)
     return _placed(memory) | {name: getattr(memory, name) for name in ("text", *edits)}
 
 

@@ -92,7 +92,7 @@ def create_relations(mnemo: Mnemo, relations: list[Relation]) -> Reply:
     """Join entities of the knowledge graph by directed relations."""
     from mnemo_tui.services import knowledge
 
-    created = knowledge.create_relations(mnemo, map(_edge, relations))
+    created = knowledge.create_relations(mnemo, [_edge(each) for each in relations])
     return _listed("relations", [_relation(each) for each in created])
 
 

@@ -1,6 +1,7 @@
 """The facts tools' reports on the store, over mnemo's own lint, tiers and dream."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from mnemo_tui.core import decay, tokens
 from mnemo_tui.core.lint import single
@@ -15,7 +16,7 @@ from mnemo_tui.store import memories as rows
 _OVERSIZED = 300
 _MANY_USES = 30
 _LOW_HELPFUL_RATE = 0.05
-_AGING_DAYS = 60
+_AGING = timedelta(days=60)
 _TIERS = list(Tier)
 
 
@@ -68,7 +69,7 @@ def audit(mnemo: Mnemo) -> Audit:
         oversized=[each for each in facts if len(each.text) > _OVERSIZED],
         long=[each for each in facts if len(each.text) > single.OVERLONG],
         unhelpful=[each for each in much_used if helpful_rate(each) < _LOW_HELPFUL_RATE],
-        aging=[each for each in facts if single.untouched_days(each, now) > _AGING_DAYS],
+        aging=[each for each in facts if now - single.last_touched(each) > _AGING],
     )
 
 

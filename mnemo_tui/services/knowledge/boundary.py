@@ -1,7 +1,7 @@
 """What an agent may do to the graph: the limits of its project, and what a name may hold."""
 
 from mnemo_tui.core import injection
-from mnemo_tui.core.errors import RefusedError
+from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.graph import Edge, Entity
 from mnemo_tui.core.limits import MAX_NAME, check_text
 from mnemo_tui.core.memory import GLOBAL
@@ -10,6 +10,9 @@ from mnemo_tui.core.secrets import refuse_secrets
 from mnemo_tui.services import access, projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import graph as rows
+
+# A call is one transaction, and other writers wait for it.
+_MOST_IN_ONE_CALL = 5000
 
 
 def changeable(mnemo: Mnemo, name: str) -> Entity | None:
@@ -44,6 +47,14 @@ def check_labels(labels: dict[str, str]) -> None:
         refuse_secrets(label)
         if reason := injection.suspicion(label):
             raise RefusedError(f"the {what} was refused: {reason}")
+
+
+def check_size(items: int) -> None:
+    if items > _MOST_IN_ONE_CALL:
+        raise InvalidError(
+            f"one call can take {_MOST_IN_ONE_CALL:,} items and this has {items:,}; "
+            "split it, or use `mnemo import`"
+        )
 
 
 def check_consent(entity: Entity, *, confirm: bool) -> None:

@@ -17,8 +17,9 @@ Observations = tuple[str, Sequence[str]]
 """An entity's name and some texts."""
 
 
-def create_entities(mnemo: Mnemo, nodes: Iterable[Node]) -> list[Node]:
+def create_entities(mnemo: Mnemo, nodes: Sequence[Node]) -> list[Node]:
     """Return those that are new. One that exists still gains its new observations."""
+    boundary.check_size(sum(1 + len(node.observations) for node in nodes))
     created, written = [], 0
     with Change(mnemo, "create entities") as change:
         for node in nodes:
@@ -34,8 +35,9 @@ def create_entities(mnemo: Mnemo, nodes: Iterable[Node]) -> list[Node]:
     return created
 
 
-def add_observations(mnemo: Mnemo, additions: Iterable[Observations]) -> list[Observations]:
+def add_observations(mnemo: Mnemo, additions: Sequence[Observations]) -> list[Observations]:
     """Return, for each entity, the texts that it did not have."""
+    boundary.check_size(sum(1 + len(texts) for _, texts in additions))
     results: list[Observations] = []
     with Change(mnemo, "add observations") as change:
         for name, texts in additions:
@@ -47,8 +49,9 @@ def add_observations(mnemo: Mnemo, additions: Iterable[Observations]) -> list[Ob
     return results
 
 
-def create_relations(mnemo: Mnemo, edges: Iterable[Edge]) -> list[Edge]:
+def create_relations(mnemo: Mnemo, edges: Sequence[Edge]) -> list[Edge]:
     """Return those that are new."""
+    boundary.check_size(len(edges))
     created = []
     with mnemo.db.write():
         for edge in edges:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from mnemo_tui.core.errors import InvalidError, NotFoundError, RefusedError
 from mnemo_tui.core.memory import Category
 from mnemo_tui.core.progress import Progress
+from mnemo_tui.mcp.replies import MAX_HITS
 from mnemo_tui.mcp.tool import Effect, Toolset
 from mnemo_tui.mcp.toolsets.facts.call import Call, MissingError, listed
 from mnemo_tui.services.context import Mnemo
@@ -71,7 +72,7 @@ def fact_store(
         tags=None if tags is None else tuple(listed(tags)),
         trust_delta=trust_delta,
         min_trust=min_trust,
-        limit=max(limit, 0),
+        limit=min(max(limit, 0), MAX_HITS),
     )
     return _or_error(lambda: ACTIONS[action](call))
 
