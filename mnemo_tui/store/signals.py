@@ -10,6 +10,7 @@ from mnemo_tui.store.columns import to_column
 from mnemo_tui.store.database import Database
 
 _RECENT = 100
+_MOST_USED = 200
 
 
 def add_correction(db: Database, memory_id: int, at: datetime) -> None:
@@ -66,10 +67,13 @@ def quiet_ids(
     """The most used memories not used `since`, but for those whose suggestion has had its term."""
     condition, parameters = selections.where(allowed)
     return db.column(
-        "SELECT id FROM memories INDEXED BY memories_much_used"
-        " WHERE status = 'active' AND access_count >= 3 AND scope = ? AND last_accessed_at < ?"
-        f" AND {condition} AND NOT EXISTS (SELECT 1 FROM reminders WHERE memory_id = memories.id"
-        "   AND coalesce(reminders.expires_at, '') <= ?)"
-        " ORDER BY access_count DESC LIMIT ?",
-        [scope, stamp(since), *parameters, stamp(now), limit],
+        "SELECT id FROM memories NOT INDEXED WHERE id IN ("
+        "   SELECT id FROM memories INDEXED BY memories_much_used"
+        "   WHERE status = 'active' AND access_count >= 3 AND scope = ?"
+        "   ORDER BY access_count DESC LIMIT ?)"
+        f" AND last_accessed_at < ? AND {condition} AND NOT EXISTS ("
+        "   SELECT 1 FROM reminders"
+        "   WHERE memory_id = memories.id AND coalesce(reminders.expires_at, '') <= ?)"
+        " ORDER BY access_count DESC, last_accessed_at, id LIMIT ?",
+        [scope, _MOST_USED, stamp(since), *parameters, stamp(now), limit],
     )

@@ -1,6 +1,6 @@
 """Keeping the stored suggestions in step with the signals."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mnemo_tui.core import prediction
 from mnemo_tui.core.reminder import Reminder, ReminderStatus
@@ -43,10 +43,16 @@ def _plan(mnemo: Mnemo, scopes: tuple[str, ...]) -> _Plan:
         elif fresh.action not in explicit:
             new.append(fresh)
     backed = {each.id for each in standing + changed}
-    suggested = rows.find(db, scopes, [ReminderStatus.SUGGESTED])
+    moot = [
+        each for each in rows.find(db, scopes, [ReminderStatus.SUGGESTED]) if each.id not in backed
+    ]
+    # One that has had its term keeps its row, or its signal would bring it straight back.
+    changed += [
+        replace(each, status=ReminderStatus.EXPIRED) for each in moot if each.has_lapsed(now)
+    ]
     room = max(prediction.MAX_SUGGESTIONS - len(standing), 0)
     return _Plan(
-        standing, changed + new[:room], [each.id for each in suggested if each.id not in backed]
+        standing, changed + new[:room], [each.id for each in moot if not each.has_lapsed(now)]
     )
 
 

@@ -40,7 +40,7 @@ def exchange(mnemo: Mnemo, clone: Clone, tip: Tip, tally: Tally, progress: Progr
     commit = _push(mnemo, snapshot, writes)
     tally.sent += len({name.item for name in writes})
 
-    if any(map(snapshot.holds, writes)) or set(changes.values()) - {_ADDED}:
+    if any(map(snapshot.holds, writes)) or _takes_text_away(changes):
         clone.keep_only(commit)
     elif commit != connection.configured(mnemo).seen:
         clone.tidy()
@@ -62,6 +62,14 @@ def _changes(mnemo: Mnemo, snapshot: Snapshot) -> dict[str, str]:
     with mnemo.db.write():
         rows.queue_everything(mnemo.db)
     return dict.fromkeys(snapshot.paths(), _MODIFIED if seen else _ADDED)
+
+
+def _takes_text_away(changes: dict[str, str]) -> bool:
+    """A marker counts too: a sync that was cut off may have fetched a file that came and went."""
+    names = filter(None, map(layout.parse_path, changes))
+    return any(how != _ADDED for how in changes.values()) or any(
+        name.role is not layout.Role.CONTENT for name in names
+    )
 
 
 def _by_kind(snapshot: Snapshot, items: Iterable[Item]) -> tuple[list[Item], list[Item]]:

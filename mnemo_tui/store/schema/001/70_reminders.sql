@@ -54,6 +54,6 @@ CREATE TABLE workflow_runs (
 CREATE INDEX workflow_runs_by_scope ON workflow_runs (scope);
 
 -- Predictions are looked for on every search, so they read these and never the whole table.
-CREATE INDEX memories_much_used ON memories (scope, access_count, last_accessed_at)
+CREATE INDEX memories_much_used ON memories (scope, access_count)
     WHERE status = 'active' AND access_count >= 3;
 CREATE INDEX memories_superseded ON memories (scope) WHERE status = 'superseded';
