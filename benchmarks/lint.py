@@ -1,6 +1,6 @@
 """Lint's quality on labelled pairs, and its speed and noise on a large store.
 
-A pairs file is a JSON array of {"a", "b", "label"}, labelled contradiction, duplicate or compatible.
+A pairs file is a JSON array of {"a", "b", "label"}: contradiction, duplicate or compatible.
 """
 
 import argparse

@@ -1,5 +1,6 @@
 """`mnemo calibrate`."""
 
+import sys
 from collections.abc import Iterator
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -37,11 +38,13 @@ def calibrate_command(mnemo: Mnemo, dry_run: bool, yes: bool, as_json: bool) -> 
     show_json(plan) if as_json else show("\n".join(_lines(plan)))
     for note in plan.notes:
         say(note)
-    if dry_run or not (plan.differences or plan.confirmed):
+    # With nothing to mend, a script is not failed for leaving the question unanswered.
+    may_verify = plan.confirmed and (yes or sys.stdin.isatty())
+    if dry_run or not (plan.differences or may_verify):
         return
     confirm(_question(plan), yes)
     changed = calibrate.apply(mnemo, plan)
-    say(f"Wrote {counted(len(changed))} and verified {len(plan.confirmed):,} more.")
+    say(f"Changed {counted(len(changed))}; {len(plan.confirmed):,} needed only a new date.")
 
 
 def _lines(plan: "Plan") -> Iterator[str]:

@@ -164,18 +164,17 @@ def _compare_written(
     mnemo: Mnemo, survey: _Survey, written: list[Memory]
 ) -> Iterator[Difference | Confirmed]:
     """Memories in someone's own words are checked for dead paths and old version numbers."""
+    written = list(filter(_is_present_tense, written))
     dead = {each.memory_ids[0]: each for each in standing(mnemo, check_paths(mnemo, written))}
     for memory in written:
         if memory.id in dead:
             yield _difference(memory, None, dead[memory.id].detail)
-        elif _is_present_tense(memory) and (
-            text := calibration.corrected(memory.text, survey.versions)
-        ):
+        elif text := calibration.corrected(memory.text, survey.versions):
             yield _against(memory, text, "the manifest has another version")
 
 
 def _is_present_tense(memory: Memory) -> bool:
-    """History, and "never React 17", name old versions on purpose."""
+    """History, and "never React 17", name old versions and paths on purpose."""
     is_history = memory.category in (Category.EVENT, Category.CASE)
     return not is_history and not compare.read(memory.text).denied
 

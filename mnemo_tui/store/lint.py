@@ -1,12 +1,13 @@
-"""Dismissed findings, and links that lead nowhere."""
+"""Dismissed findings, and the links of a memory that lint looks at."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from mnemo_tui.core.memory import Memory
 from mnemo_tui.core.selection import Selection
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store import selections
-from mnemo_tui.store.database import Database
+from mnemo_tui.store.database import IN_LIST, Database, as_list
 from mnemo_tui.store.memories import from_row
 
 
@@ -16,6 +17,12 @@ def dismiss(db: Database, key: str, now: datetime) -> None:
 
 def dismissed(db: Database) -> set[str]:
     return set(db.column("SELECT key FROM dismissals"))
+
+
+def subjects(db: Database, ids: Iterable[int]) -> dict[int, int]:
+    """The entity of each memory that is an observation."""
+    sql = f"SELECT memory_id, min(entity_id) FROM observations WHERE memory_id {IN_LIST} GROUP BY 1"
+    return {row[0]: row[1] for row in db.rows(sql, [as_list(ids)])}
 
 
 def orphans(db: Database, selection: Selection) -> list[Memory]:

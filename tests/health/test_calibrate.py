@@ -133,4 +133,4 @@ def test_the_command_writes_only_after_confirmation(here, cli):
     assert "no memories yet" in declined.stderr
     assert texts(here) == []
     cli("calibrate", cwd=here.cwd, stdin="y\n")
-    assert "last verified" in cli("calibrate", "--dry-run", cwd=here.cwd).stdout
+    assert "last verified" in cli("calibrate", cwd=here.cwd).stdout

@@ -57,6 +57,9 @@ CONTRADICTIONS = pairs("""
     Marek works at Shopify | Marek left Shopify and now works at Datadog
     Telemetry is on by default | Telemetry is off by default
     Indent with tabs | Use spaces, not tabs, for indentation
+    queue: Redis | queue: NATS
+    Enable strict mode | Disable strict mode
+    The project uses pnpm | The project uses yarn
     Ana owns the billing service | Bo owns the billing service
     周五可以发版 | 周五禁止发版
     缓存用的是 Memcached | 缓存用的是 Redis
@@ -76,6 +79,7 @@ COMPATIBLE = pairs("""
     The API server listens on port 8080 | The metrics server listens on port 9090
     Tracing is enabled in production | Tracing is disabled in staging
     Don't use print for logging | Use structlog for logging
+    Step 1 needs a review | Step 2 needs a review
     Marek speaks Polish | Marek speaks German
     The billing service uses Postgres | The billing service uses Stripe
     Never deploy on Monday | Never deploy on Friday

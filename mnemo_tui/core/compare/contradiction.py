@@ -2,9 +2,10 @@
 
 from mnemo_tui.core.compare.contrast import Contrast, Run, Swap, are_rivals
 from mnemo_tui.core.compare.statement import Term, weight
-from mnemo_tui.core.compare.vocabulary import RIVALS, Kind
+from mnemo_tui.core.compare.vocabulary import RIVALS, Kind, key_of
 
 _OWNING = ("own", "lead")
+_SWITCHES = (key_of("enabled"), key_of("disabled"))
 # "The service uses Postgres" and "the service uses Stripe" can both be true.
 _OPEN_ENDED = frozenset({"use", "uses", "used", "using", "使用"})
 _MANNER = frozenset({"as", "via", "through", "用", "由", "在"})
@@ -13,22 +14,17 @@ _MANNER = frozenset({"as", "via", "through", "用", "由", "在"})
 def contradicts(pair: Contrast) -> bool:
     if _changes_owner(pair):
         return True
-    less, more = pair.remainders
-    # Texts with much of their own share a word or a number by chance.
-    if less > 3 or more > 3 + weight(pair.shared) or _differs_in_subject(pair):
+    if max(pair.remainders) > 3 + weight(pair.shared) or _differs_in_subject(pair):
         return False
     return _denies(pair) or _gives_another_value(pair) or _reports_new_value(pair)
 
 
 def _differs_in_subject(pair: Contrast) -> bool:
-    """A value is swapped once and late. A second swap, or an opening one, is of the subject."""
     # A language is a setting in "indent Go with tabs", and a value in "it is written in Go".
     are_names = all(len(own) == 1 and own[0].kind is Kind.NAME for own in pair.own)
     if pair.differs_in_setting and not are_names:
         return True
-    if any(swap.opens and not _swaps_values(pair, swap) for swap in pair.swaps):
-        return True
-    return len(pair.swaps) > 1 and not pair.reports_change
+    return any(swap.opens and not _swaps_values(pair, swap) for swap in pair.swaps)
 
 
 def _swaps_values(pair: Contrast, swap: Swap) -> bool:
@@ -36,8 +32,8 @@ def _swaps_values(pair: Contrast, swap: Swap) -> bool:
     if swap.opens:
         # "March outage" opens with its subject, and "use tabs" with its value.
         are_used = all(each[0].link and each[0].kind is Kind.NAME for each in (first, second))
-        is_linked = bool(first[0].link or second[0].link)
-        return are_used or (is_linked and are_rivals(first[:1], second[:2]))
+        is_value = bool(first[0].link or second[0].link) or first[0].key in _SWITCHES
+        return are_used or (is_value and are_rivals(first[:1], second[:2]))
     if are_rivals(first, second):
         return not (_is_qualified(first) and _is_qualified(second))
     is_last = swap.closes or first[0].link == second[0].link == "由"
@@ -69,7 +65,7 @@ def _gives_another_value(pair: Contrast) -> bool:
         return False  # "never on Monday" and "never on Friday"
     if pair.swaps:
         return pair.containment >= 0.3 and any(_swaps_values(pair, each) for each in pair.swaps)
-    return pair.containment >= 0.6 and are_rivals(*pair.own)
+    return (pair.containment >= 0.6 or max(pair.remainders) <= 1) and are_rivals(*pair.own)
 
 
 def _denies(pair: Contrast) -> bool:

@@ -28,13 +28,13 @@ ROLES = {
         some both do does did has have had be been being must should shall will would can could may
         might need needs needed require requires required please there here then than when whenever
         if which who what up out get gets got make makes made go goes take takes keep keeps still
-        full whole single entire until more everything something anything user project projects code
-        style follow follows done allowed permitted ok okay fine mandatory sure set itself put puts
-        way run runs running ran
+        full whole single entire until more everything something anything user code style follow
+        follows done allowed permitted ok okay fine mandatory sure set itself put puts way run runs
+        running ran
         的 了 着 得 地 都 要 需要 必须 应该 得要 一律 统一 总是 始终 一直 全部 所有 每 每个 每次
         一个 个 我 我们 你 他 她 它 请 把 被 给 和 与 及 或 也 还 就 才 会 能 可以 允许 先 再 时
         时候 里 中 上 做 进行 跑 搭 写 来 去 对 跟 凡是 一定 务必 只 全 这 那 其 有 工具 风格 一下
-        用户 团队 项目 吧 呢 啊 过 按 执行 运行 编写
+        用户 团队 吧 呢 啊 过 按 执行 运行 编写
     """,
     Role.LINK: """
         is are am was were use uses used using on to with in into at through via by as from
@@ -109,6 +109,7 @@ SYNONYMS = """
     live based reside 住 居住
     pr prs pull_request pull_requests merge_request mr
     repo repository 仓库
+    project 项目
     database db 数据库
     config configuration settings 配置
     docs doc documentation 文档
@@ -252,3 +253,6 @@ NUMBER_WORDS = """
 """
 
 AUXILIARIES = "is are am was were do does did must should shall will would can could may has have"
+
+# A number right after one of these names a thing, and measures nothing.
+LABELS = "number step item note fact memory entry rule issue ticket task case phase option 第"

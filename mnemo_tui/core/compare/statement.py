@@ -10,6 +10,7 @@ from mnemo_tui.core.compare.lexicon import Role
 from mnemo_tui.core.compare.vocabulary import PAUSE, RIVALS, ROLES, Kind, key_of, pieces
 
 _AUXILIARIES = frozenset({*lexicon.AUXILIARIES.split(), "prefer", "prefers", "rather"})
+_LABELS = frozenset(lexicon.LABELS.split())
 _FIRST_CJK = "\u3000"
 
 
@@ -52,17 +53,19 @@ def read(text: str) -> Statement:
 
 def weight(keys: Set[str]) -> float:
     """A count of words, in which a lone Chinese character is half a word."""
-    return sum(0.5 if len(key) == 1 and key >= _FIRST_CJK else 1 for key in keys)
+    return len(keys) - len([key for key in keys if key >= _FIRST_CJK and len(key) == 1]) / 2
 
 
 def _clauses(text: str) -> Iterator[_Clause]:
     clause, link, previous = _Clause(), "", ""
     for word, kind in pieces(text):
         role = _role(word, previous, clause)
+        follows_label, previous = previous in _LABELS, word
         if role is None:
-            clause.terms.append(_term(word, kind, link))
+            clause.terms.append(_term(word, kind, link, follows_label))
             link = ""
-        elif role is Role.CONTRAST and clause.denies:
+            continue
+        if role is Role.CONTRAST and clause.denies:
             clause.denies = False  # "never push without asking" demands both
         elif role in (Role.BREAK, Role.CONTRAST):
             yield clause
@@ -73,14 +76,13 @@ def _clauses(text: str) -> Iterator[_Clause]:
             link = ""
         clause.denies |= role in (Role.DENIAL, Role.RETIREMENT)
         clause.reports_change |= role in (Role.CHANGE, Role.RETIREMENT)
-        previous = word
     yield clause
 
 
 @lru_cache(maxsize=50_000)
-def _term(word: str, kind: Kind, link: str) -> Term:
+def _term(word: str, kind: Kind, link: str, follows_label: bool) -> Term:
     if kind is Kind.NUMBER:
-        return Term(word, kind, link)
+        return Term(word, Kind.NAME if follows_label else kind, link)
     is_verb = kind is Kind.WORD and word.endswith(("ed", "ing", "ten", "built"))
     return Term(key_of(word), kind, "" if is_verb else link)
 

@@ -4,12 +4,15 @@ from enum import Enum, auto
 
 from mnemo_tui.core.compare.contradiction import contradicts
 from mnemo_tui.core.compare.contrast import Contrast, are_rivals
-from mnemo_tui.core.compare.statement import Statement, read
+from mnemo_tui.core.compare.statement import Statement, read, weight
 from mnemo_tui.core.compare.vocabulary import Kind
 from mnemo_tui.core.tokens import is_cjk
 
 SAME_MEANING = 0.7
 """The cosine from which a pair that is ALIKE counts as a duplicate."""
+
+
+_MUCH = 3
 
 
 class Verdict(Enum):
@@ -32,15 +35,22 @@ def differs_materially(first: str, second: str) -> bool:
 
 
 def judge(a: Statement, b: Statement) -> Verdict:
-    shared = len(a.keys & b.keys)
-    if not shared or 4 * shared < min(len(a.keys), len(b.keys)):
+    # Texts that both have much of their own share a word or a number by chance.
+    if a.keys.isdisjoint(b.keys) or (_has_much_more(a, b) and _has_much_more(b, a)):
         return Verdict.UNRELATED
     pair = Contrast.of(a, b)
+    if len(pair.swaps) > 1 and not pair.reports_change:
+        return Verdict.UNRELATED  # another subject with another value
     if contradicts(pair):
         return Verdict.CONTRADICTION
     if _differs(pair):
         return _variant_if_close(pair)
     return _sameness(pair)
+
+
+def _has_much_more(one: Statement, other: Statement) -> bool:
+    own = one.keys - other.keys
+    return len(own) > _MUCH and weight(own) > _MUCH
 
 
 def _differs(pair: Contrast) -> bool:

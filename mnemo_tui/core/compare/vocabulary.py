@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache, lru_cache
 
 from mnemo_tui.core.compare import lexicon, quantities
@@ -12,7 +12,7 @@ from mnemo_tui.core.tokens import CJK, count_cjk, is_cjk, stem
 PAUSE = ","
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     WORD = auto()
     NAME = auto()
     NUMBER = auto()
@@ -58,7 +58,9 @@ def pieces(text: str) -> Iterator[tuple[str, Kind]]:
             yield re.sub("[ -]", "_", piece.lower()), Kind.WORD
         else:
             yield PAUSE, Kind.WORD
-        opens_sentence = piece in ".!?:\n"
+            if piece == ":":
+                yield "is", Kind.WORD
+        opens_sentence = piece in ".!?\n"
 
 
 @lru_cache(maxsize=50_000)
@@ -78,7 +80,7 @@ def _piece() -> re.Pattern[str]:
     return re.compile(
         rf"(?=\S|\n)(?:(?P<phrase>(?=[a-z0-9]+[ _-])(?:{english})(?!{letter})|{chinese})"
         rf"|(?P<quantity>{quantities.PATTERN})"
-        rf"|(?P<word>(?:(?<![\w-])(?:--?|[./]))?{letter}+(?:[./']{letter}+)*[+#]{{0,2}}|[{CJK}])"
+        rf"|(?P<word>(?:(?<![\w-])(?:--?|[./]))?{letter}+(?:[./'@]{letter}+)*[+#]{{0,2}}|[{CJK}])"
         r"|[,;:.!?。、—()\n])",
         re.IGNORECASE,
     )

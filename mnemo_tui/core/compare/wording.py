@@ -54,6 +54,8 @@ def wording(text: str) -> tuple[str, ...]:
         is_emphasis = word == "always" and found[-1:] != ["not"]
         if word not in _FILLERS and not is_emphasis:
             found += _SPELLINGS.get(word, word).split()
+    if found[1:] and found[0] in ("i", "user") and found[1] in ("prefer", "like", "dislike"):
+        del found[0]
     return tuple(found) or (text,)
 
 

@@ -25,11 +25,11 @@ class Pair(NamedTuple):
 
 
 def find_pairs(
-    sources: Sequence[Source], subjects: Mapping[int, str], progress: Progress = unreported
+    sources: Sequence[Source], subjects: Mapping[int, int], progress: Progress = unreported
 ) -> list[Pair]:
     """Compare within each scope, and each project with global.
 
-    `sources` come oldest first. `subjects` names the entity that a memory is an observation of:
+    `sources` come oldest first. `subjects` gives the entity that a memory is an observation of:
     "lives in Oslo" says something else of each person.
     """
     copies: defaultdict[object, list[Source]] = defaultdict(list)
@@ -41,7 +41,7 @@ def find_pairs(
     return restated + _without_lists(list(_judged(distinct, subjects, progress)))
 
 
-def is_reportable(pair: Pair) -> bool:
+def _is_reportable(pair: Pair) -> bool:
     older, newer, verdict = pair
     if not isinstance(older, Memory) or not isinstance(newer, Memory):
         return verdict in _REPORTED
@@ -65,7 +65,7 @@ def findings_of(pairs: Iterable[Pair]) -> Iterator[Finding]:
             yield _duplicate(older, newer)
 
 
-def _place(source: Source, subjects: Mapping[int, str]) -> tuple[str, str | None]:
+def _place(source: Source, subjects: Mapping[int, int]) -> tuple[str, int | None]:
     return source.scope, subjects.get(source.id) if isinstance(source, Memory) else None
 
 
@@ -76,7 +76,7 @@ def _restatements(group: list[Source]) -> Iterator[Pair]:
 
 
 def _judged(
-    sources: Sequence[Source], subjects: Mapping[int, str], progress: Progress
+    sources: Sequence[Source], subjects: Mapping[int, int], progress: Progress
 ) -> Iterator[Pair]:
     statements: dict[int, Statement] = {}
     indexes: defaultdict[object, Neighbours] = defaultdict(Neighbours)
@@ -88,7 +88,7 @@ def _judged(
         for other in sorted(set[int]().union(*near)):
             older, newer = sorted((other, number))
             verdict = compare.judge(statements[older], statements[newer])
-            if is_reportable(pair := Pair(sources[older], sources[newer], verdict)):
+            if _is_reportable(pair := Pair(sources[older], sources[newer], verdict)):
                 yield pair
         indexes[scope, subject].add(number, statement.keys)
         progress("compare", len(statements), len(sources))

@@ -15,7 +15,6 @@ from mnemo_tui.core.selection import Order, Selection
 from mnemo_tui.services import access, browse, embeddings, lookalikes, sync
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.lint.dead_paths import check_paths
-from mnemo_tui.store import graph
 from mnemo_tui.store import lint as rows
 
 _IN_A_CHAIN = (Status.ACTIVE, Status.SUPERSEDED, Status.CONSOLIDATED)
@@ -73,7 +72,7 @@ def in_use(mnemo: Mnemo, scope: str | None) -> Selection:
 def related_pairs(
     mnemo: Mnemo, sources: Sequence[Source], progress: Progress = unreported
 ) -> list[Pair]:
-    subjects = {each: name for name, ids in graph.observations(mnemo.db).items() for each in ids}
+    subjects = rows.subjects(mnemo.db, (each.id for each in sources if isinstance(each, Memory)))
     return pairs.find_pairs(sources, subjects, progress)
 
 
