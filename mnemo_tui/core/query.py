@@ -15,7 +15,13 @@ MAX_CHARACTERS = 1000
 _UNSEARCHABLE = re.compile("[\0\ud800-\udfff]")
 _CHUNK = re.compile(r"[\w./@#+:=-]+", re.ASCII)
 _IDENTIFIER = re.compile(r"\w[./_@:=-]+\w|\d\d\d|[a-zA-Z]\d|[a-z][A-Z]")
-_FLAG = re.compile(r"(?<!\S)--?[a-zA-Z][\w-]*")
+_FLAG = re.compile(r"""(?<!\S)--?[a-zA-Z][\w-]*(?:[ =](?:"[^"]*"|'[^']*'))?""")
+_QUESTION = re.compile(
+    r"^\W*(?:what|who|why|how|when|where|which|is|are|does|explain|describe|define|tell me)\b"
+    r"|difference between|什么|怎么|怎样|如何|多少|[哪谁吗]|区别|原理|解释|介绍",
+    re.IGNORECASE,
+)
+_OWN_AFFAIRS = cues(r"i|my|mine|we|us|our|you|this|these|here", "(?<![帮给诉])我|咱|这个|上次|之前")
 _EVERYTHING = cues(r"list (?:all|every\w*)|all (?:of )?(?:the|my|our)|everything", "所有|全部|列出")
 _WHEN = re.compile(r"^\W*when\b|\bhow long\b|什么时候|何时|哪一?[年天]", re.IGNORECASE)
 _CATEGORY_CUES = {
@@ -58,6 +64,11 @@ class Query:
     @property
     def asks_when(self) -> bool:
         return _WHEN.search(self.text) is not None
+
+    @property
+    def is_impersonal(self) -> bool:
+        """A question with no sign of being about the user or the work in hand."""
+        return bool(_QUESTION.search(self.text)) and not _OWN_AFFAIRS.search(self.text)
 
     @property
     def categories(self) -> dict[Category, float]:

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 
-from mnemo_tui.core import compare, date_phrases, decay, tokens
+from mnemo_tui.core import compare, date_phrases, decay, stop_words, tokens
 from mnemo_tui.core.config import RecallSettings
 from mnemo_tui.core.memory import Emotion, Memory
 from mnemo_tui.core.query import Query
 
+_NEAR_DUPLICATE = 0.75
 _OTHER_SCOPE_SHARE = 0.75
 
 
@@ -17,14 +19,14 @@ _OTHER_SCOPE_SHARE = 0.75
 class Weights:
     """What each signal can add to a score. docs/recall.md shows what each is worth."""
 
-    meaning: float = 0.4
+    meaning: float = 0.44
     closest_word: float = 0.3
-    word_by_word: float = 0.22
-    keywords: float = 0.13
-    keywords_unread: float = 0.55
+    word_by_word: float = 0.18
+    keywords: float = 0.15
+    keywords_unread: float = 0.53
     """Added to `keywords` as far as the model could not read the query or the memory."""
     translation: float = 0.22
-    category: float = 0.35
+    category: float = 0.45
     literal: float = 0.15
     subject: float = 0.1
     date: float = 0.24
@@ -32,7 +34,7 @@ class Weights:
     neighbours: float = 0.33
     session: float = 0.2
     substance: float = 0.07
-    link: float = 0.55
+    link: float = 0.45
     # These scale the score instead of adding to it.
     trust: float = 0.4
     freshness: float = 0.05
@@ -85,14 +87,43 @@ def standing(
 def shortlist(hits: Iterable[Hit], limit: int) -> list[Hit]:
     """The best, each statement once. A close runner-up from another scope gets the last place."""
     ranked = sorted(hits, key=lambda each: (-each.score, -each.memory.id))
-    chosen: dict[object, Hit] = {}
+    chosen: list[Hit] = []
     for each in ranked:
-        if len(chosen) < limit:
-            chosen.setdefault(compare.wording(each.memory.text), each)
-        elif _brings_a_scope(each, list(chosen.values())):
-            if compare.wording(each.memory.text) not in chosen:
-                return [*list(chosen.values())[:-1], each]
-    return list(chosen.values())
+        is_full = len(chosen) == limit
+        if (is_full and not _brings_a_scope(each, chosen)) or _repeats(each, chosen):
+            continue
+        if is_full:
+            return [*chosen[:-1], each]
+        chosen.append(each)
+    return chosen
+
+
+def _repeats(candidate: Hit, chosen: list[Hit]) -> bool:
+    """Whether a better hit already says all that this one does, in nearly the same words."""
+    text = candidate.memory.text
+    own = _telling_terms(text)
+    for better in (each.memory.text for each in chosen):
+        theirs = _telling_terms(better)
+        close = own <= theirs and len(own) >= _NEAR_DUPLICATE * len(theirs)
+        if close and _say_the_same(text, better):
+            return True
+    return False
+
+
+def _say_the_same(first: str, second: str) -> bool:
+    verdict = compare.judge(compare.read(first), compare.read(second))
+    alike = verdict is compare.Verdict.DUPLICATE and not compare.differs_materially(first, second)
+    return alike or compare.is_restatement(first, second)
+
+
+@lru_cache(maxsize=256)
+def _telling_terms(text: str) -> frozenset[str]:
+    surface = set(tokens.surface_terms(text)) - stop_words.ENGLISH - stop_words.CHINESE
+    return frozenset(tokens.stem(term) for term in surface if not _is_pair(term))
+
+
+def _is_pair(term: str) -> bool:
+    return len(term) == 2 and tokens.is_cjk(term)
 
 
 def _brings_a_scope(candidate: Hit, chosen: list[Hit]) -> bool:

@@ -71,11 +71,12 @@ class Keywords:
         )
 
     def whole_words(self) -> Mask:
-        """The holders of any word. A lone character counts only if it stood alone in the query."""
-        alone = set(tokens.words(self._query.text))
+        """The holders of any word. A scrap of Chinese counts only if it stood alone in the query."""
+        alone = {*tokens.words(self._query.text), *self._query.words, *self._query.orders}
         found = np.zeros(len(self._catalog), np.bool_)
         for term, holders in self._holders.items():
-            if not _is_character(term) or term in alone or term in self._query.words:
+            is_scrap = _is_character(term) or not stop_words.CHINESE.isdisjoint(term)
+            if term in alone or not is_scrap:
                 found |= holders
         return found
 

@@ -17,12 +17,19 @@ _FOR_THE_CLIENT = re.compile(r"/[\w:-]+(?:\s|$)|!")
 _VAGUE_ORDERS = frozenset(
     {"git", "npm", "pnpm", "yarn", "origin", "main", "master", "code", "changes", "file", "files"}
     | {"run", "rerun", "execute", "make", "show", "list", "again", "continue", "proceed", "try"}
+    | {"explain", "tell", "解释", "介绍"}
     | {"start", "stop", "retry", "运行", "执行", "跑", "继续", "查看", "代码", "文件"}
 )
 _MAX_RULES = 2
-_MIN_SCORE = 0.3
-_MIN_SHARE_OF_BEST = 0.7
+_MIN_SCORE = 0.235
+# A question of general knowledge often shares a word with some memory, so it must do better.
+_MIN_SCORE_IMPERSONAL = 0.32
+_MIN_SHARE_OF_BEST = 0.65
 _EMBEDDING_SECONDS = 0.15
+# Only what a memory itself says may carry it past the bar: no time, second hop or session.
+_WEIGHTS = Weights(
+    translation=0.1, date=0, tells_when=0, link=0, neighbours=0, session=0, substance=0
+)
 
 
 def for_prompt(mnemo: Mnemo, prompt: str, limit: int) -> list[Hit]:
@@ -37,11 +44,10 @@ def for_prompt(mnemo: Mnemo, prompt: str, limit: int) -> list[Hit]:
         return []
     from mnemo_tui.services.search.ranking import Request, rank
 
-    # Second hops and session context suit a question that was asked, and would be noise here.
-    weights = Weights(link=0, neighbours=0, session=0, substance=0, date=0)
-    hits = rank(mnemo, Request(query, selection, limit, weights, _EMBEDDING_SECONDS))
+    hits = rank(mnemo, Request(query, selection, limit, _WEIGHTS, _EMBEDDING_SECONDS))
     best = max((hit.score for hit in hits), default=0)
-    bar = max(_MIN_SCORE, _MIN_SHARE_OF_BEST * best)
+    floor = _MIN_SCORE_IMPERSONAL if query.is_impersonal else _MIN_SCORE
+    bar = max(floor, _MIN_SHARE_OF_BEST * best)
     return ranking.shortlist((hit for hit in hits if hit.score >= bar), limit)
 
 

@@ -20,13 +20,15 @@ from mnemo_tui.store import mentions, selections
 Signals = dict[str, Floats]
 
 _SEEDS, _POOL, _WIDER = 300, 50, 3
-_MIN_COSINE = 0.17
+# Meaning alone admits nothing unless the best cosine is this high, and then those near the best.
+_MIN_BEST_COSINE, _MIN_COSINE, _MIN_SHARE_OF_BEST = 0.19, 0.12, 0.42
 _SHORT_QUERY = 3
 # How much the memories before (negative steps) and after lend to one of the same session.
 _REACH = {-1: 1.0, 1: 0.6, -2: 0.6, 2: 0.4}
 # Things are told soon after they happen, and seldom before.
 _DAYS_EARLY, _DAYS_LATE = 1.5, 7.0
 _LINK_SOURCES, _LINK_NAMES, _LINK_FAN_OUT = 2, 6, 8
+_LINK_MIN_SCORE = 0.35
 _DAY = 86_400
 
 
@@ -82,7 +84,7 @@ class _Ranking:
         """For every row. Until the last pass, the cosine stands in for the word-level signals."""
         weights, zeros = self.weights, np.zeros(len(self.catalog), np.float32)
         cosines = self.catalog.cosines(self.meaning.vector) if self.meaning else zeros
-        cosines = np.maximum(cosines, 0) * self.readable
+        cosines = cosines.clip(0) * self.readable
         brevity = 2 if len(self.query.words) + len(self.query.orders) <= _SHORT_QUERY else 1
         keyword_weight = brevity * weights.keywords + weights.keywords_unread * (1 - self.readable)
         dated = self._dated()
@@ -93,9 +95,14 @@ class _Ranking:
             "category": self._in_asked_categories() * weights.category,
             "date": dated * weights.date,
         }
-        relevant = (cosines >= _MIN_COSINE) | self.keywords.whole_words()
+        relevant = self._close_in_meaning(cosines) | self.keywords.whole_words()
         relevant |= (signals["translation"] > 0) | (signals["category"] > 0) | (dated == 1)
         return signals, relevant & self.allowed
+
+    def _close_in_meaning(self, cosines: Floats) -> Mask:
+        best = float(cosines[self.allowed].max())
+        share = 0 if self.query.wants_everything else _MIN_SHARE_OF_BEST
+        return (cosines >= max(_MIN_COSINE, share * best)) & (best >= _MIN_BEST_COSINE)
 
     def _in_asked_categories(self) -> Floats:
         shares = np.zeros(len(self.catalog), np.float32)
@@ -117,7 +124,7 @@ class _Ranking:
         """The second hop: a rare name in a top hit lifts the other memories about that name."""
         db, lifted = self.mnemo.db, np.zeros(len(scores), np.float32)
         asked = set(tokens.terms(self.query.text))
-        for row in _best(scores, scores > 0, _LINK_SOURCES):
+        for row in _best(scores, scores > _LINK_MIN_SCORE, _LINK_SOURCES):
             names = mentions.of_memory(db, int(self.catalog.ids[row]))
             names += mentions.related_names(db, [*self.entities, *names], self.selection.scopes)
             for name in [each for each in names if set(tokens.terms(each)) - asked][:_LINK_NAMES]:
@@ -126,7 +133,7 @@ class _Ranking:
                 if np.count_nonzero(about) <= _LINK_FAN_OUT:
                     lifted[about] = np.maximum(lifted[about], self.weights.link * scores[row])
         # A link sets a floor under a score and adds nothing above it.
-        return np.maximum(lifted - scores, 0)
+        return (lifted - scores).clip(0)
 
     def _context(self, rows: Rows, relevance: Floats) -> Floats:
         """What a memory gains from its session. A short remark there seldom answers anything."""
