@@ -81,3 +81,11 @@ def test_only_what_the_user_typed_is_proposed(mnemo, write, stored, make_repo, t
 def test_a_transcript_keeps_its_own_scope(bring, home):
     with pytest.raises(InvalidError, match="--scope"):
         bring("session.jsonl", claude(str(home)), scope="api")
+
+
+def test_tool_output_saved_beside_a_transcript_is_left_out(mnemo, write, home, stored):
+    write("projects/a/s1.jsonl", claude(str(home)))
+    write("projects/a/s1/tool-results/1.json", json.dumps([{"text": NOT_THE_USERS}]))
+    write("projects/a/memory/role.md", "---\ntype: user\n---\nA data engineer.")
+    assert importing.run(mnemo, home / "projects").format == "claude, claude-memory"
+    assert stored("status") == ["active", "pending_review"]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mnemo_tui.core.display import printable
 from mnemo_tui.core.errors import InvalidError, NotFoundError, describe
 from mnemo_tui.core.progress import Progress
 from mnemo_tui.formats import importers
@@ -13,6 +14,7 @@ from mnemo_tui.formats.records import Entry, Omission, Problem
 from mnemo_tui.formats.source import STANDARD_INPUT, Source
 
 _SUFFIXES = frozenset({".md", ".markdown", ".mdc", ".jsonl", ".json", ".csv", ".tsv", ".db"})
+_TRANSCRIPTS = frozenset({"claude", "codex", "gemini"})
 _ENTRIES_A_STEP = 1000
 
 
@@ -52,23 +54,38 @@ def _read_file(source: Source, format: str | None, progress: Progress) -> Readin
 def _read_folder(
     folder: Path, format: str | None, dates: DateOrder | None, progress: Progress
 ) -> Reading:
-    reading, files = Reading(), list(_files_under(folder))
+    files, parts = list(_files_under(folder)), {}
     for done, path in enumerate(files, 1):
-        name, source = path.relative_to(folder).as_posix(), Source(path, dates)
-        try:
-            found = importers.detect(source)
-            if found is None or format not in (None, found):
-                reading.entries.append(Entry(name, Omission("not in a format to import")))
-            else:
-                reading.formats.add(found)
-                for place, record in importers.IMPORTERS[found].read(source):
-                    reading.entries.append(Entry(f"{name}, {place}", record))
-        except (InvalidError, OSError) as error:
-            reading.entries.append(Entry(name, Problem(describe(error))))
+        name = printable(path.relative_to(folder).as_posix())
+        parts[name] = _read_part(name, Source(path, dates), format)
         progress("read", done, len(files))
+    # Beside transcripts lie saved tool output and the client's own files, which are no memories.
+    has_transcripts = any(each.formats & _TRANSCRIPTS for each in parts.values())
+    reading = Reading()
+    for name, part in parts.items():
+        if has_transcripts and part.formats - _TRANSCRIPTS - {"claude-memory"}:
+            part = _omitted(name)
+        reading.formats |= part.formats
+        reading.entries += part.entries
     if not reading.formats and all(isinstance(each, Omission) for _, each in reading.entries):
         raise NotFoundError(f"{folder} holds no {format or 'importable'} files")
     return reading
+
+
+def _read_part(name: str, source: Source, format: str | None) -> Reading:
+    """One file of a folder. Its failure is no more than a problem in the report."""
+    try:
+        found = importers.detect(source)
+        if found is None or format not in (None, found):
+            return _omitted(name)
+        entries = importers.IMPORTERS[found].read(source)
+        return Reading({found}, [Entry(f"{name}, {place}", record) for place, record in entries])
+    except (InvalidError, OSError) as error:
+        return Reading(entries=[Entry(name, Problem(describe(error)))])
+
+
+def _omitted(name: str) -> Reading:
+    return Reading(entries=[Entry(name, Omission("not a file to import"))])
 
 
 def _files_under(folder: Path) -> Iterator[Path]:
