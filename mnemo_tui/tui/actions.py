@@ -1,7 +1,7 @@
 """Everything the app can be told to do: the one table behind keys, footer, palette and help.
 
 A widget offers an action by defining `do_<name>`. Two actions may share a key; where both are
-offered, the one nearer the focus wins, and then the one listed first. The footer follows this order.
+offered, the one nearer the focus wins, and then the one listed first. The footer keeps this order.
 """
 
 from dataclasses import dataclass
@@ -69,6 +69,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("install_here", "P", "Connect it for this project only", "this project"),
         Action("uninstall", "d", "Disconnect this agent", "disconnect"),
         Action("try_prompt", "enter,/", "Type a prompt, to see what it recalls", "try a prompt"),
+        Action("as_agent", "@", "Preview for one agent", "which agent"),
         Action("reset_text", "R", "Go back to the packaged text", "reset"),
     ),
     "Reminders": (

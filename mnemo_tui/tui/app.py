@@ -14,6 +14,7 @@ from mnemo_tui.tui.dialogs.keys import Help
 from mnemo_tui.tui.flows import memories, preferences, store
 from mnemo_tui.tui.jobs import coalesced, job
 from mnemo_tui.tui.shell import MemoriesWanted, Shell, ViewWanted
+from mnemo_tui.tui.views.agents import Agents
 from mnemo_tui.tui.views.base import View
 from mnemo_tui.tui.views.browse import Browse
 from mnemo_tui.tui.views.dashboard import Dashboard
@@ -32,6 +33,7 @@ VIEWS: dict[str, type[View]] = {
     "history": History,
     "dashboard": Dashboard,
     "files": Files,
+    "agents": Agents,
     "reminders": Reminders,
 }
 

@@ -22,7 +22,7 @@ from mnemo_tui.tui.shell import MemoriesWanted
 from mnemo_tui.tui.text import dotted, fit, line, muted, spread
 from mnemo_tui.tui.views.base import View
 from mnemo_tui.tui.widgets.page import BLANK, Block, Page, Section
-from mnemo_tui.tui.widgets.rows import Heading, Rows
+from mnemo_tui.tui.widgets.rows import Heading, Rows, heading
 
 _BATCH = 200
 _MOST_DIFFS = 30
@@ -136,7 +136,7 @@ class History(View):
 
 def _by_day(entries: list[_Entry]) -> Iterator[_Entry | Heading]:
     for day, group in groupby(entries, lambda entry: entry.change.at.astimezone().date()):
-        yield Heading(line(f"{day:%A %d %B %Y}", "bold $primary"))
+        yield heading(f"{day:%A %d %B %Y}")
         yield from group
 
 

@@ -19,7 +19,7 @@ from mnemo_tui.tui.jobs import coalesced, job
 from mnemo_tui.tui.text import gauge, line, literal, muted, spread
 from mnemo_tui.tui.views.base import View
 from mnemo_tui.tui.widgets.page import BLANK, Block, Page, fact
-from mnemo_tui.tui.widgets.rows import Heading, Rows
+from mnemo_tui.tui.widgets.rows import Heading, Rows, heading
 
 _PREDICTIONS = "reminders.predictions"
 _HEADINGS = {ReminderStatus.PENDING: "Waiting", ReminderStatus.SUGGESTED: "Suggestions"}
@@ -44,7 +44,7 @@ class Reminders(View):
         is_predicting = await self.services.call(settings.get, _PREDICTIONS)
         rows: list[Reminder | Heading] = []
         for title, group in groupby(found, lambda each: _HEADINGS.get(each.status, "Over")):
-            rows += [Heading(line(title, "bold $primary")), *group]
+            rows += [heading(title), *group]
         self._rows.set_titles("Reminders", f"suggestions {'on' if is_predicting else 'off'}")
         self._rows.show(rows)
 

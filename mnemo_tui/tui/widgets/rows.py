@@ -11,7 +11,7 @@ from textual.geometry import Size, clamp
 from textual.message import Message
 from textual.strip import Strip
 
-from mnemo_tui.tui.text import muted, wrap
+from mnemo_tui.tui.text import line, muted, wrap
 from mnemo_tui.tui.widgets.lines import Lines
 
 T = TypeVar("T")
@@ -24,6 +24,10 @@ class Heading:
     """A row that the cursor skips."""
 
     content: Content
+
+
+def heading(title: str) -> Heading:
+    return Heading(line(title, "bold $primary"))
 
 
 class Rows(Lines, Generic[T]):

@@ -8,8 +8,8 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 
-from mnemo_tui.services import embeddings, importing
-from mnemo_tui.tui.flows import store
+from mnemo_tui.services import embeddings, importing, install
+from mnemo_tui.tui.flows import agents, store
 from mnemo_tui.tui.jobs import coalesced, job
 from mnemo_tui.tui.shell import Part, Shell
 from mnemo_tui.tui.text import fit, line, literal, muted, short_path
@@ -53,10 +53,17 @@ class Welcome(Vertical, Part):
 
     @coalesced
     async def reload(self) -> None:
+        present = [each for each in await self.services.call(install.states) if each.present]
         found = await self.services.call(importing.discover)
         model = await self.services.call(embeddings.status)
         self.steps.show(
             [
+                _Step(
+                    "Connect your agents",
+                    ", ".join(each.title for each in present) or "none found on this machine",
+                    agents.connect,
+                    bool(present) and all(each.installed for each in present),
+                ),
                 *(
                     _Step(
                         f"Import {each.path.name}",

@@ -15,7 +15,7 @@ from mnemo_tui.tui import labels
 from mnemo_tui.tui.dialogs.versions import Version, side_by_side
 from mnemo_tui.tui.text import line, literal, muted, short_path, spread
 from mnemo_tui.tui.widgets.page import BLANK, Block, bullet, fact, problem
-from mnemo_tui.tui.widgets.rows import Heading
+from mnemo_tui.tui.widgets.rows import Heading, heading
 
 
 @dataclass(frozen=True)
@@ -48,11 +48,11 @@ Item = FileReport | FileConflict | remote.RemoteStatus | remote.Conflict | Missi
 
 def items(mnemo: Mnemo) -> list[Item | Heading]:
     reports = sync.links(mnemo)
-    found: list[Item | Heading] = [Heading(line("Linked files", "bold $primary"))]
+    found: list[Item | Heading] = [heading("Linked files")]
     found += _with_conflicts([each for each in reports if not each.skill]) or [NO_FILES]
     if copies := _with_conflicts([each for each in reports if each.skill]):
-        found += [Heading(Content()), Heading(line("Skill copies", "bold $primary")), *copies]
-    found += [Heading(Content()), Heading(line("Other machines", "bold $primary"))]
+        found += [Heading(Content()), heading("Skill copies"), *copies]
+    found += [Heading(Content()), heading("Other machines")]
     return [*found, remote.status(mnemo) or NO_REMOTE, *remote.conflicts(mnemo)]
 
 
@@ -133,6 +133,5 @@ def _of_remote(status: remote.RemoteStatus, now: datetime) -> Iterator[Block]:
     yield BLANK
     yield fact("State", status.summary)
     yield fact("Last sync", labels.when(status.last_sync, now) if status.last_sync else "never")
-    yield fact("Branch", status.branch)
     yield fact("Syncs", "in the background too" if status.background else "only when you ask")
     yield from (problem(each) for each in (status.problem, *status.skipped) if each)
