@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mnemo_tui.agents import jsonc
 from mnemo_tui.core.errors import InvalidError
 
 NAMES = ("claude", "codex", "gemini", "cursor", "opencode")
@@ -137,18 +138,29 @@ def _codex(home: Path) -> Agent:
 def _gemini(home: Path) -> Agent:
     folder = (_moved("GEMINI_CLI_HOME") or home) / ".gemini"
     settings, project_settings = folder / "settings.json", Path(".gemini/settings.json")
+    names = _gemini_file_names(settings) or ("GEMINI.md",)
     return Agent(
         name="gemini",
         title="Gemini CLI",
         folder=folder,
         user=Places(servers=(settings,), hooks=settings, skills=folder.parent / _SHARED_SKILLS),
         project=Places(servers=(project_settings,), hooks=project_settings, skills=_SHARED_SKILLS),
-        user_instructions=(folder / "GEMINI.md",),
-        project_instructions=(("GEMINI.md",),),
+        user_instructions=tuple(folder / name for name in names),
+        project_instructions=(names,),
         hook_events=dict.fromkeys(
             ("SessionStart", "BeforeAgent", "PreCompress", "SessionEnd"), 10_000
         ),
     )
+
+
+def _gemini_file_names(settings: Path) -> tuple[str, ...]:
+    """What `context.fileName` puts in the place of GEMINI.md."""
+    try:
+        text = settings.read_text(encoding="utf-8-sig")
+        chosen = jsonc.parse(text)["context"]["fileName"] if '"fileName"' in text else []
+        return (chosen,) if isinstance(chosen, str) else tuple(map(str, chosen))
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return ()
 
 
 def _cursor(home: Path) -> Agent:

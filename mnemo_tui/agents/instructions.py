@@ -7,12 +7,12 @@ from pathlib import Path
 from mnemo_tui.agents.catalog import Agent, all_agents
 from mnemo_tui.core.display import one_line
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.framing import without_injected
 from mnemo_tui.files.git import find_checkout
 from mnemo_tui.files.text import decode
 
 _BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)]) ")
-# Files that a repository shares. The others that agents load are personal, or rules of one topic.
-_CAN_TAKE_BLOCK = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", "AGENTS.override.md")
+_NO_PLACE_FOR_BLOCK = ("CLAUDE.local.md", ".claude/rules/*.md")
 _NEVER_CREATED = "AGENTS.override.md"
 
 
@@ -59,7 +59,7 @@ def user_target(agent: Agent, planned: Collection[Path]) -> Path | None:
 def project_target(agent: Agent, root: Path, planned: Collection[Path]) -> Path | None:
     """Where the block goes, or None if only a file that hides another could take it."""
     names = (name for tier in agent.project_instructions for name in tier)
-    candidates = [root / name for name in names if Path(name).name in _CAN_TAKE_BLOCK]
+    candidates = [root / name for name in names if name not in _NO_PLACE_FOR_BLOCK]
     loaded = project_files(agent, root, planned)
     if existing := next((each for each in candidates if each in loaded), None):
         return existing
@@ -87,8 +87,7 @@ def _would_hide(new: Path, root: Path, planned: Collection[Path]) -> bool:
 
 def _has_own_text(path: Path) -> bool:
     """A file that holds only our block says nothing that a new one would not."""
-    before, _, rest = _text(path).partition("<!-- mnemo:begin -->")
-    return bool((before + rest.partition("<!-- mnemo:end -->")[2]).strip())
+    return bool(without_injected(_text(path)))
 
 
 def _folders(agent: Agent, cwd: Path) -> list[Path]:

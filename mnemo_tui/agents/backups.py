@@ -1,0 +1,37 @@
+"""Private copies of an agent's files, taken before we change them."""
+
+import hashlib
+from collections.abc import Collection
+from pathlib import Path
+
+from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.files.atomic import read_if_present, write_private
+from mnemo_tui.files.paths import Paths, make_private_folder
+from mnemo_tui.files.text import decode
+
+
+def folder(paths: Paths) -> Path:
+    return paths.home / "agent-backups"
+
+
+def save(paths: Paths, source: Path, data: bytes) -> str:
+    """Return the copy's name. The same content is kept once."""
+    name = f"{hashlib.sha256(data).hexdigest()[:12]}-{source.name.lstrip('.')}"
+    write_private(make_private_folder(folder(paths)) / name, data)
+    return name
+
+
+def read(paths: Paths, name: str) -> bytes | None:
+    return read_if_present(folder(paths) / name)
+
+
+def discard_quoting(paths: Paths, texts: Collection[str]) -> None:
+    """Of instruction files only: an uninstall needs the copies of configs."""
+    for copy in folder(paths).glob("*.md"):
+        try:
+            content = decode(copy.read_bytes(), copy).unix_text
+        except InvalidError:
+            content = copy.read_text(encoding="utf-8", errors="replace")
+        flat = " ".join(content.split())
+        if any(" ".join(text.split()) in flat for text in texts):
+            copy.unlink()

@@ -1,0 +1,50 @@
+"""How an agent starts mnemo: by absolute paths, since Codex passes on no environment."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from mnemo_tui.files.paths import Paths
+
+_PROGRAM = re.compile(r"(?:^|[/\\])mnemo(?:[-_]tui)?(?:\.exe)?$")
+_OUR_HOOK = re.compile(r" --model-cache .* hook --agent \w+$")
+
+
+@dataclass(frozen=True)
+class Launch:
+    program: tuple[str, ...]
+    paths: Paths
+
+    @classmethod
+    def of_this_program(cls, paths: Paths) -> Self:
+        script = Path(sys.executable).with_name("mnemo.exe" if os.name == "nt" else "mnemo")
+        # Without -P, a module in the project's folder could stand in for one of ours.
+        module = (sys.executable, "-P", "-m", "mnemo_tui")
+        return cls((str(script),) if script.is_file() else module, paths)
+
+    def server(self, tools: str | None) -> list[str]:
+        return [*self.program, "serve", *(["--tools", tools] if tools else [])]
+
+    def hook(self, agent: str) -> str:
+        """A line for the shell. Hooks have no place for variables, so the paths are options."""
+        words = [*self.program, *self.paths.as_options(), "hook", "--agent", agent]
+        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def runs_our_server(words: Sequence[object]) -> bool:
+    """The npm package's command is called `mnemo` too, but has no `serve`."""
+    return "serve" in words and any(_PROGRAM.search(str(word)) for word in words)
+
+
+def tools_in(words: Sequence[object]) -> str | None:
+    return str(words[words.index("--tools") + 1]) if "--tools" in words[:-1] else None
+
+
+def is_our_hook(command: object) -> bool:
+    return isinstance(command, str) and _OUR_HOOK.search(command) is not None

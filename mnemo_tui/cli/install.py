@@ -1,0 +1,167 @@
+"""`mnemo install` and `mnemo uninstall`."""
+
+from pathlib import Path
+
+import click
+
+from mnemo_tui.agents import backups, catalog
+from mnemo_tui.cli.options import dry_run_option, json_option, pass_mnemo, yes_option
+from mnemo_tui.cli.output import confirm, fail, progress_bar, say, show_json, show_table
+from mnemo_tui.cli.serve import toolset_names
+from mnemo_tui.core.display import counted, printable
+from mnemo_tui.core.errors import MnemoError, describe
+from mnemo_tui.core.setup import Plan
+from mnemo_tui.services.context import Mnemo
+
+_agents_argument = click.argument(
+    "agents", metavar="[AGENT]...", nargs=-1, type=click.Choice(catalog.NAMES, case_sensitive=False)
+)
+
+
+def _toolsets(context: click.Context, option: click.Parameter, spelling: str | None) -> str | None:
+    # The protocol text and the skills are written for the core tools.
+    names = toolset_names(context, option, f"core,{spelling}") if spelling else []
+    return ",".join(dict.fromkeys(names)) or None
+
+
+@click.command("install")
+@_agents_argument
+@click.option("--project", is_flag=True, help="Set up this project, not the user.")
+@click.option("--tools", callback=_toolsets, help="Toolsets beside core: graph, facts, admin.")
+@dry_run_option
+@yes_option
+@json_option
+@pass_mnemo
+def install_command(
+    mnemo: Mnemo,
+    agents: tuple[str, ...],
+    project: bool,
+    tools: str | None,
+    dry_run: bool,
+    yes: bool,
+    as_json: bool,
+) -> None:
+    """Connect your coding agents to mnemo.
+
+    Adds the MCP server, hooks, skills and the memory block for each AGENT (claude, codex, gemini,
+    cursor, opencode), by default for all that are on this machine. It shows the changes and asks
+    first, and backs up each file. --yes never imports other tools' memory.
+
+    \b
+    Examples:
+      mnemo install
+      mnemo install claude codex --yes
+      mnemo install --project --dry-run
+      mnemo install --tools core,admin
+    """
+    from mnemo_tui.services import install
+
+    plan = _carry_out(mnemo, install.plan(mnemo, agents, project, tools), dry_run, yes, as_json)
+    if not dry_run:
+        _fetch_model(mnemo)
+        _offer_imports(mnemo, ask=not yes)
+    _conclude(plan, dry_run)
+
+
+@click.command("uninstall")
+@_agents_argument
+@click.option("--project", is_flag=True, help="Only what was set up for this project.")
+@dry_run_option
+@yes_option
+@json_option
+@pass_mnemo
+def uninstall_command(
+    mnemo: Mnemo, agents: tuple[str, ...], project: bool, dry_run: bool, yes: bool, as_json: bool
+) -> None:
+    """Take mnemo out of your agents' files. Memories stay.
+
+    Removes what `mnemo install` added, for the user and in every project. A file that nobody has
+    changed since comes back byte for byte.
+
+    \b
+    Examples:
+      mnemo uninstall
+      mnemo uninstall gemini
+      mnemo uninstall --project --yes
+    """
+    from mnemo_tui.services import install
+
+    plan = install.plan_removal(mnemo, agents, project)
+    _conclude(_carry_out(mnemo, plan, dry_run, yes, as_json), dry_run)
+
+
+def _carry_out(mnemo: Mnemo, plan: Plan, dry_run: bool, yes: bool, as_json: bool) -> Plan:
+    from mnemo_tui.services import install
+
+    if not as_json:
+        show_table([each.agent, each.action, each.title, _short(each.path)] for each in plan.steps)
+    if plan.changes and not dry_run:
+        confirm(f"Change {_files(plan)}?", yes)
+    if plan.steps and not dry_run:
+        plan = install.apply(mnemo, plan)
+    if as_json:
+        show_json(plan)
+    if not plan.changes:
+        say("Nothing to change." if plan.steps else "Nothing is installed.")
+    elif not dry_run:
+        folder = backups.folder(mnemo.paths)
+        kept = f" Backups are in {_short(folder)}." if folder.is_dir() else ""
+        say(f"Changed {_files(plan)}.{' Memories stay.' if plan.removing else kept}")
+    return plan
+
+
+def _conclude(plan: Plan, dry_run: bool) -> None:
+    if plan.notes and (plan.changes or not dry_run):
+        say("\n".join(["Left to you:", *(f"  {note}" for note in plan.notes)]))
+    for problem in plan.problems[:-1]:
+        say(f"mnemo: {problem}")
+    if plan.problems:
+        fail(plan.problems[-1])
+
+
+def _fetch_model(mnemo: Mnemo) -> None:
+    from mnemo_tui.services import embeddings
+
+    try:
+        with progress_bar() as progress:
+            if embeddings.download(mnemo, progress):
+                say(f"Downloaded {mnemo.config.model.name}.")
+            embeddings.fill(mnemo, progress)
+    except (MnemoError, OSError) as error:
+        say(f"Going on without the model, on keywords alone: {describe(error)}")
+
+
+def _offer_imports(mnemo: Mnemo, ask: bool) -> None:
+    from mnemo_tui.services import importing
+
+    for found in importing.discover(mnemo):
+        where = f"{found.description} in {_short(found.path)}"
+        if not (ask and _agrees(f"Import {where}?")):
+            say(f"Found {where}; `mnemo import PATH` brings that in.")
+            continue
+        try:
+            with progress_bar() as progress:
+                report = importing.run(mnemo, found.path, format=found.format, progress=progress)
+        except (MnemoError, OSError) as error:
+            say(f"Not imported: {describe(error)}")
+            continue
+        say(f"Imported {counted(report.imported)}.")
+        for problem in report.problems:
+            say(f"{found.path}: {problem.place}: {problem.cause}")
+
+
+def _agrees(question: str) -> bool:
+    try:
+        return click.confirm(printable(question), err=True)
+    except click.Abort:
+        say("")
+        return False
+
+
+def _files(plan: Plan) -> str:
+    return counted(len({each.path for each in plan.changes}), "file")
+
+
+def _short(path: Path) -> str:
+    home = Path.home()
+    return str("~" / path.relative_to(home) if path.is_relative_to(home) else path)

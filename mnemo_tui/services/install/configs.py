@@ -1,0 +1,84 @@
+"""Putting our server and hooks into an agent's config, and taking them out again."""
+
+import hashlib
+from dataclasses import replace
+
+from mnemo_tui.agents import backups, catalog, hook_entries, server_entry
+from mnemo_tui.agents.config import AgentConfig
+from mnemo_tui.agents.launch import Launch
+from mnemo_tui.core.setup import Action, EditedConfig, Kind, Part
+from mnemo_tui.files.atomic import read_if_present, replace_file
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.store import installs
+
+
+def needed(mnemo: Mnemo, part: Part, tools: str | None = None) -> Action:
+    """What installing the part would take now."""
+    data = read_if_present(part.path)
+    if _with(mnemo, part, data, tools) == data:
+        return Action.KEEP
+    return Action.ADD if _without(part, data, data).data == data else Action.UPDATE
+
+
+def write(mnemo: Mnemo, part: Part, tools: str | None) -> None:
+    before = read_if_present(part.path)
+    after = _with(mnemo, part, before, tools)
+    if after is None or after == before:
+        return
+    edit = installs.edited(mnemo.db, part.path)
+    if edit is None or edit.digest != _digest(before):
+        backup = None if before is None else backups.save(mnemo.paths, part.path, before)
+        edit = EditedConfig(backup, before is None or bool(edit and edit.created), "")
+    with mnemo.db.write():
+        installs.put_edited(mnemo.db, part.path, replace(edit, digest=_digest(after)))
+    part.path.parent.mkdir(parents=True, exist_ok=True)
+    # An agent's own config comes to hold credentials, so a new one starts out private.
+    replace_file(part.path, after, was=before, private=part.project is None)
+
+
+def withdraw(mnemo: Mnemo, part: Part, siblings: list[Part]) -> None:
+    """`siblings` are our other parts in the same file, which stay."""
+    current = read_if_present(part.path)
+    edit = installs.edited(mnemo.db, part.path) or EditedConfig(None, False, "")
+    original = backups.read(mnemo.paths, edit.backup) if edit.backup else None
+    untouched = edit.digest == _digest(current)
+    restorable = untouched and not siblings and original is not None
+    # The copy holds older entries of ours if it was taken at a second install.
+    config = _without(part, original if restorable else current, original, every_kind=not siblings)
+    if current is not None and edit.created and config.is_blank:
+        part.path.resolve().unlink()
+    elif config.data is not None and config.data != current:
+        if current is not None and not untouched:
+            backups.save(mnemo.paths, part.path, current)
+        replace_file(part.path, config.data, was=current)
+    with mnemo.db.write():
+        if not siblings:
+            installs.delete_edited(mnemo.db, part.path)
+        elif untouched:
+            installs.put_edited(mnemo.db, part.path, replace(edit, digest=_digest(config.data)))
+
+
+def _with(mnemo: Mnemo, part: Part, data: bytes | None, tools: str | None) -> bytes | None:
+    config, agent = AgentConfig(part.path, data), catalog.named(part.agent)
+    launch = Launch.of_this_program(mnemo.paths)
+    if part.kind is Kind.SERVER:
+        server_entry.add(config, agent, launch, tools)
+    else:
+        hook_entries.add(config, agent, launch)
+    return config.data
+
+
+def _without(
+    part: Part, data: bytes | None, original: bytes | None, every_kind: bool = False
+) -> AgentConfig:
+    config, before = AgentConfig(part.path, data), AgentConfig(part.path, original)
+    agent = catalog.named(part.agent)
+    if every_kind or part.kind is Kind.SERVER:
+        server_entry.remove(config, agent, before)
+    if every_kind or part.kind is Kind.HOOKS:
+        hook_entries.remove(config, agent, before)
+    return config
+
+
+def _digest(data: bytes | None) -> str:
+    return "absent" if data is None else hashlib.sha256(data).hexdigest()
