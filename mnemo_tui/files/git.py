@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -40,6 +40,7 @@ class Checkout:
     """One work tree. git is asked only for what a caller needs, and once."""
 
     root: Path
+    _held: set[str] = field(default_factory=set, init=False, compare=False)
 
     @cached_property
     def main_folder(self) -> Path:
@@ -63,7 +64,12 @@ class Checkout:
         return ask_git(self.root, "rev-list", "--max-parents=0", "--first-parent", "HEAD") or None
 
     def holds_commit(self, commit: str) -> bool:
-        return ask_git(self.root, "cat-file", "-e", "--", commit) is not None
+        if (
+            commit not in self._held
+            and ask_git(self.root, "cat-file", "-e", "--", commit) is not None
+        ):
+            self._held.add(commit)
+        return commit in self._held
 
 
 def find_checkout(folder: Path) -> Checkout | None:

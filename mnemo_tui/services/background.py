@@ -58,10 +58,10 @@ def _do_chores(mnemo: Mnemo, stop: threading.Event) -> None:
     if stop.wait(_FIRST_CHORES_SECONDS):
         return
     from mnemo_tui.files.locks import LockedError, holding
-    from mnemo_tui.services import capture, embeddings, remote, upkeep
+    from mnemo_tui.services import embeddings, prompt_buffer, remote, upkeep
 
     with suppress(LockedError), holding(mnemo.paths.home / "chores.lock", patience=0):
         upkeep.run_due(mnemo)
-        upkeep.attempt(mnemo, "capture", capture.flush_old)
+        upkeep.attempt(mnemo, "capture", prompt_buffer.flush_old)
         upkeep.attempt(mnemo, "remote", remote.sync_if_due)
         upkeep.attempt(mnemo, "model", embeddings.fill)

@@ -15,8 +15,8 @@ def find(
     return selections.find(mnemo.db, selection, order, limit, offset)
 
 
-def ids(mnemo: Mnemo, selection: Selection, order: Order = Order.ID) -> list[int]:
-    return selections.ids(mnemo.db, selection, order)
+def ids(mnemo: Mnemo, selection: Selection, order: Order = Order.ID, limit: int = -1) -> list[int]:
+    return selections.ids(mnemo.db, selection, order, limit)
 
 
 def load(mnemo: Mnemo, wanted: Iterable[int]) -> list[Memory]:

@@ -85,11 +85,10 @@ def find(
     return list(stream(db, selection, order, limit, offset))
 
 
-def ids(db: Database, selection: Selection, order: Order = Order.ID) -> list[int]:
+def ids(db: Database, selection: Selection, order: Order = Order.ID, limit: int = -1) -> list[int]:
     condition, parameters = where(selection)
-    return db.column(
-        f"SELECT id FROM memories WHERE {condition} ORDER BY {_ORDERS[order]}", parameters
-    )
+    sql = f"SELECT id FROM memories WHERE {condition} ORDER BY {_ORDERS[order]} LIMIT ?"
+    return db.column(sql, [*parameters, limit])
 
 
 def count(db: Database, selection: Selection) -> int:
