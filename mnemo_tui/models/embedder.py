@@ -14,6 +14,7 @@ from mnemo_tui.models.packing import Floats, unit
 
 _MAX_TOKENS = 256
 _MAX_THREADS = 4
+_MIN_LETTERS_A_PIECE = 2.5
 _WORD_STARTS = ("▁", "Ġ")
 _CHINESE_PROBE = "请检查缓存配置"
 
@@ -57,7 +58,13 @@ class Embedder:
 
     def knows(self, word: str) -> bool:
         """Whether the word is common enough to have a token of its own, and so is no typo."""
-        return len(self._tokenizer.encode(word, add_special_tokens=False, padding=None)) == 1
+        return self._count_pieces(word) == 1
+
+    def can_read(self, word: str) -> bool:
+        """False for a jumble of letters, which the model would find near any other odd word."""
+        pieces = self._count_pieces(word)
+        in_few_pieces = pieces <= 2 or len(word) > _MIN_LETTERS_A_PIECE * pieces
+        return in_few_pieces or tokens.is_cjk(word) or glossary.is_tool(word)
 
     def embed_all(self, texts: Sequence[str]) -> list[Meaning]:
         """One text a run: a quantized model scales by the batch, so company alters a vector."""
@@ -78,6 +85,9 @@ class Embedder:
             files.weights, options, providers=["CPUExecutionProvider"]
         )
         self._inputs = [each.name for each in self._session.get_inputs()]
+
+    def _count_pieces(self, word: str) -> int:
+        return len(self._tokenizer.encode(word, add_special_tokens=False, padding=None))
 
     def _echo(self, text: str) -> str:
         """What is left of a text once it has passed through the vocabulary."""

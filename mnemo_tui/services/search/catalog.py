@@ -100,7 +100,7 @@ class Catalog:
         while self.model and len(lacking) and time.monotonic() < deadline:
             batch, lacking = np.split(lacking, [_EMBEDDED_AT_ONCE])
             if made := embeddings.stored_vectors(mnemo, self.model, batch.tolist()):
-                packed, legibility = zip(*made.values(), strict=True)
+                packed, legibility, _ = zip(*made.values(), strict=True)
                 self._set_vectors(self.rows_of(list(made)), packed, legibility)
 
     def _take(self, entries: list[sqlite3.Row]) -> None:

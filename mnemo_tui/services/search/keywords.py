@@ -71,7 +71,7 @@ class Keywords:
         )
 
     def whole_words(self) -> Mask:
-        """The holders of any word. A scrap of Chinese counts only if it stood alone in the query."""
+        """The holders of any word. A scrap of Chinese counts only if it stood by itself."""
         alone = {*tokens.words(self._query.text), *self._query.words, *self._query.orders}
         found = np.zeros(len(self._catalog), np.bool_)
         for term, holders in self._holders.items():

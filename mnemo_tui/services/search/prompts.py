@@ -21,7 +21,7 @@ _VAGUE_ORDERS = frozenset(
     | {"start", "stop", "retry", "运行", "执行", "跑", "继续", "查看", "代码", "文件"}
 )
 _MAX_RULES = 2
-_MIN_SCORE = 0.235
+_MIN_SCORE = 0.22
 # A question of general knowledge often shares a word with some memory, so it must do better.
 _MIN_SCORE_IMPERSONAL = 0.32
 _MIN_SHARE_OF_BEST = 0.65
@@ -39,11 +39,16 @@ def for_prompt(mnemo: Mnemo, prompt: str, limit: int) -> list[Hit]:
         return []
     if not has_subject(query):
         return _rules_for(mnemo, query)[:limit]
-    selection = access.recallable(mnemo, unasked=True)
+    return strong_matches(mnemo, prompt, access.recallable(mnemo, unasked=True), limit)
+
+
+def strong_matches(mnemo: Mnemo, text: str, selection: Selection, limit: int) -> list[Hit]:
+    """A search for callers whom a weak hit would mislead."""
     if not selections.find(mnemo.db, selection, limit=1):
         return []
     from mnemo_tui.services.search.ranking import Request, rank
 
+    query = refine(text)
     hits = rank(mnemo, Request(query, selection, limit, _WEIGHTS, _EMBEDDING_SECONDS))
     best = max((hit.score for hit in hits), default=0)
     floor = _MIN_SCORE_IMPERSONAL if query.is_impersonal else _MIN_SCORE
@@ -57,7 +62,7 @@ def _rules_for(mnemo: Mnemo, query: Query) -> list[Hit]:
     ids = set.intersection(*(_holding(mnemo, order) for order in orders)) if orders else None
     if not ids:
         return []
-    rules: Selection = replace(
+    rules = replace(
         access.recallable(mnemo, unasked=True), categories=(Category.WORKFLOW,), ids=tuple(ids)
     )
     found = selections.find(mnemo.db, rules, Order.IMPORTANCE, limit=50)

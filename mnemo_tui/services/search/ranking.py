@@ -9,9 +9,11 @@ from mnemo_tui.core.memory import Memory
 from mnemo_tui.core.query import Query
 from mnemo_tui.core.ranking import Hit, Weights
 from mnemo_tui.core.selection import Selection
+from mnemo_tui.models.embedder import Meaning
 from mnemo_tui.models.packing import Floats, unpack_coarse
 from mnemo_tui.services import embeddings
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.embeddings import Model
 from mnemo_tui.services.search import catalog as catalogs
 from mnemo_tui.services.search.catalog import NO_SESSION, Catalog, Mask, Rows
 from mnemo_tui.services.search.keywords import Keywords
@@ -60,7 +62,7 @@ class _Ranking:
         self.pool = max(_POOL, 2 * request.limit) * (_WIDER if self.query.wants_everything else 1)
         self.keywords = Keywords(mnemo.db, catalog, allowed, self.query)
         self.entities = self.keywords.credit_entities(self.selection.scopes)
-        self.meaning = catalog.model.embedder.embed(self.query.text) if catalog.model else None
+        self.meaning = _meaning_of(self.query, catalog.model)
         self.readable = np.sqrt(catalog.legibility) * (
             self.meaning.legibility if self.meaning else 0
         )
@@ -199,6 +201,13 @@ class _Ranking:
         mask = np.zeros(len(self.catalog), np.bool_)
         mask[rows] = True
         return mask
+
+
+def _meaning_of(query: Query, model: Model | None) -> Meaning | None:
+    if model is None:
+        return None
+    words = (*query.words, *query.orders) or tokens.words(query.text)
+    return model.embedder.embed(query.text) if any(map(model.embedder.can_read, words)) else None
 
 
 def _best(scores: Floats, among: Mask, count: int) -> Rows:
