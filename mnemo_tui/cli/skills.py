@@ -77,8 +77,6 @@ def install_skills(
 ) -> None:
     """Install skills (by default all) for the agents present."""
     folders = [folder] if folder else _agents_folders(mnemo, project)
-    if not folders:
-        raise NotFoundError("no agent was found; name a skills folder with --folder")
     reports = [
         skills.install(mnemo, name, each, user_level=not project)
         for name in names or skills.available(mnemo)
@@ -113,7 +111,7 @@ def remove_skills(
 @json_option
 @pass_mnemo
 def update_copies(mnemo: Mnemo, files: tuple[Path, ...], as_json: bool) -> None:
-    """Merge your skills and protocol text into their copies, this project's too."""
+    """Merge your versions into their copies, this project's too."""
     reports = skills.update(mnemo, files or None)
     if not reports:
         say("There are no copies to update.")
@@ -190,4 +188,7 @@ def reset_text(mnemo: Mnemo, name: str) -> None:
 def _agents_folders(mnemo: Mnemo, project: bool) -> list[Path]:
     from mnemo_tui.services import install
 
-    return install.skill_folders(mnemo, project)
+    try:
+        return install.skill_folders(mnemo, project)
+    except NotFoundError:
+        raise NotFoundError("no agent was found; name a skills folder with --folder") from None

@@ -42,9 +42,7 @@ def link_command(
       mnemo link ~/.claude/CLAUDE.md
       mnemo link AGENTS.md --no-protocol
     """
-    report = sync.link(
-        mnemo, file, user_level=user or None, protocol=not no_protocol, outside=outside
-    )
+    report = sync.link(mnemo, file, user_level=user, protocol=not no_protocol, outside=outside)
     show_reports(report, as_json)
 
 

@@ -155,3 +155,10 @@ def test_markers_typed_by_hand_say_where_the_block_goes(mnemo, home, remember):
     file.change("Above", "Top")
     sync.unlink(mnemo, file.path)
     assert file.text == f"Top\n{BEGIN}\n{END}\nBelow\n"
+
+
+def test_a_projects_symlink_to_an_agents_own_file_links_that_file(mnemo, home, make_repo):
+    own, path = home / ".claude" / "CLAUDE.md", make_repo("api") / "CLAUDE.md"
+    path.symlink_to(own)
+    report = sync.link(mnemo, path)
+    assert (report.path, report.scope) == (own, "global")
