@@ -104,6 +104,13 @@ def test_search_is_by_substring_and_then_by_rank(tools, seeded):
     assert tools("search_nodes", query="volcano") == EMPTY
 
 
+def test_a_paraphrase_finds_its_entity_and_an_absent_name_finds_none(with_model, tools, seeded):
+    assert names(tools("search_nodes", query="the job that handles failed billing after dark")) == [
+        "tidepool"
+    ]
+    assert tools("search_nodes", query="zebra") == EMPTY
+
+
 def test_deleting_only_archives_and_undo_brings_everything_back(tools, seeded, mnemo):
     tools("delete_entities", entityNames=["tidepool", "absent"])
     left = tools("read_graph")

@@ -4,10 +4,8 @@ from collections import defaultdict
 from dataclasses import replace
 
 from mnemo_tui.core.graph import Edge, Graph, Node
-from mnemo_tui.core.ranking import Weights
-from mnemo_tui.services import access, browse, memories
+from mnemo_tui.services import access, browse, memories, search
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.search.asked import best_matches
 from mnemo_tui.store import graph as rows
 
 _FALLBACK_HITS = 10
@@ -55,7 +53,7 @@ def _load(mnemo: Mnemo, names: list[str] | None) -> Graph:
 def _ranked(mnemo: Mnemo, nodes: list[Node], query: str) -> list[Node]:
     visible = access.recallable(mnemo, unasked=True)
     ids = tuple(each.memory_id for each in rows.observed(mnemo.db, visible))
-    hits = best_matches(mnemo, query, replace(visible, ids=ids), _FALLBACK_HITS, Weights())
+    hits = search.strong_matches(mnemo, query, replace(visible, ids=ids), _FALLBACK_HITS)
     names = (each.name for hit in hits for each in rows.entities_of(mnemo.db, hit.memory.id))
     by_name = {node.name: node for node in nodes}
     return [by_name[name] for name in dict.fromkeys(names) if name in by_name]
