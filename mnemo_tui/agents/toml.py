@@ -17,6 +17,8 @@ def parse(text: str) -> Any:
 
 
 def put(text: str, keys: Sequence[str | int], value: Any) -> str:
+    if isinstance(value, dict) and (appended := _appended(text, keys, value)):
+        return appended
     table: Any = tomlkit.parse(text.replace("\r\n", "\n"))
     document = table
     for key in keys[:-1]:
@@ -33,7 +35,27 @@ def remove(text: str, keys: Sequence[str | int]) -> str:
     for key in keys[:-1]:
         table = table[key]
     del table[keys[-1]]
-    return _laid_over(text, tomlkit.dumps(document))
+    edited = tomlkit.dumps(document)
+    if edited.endswith("\n\n") and not text.endswith(2 * _newline(text)):
+        edited = edited[:-1]  # the blank line that stood above a last table
+    return _laid_over(text, edited)
+
+
+def _appended(text: str, keys: Sequence[str | int], table: dict[str, Any]) -> str | None:
+    """A new table goes last if TOML allows it there: tomlkit may part a comment from its table."""
+    for key in reversed(keys):
+        table = {str(key): table}
+    gap = "\n" * (1 if text.endswith("\n") else 2) if text else ""
+    longer = text + (gap + tomlkit.dumps(table)).replace("\n", _newline(text))
+    try:
+        parse(longer)
+    except tomllib.TOMLDecodeError:
+        return None
+    return longer
+
+
+def _newline(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
 
 
 def _inline(values: dict[str, Any]) -> InlineTable:
@@ -44,7 +66,6 @@ def _inline(values: dict[str, Any]) -> InlineTable:
 
 def _laid_over(original: str, edited: str) -> str:
     """Keep each line's own ending, and the comments that tomlkit drops along with a table."""
-    newline = "\r\n" if "\r\n" in original else "\n"
     old, new = split_lines(original), split_lines(edited)
     matcher = SequenceMatcher(None, [line.replace("\r\n", "\n") for line in old], new, False)
     lines = []
@@ -53,7 +74,7 @@ def _laid_over(original: str, edited: str) -> str:
             lines += old[start:end]
             continue
         added = new[new_start:new_end]
-        lines += [line.replace("\n", newline) for line in added]
+        lines += [line.replace("\n", _newline(original)) for line in added]
         kept = set(map(str.strip, added))
         comments = (line for line in old[start:end] if line.lstrip().startswith("#"))
         lines += [line for line in comments if line.strip() not in kept]

@@ -45,6 +45,7 @@ def brief_command(
         recall = auto_recall.preview(mnemo, prompt, agent)
         result, text = plain(recall), recall.text
         remark = f"{counted(len(recall.memories))} in {counted(len(text), 'character')}."
+        remark += f" Cut: {counted(len(recall.cut))}." if recall.cut else ""
     if as_json:
         show_json(result)
         return

@@ -20,6 +20,10 @@ class Recall:
     text: str
     """Empty when there is nothing to add."""
     memories: tuple[Memory, ...]
+    cut: tuple[Memory, ...]
+    """Relevant, but over the budget."""
+    in_files: int
+    """How many were passed over because the agent loads them from a file."""
 
 
 def preview(mnemo: Mnemo, prompt: str, agent: str | None = None) -> Recall:
@@ -48,13 +52,19 @@ def _governed(
     hits = search.for_prompt(mnemo, prompt, settings.recall_items) if settings.recall else []
     fresh = [hit.memory for hit in hits if hit.memory.id not in told]
     loaded = Loaded(reader if fresh else None, mnemo.cwd)
+    unseen = [memory for memory in fresh if not loaded.holds(memory.text)]
     lines, chosen = list(notices), []
-    for memory in fresh:
+    for memory in unseen:
         line = framing.entry(memory, mnemo.now(), budget.share(_LONGEST_SHARE))
-        if not loaded.holds(memory.text) and budget.admits(framing.frame([*lines, line])):
+        if budget.admits(framing.frame([*lines, line])):
             lines.append(line)
             chosen.append(memory)
-    return Recall(framing.frame(lines) if lines else "", tuple(chosen))
+    return Recall(
+        text=framing.frame(lines) if lines else "",
+        memories=tuple(chosen),
+        cut=tuple(memory for memory in unseen if memory not in chosen),
+        in_files=len(fresh) - len(unseen),
+    )
 
 
 def _reminder_lines(mnemo: Mnemo, prompt: str) -> list[str]:

@@ -15,7 +15,7 @@ def told(db: Database, session: str) -> set[int]:
     return set(
         db.column(
             "SELECT memory_id FROM injections JOIN memories ON id = memory_id"
-            " WHERE session = ? AND updated_at <= at",
+            " WHERE injections.session = ? AND updated_at <= at",
             [session],
         )
     )

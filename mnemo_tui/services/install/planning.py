@@ -65,8 +65,8 @@ def _needed(mnemo: Mnemo, part: Part, tools: str | None) -> Action:
         return configs.needed(mnemo, part, tools)
     if not (_has_store(mnemo) and sync.is_linked(mnemo, part.path)):
         return Action.ADD
-    held = (each.path.resolve() for each in sync.links(mnemo) if each.state is FileState.HELD)
-    return Action.UPDATE if part.path.resolve() in held else Action.KEEP
+    [report] = sync.links(mnemo, [part.path])
+    return Action.UPDATE if report.state is FileState.HELD else Action.KEEP
 
 
 def _has_store(mnemo: Mnemo) -> bool:
