@@ -77,7 +77,7 @@ class Gemini:
                     yield from _prompts(typed, message, session, folder)
 
         # Older versions wrote one JSON document instead of lines.
-        if source.document:
+        if isinstance(source.document, dict):
             return read_each(numbered(header.items("messages"), "message"), prompts)
         return read_lines(source, prompts)
 
