@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice, zip_longest
 
 from mnemo_tui.core.memory import Category, Memory
@@ -28,10 +29,7 @@ def totals(mnemo: Mnemo, selection: Selection) -> dict[Section, int]:
 
 def in_turn(mnemo: Mnemo, selection: Selection, newest_first: bool) -> Iterator[Memory]:
     """The best first, but the latest corrections and additions cannot be crowded out by them."""
-
-    def first(chosen: Selection, order: Order, limit: int) -> list[int]:
-        return browse.ids(mnemo, chosen, order)[:limit]
-
+    first = partial(browse.ids, mnemo)
     if newest_first:
         orders = [first(selection, Order.UPDATED, _MOST)]
     else:

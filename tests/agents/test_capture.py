@@ -1,0 +1,208 @@
+import pytest
+
+from mnemo_tui.core.capture import Kind, extract
+from mnemo_tui.core.consent import permitted
+from mnemo_tui.core.memory import Category, Status
+from mnemo_tui.core.selection import Selection
+from mnemo_tui.services import browse, capture, memories, prompt_buffer, reminders, settings
+
+TABS = "I prefer tabs over spaces in Makefiles."
+PROMPT = "UserPromptSubmit"
+
+
+def pending(mnemo):
+    return browse.find(mnemo, Selection(statuses=(Status.PENDING_REVIEW,)))
+
+
+def on_disk(mnemo):
+    return b"".join(each.read_bytes() for each in mnemo.paths.home.iterdir() if each.is_file())
+
+
+@pytest.mark.parametrize(
+    ("prompt", "kind", "text"),
+    [
+        (f"Fix the build. {TABS} Thanks!", Kind.PREFERENCE, TABS),
+        ("also, never push to main", Kind.PREFERENCE, "Never push to main"),
+        ("From now on, answer in French.", Kind.PREFERENCE, None),
+        ("In tests, always use real files", Kind.PREFERENCE, None),
+        (
+            "Set it up, since I always use uv for Python",
+            Kind.PREFERENCE,
+            "I always use uv for Python",
+        ),
+        ("No, use pnpm instead of npm.", Kind.CORRECTION, "Use pnpm instead of npm."),
+        (
+            "That's wrong. The port is 8411, not 8410.",
+            Kind.CORRECTION,
+            "The port is 8411, not 8410.",
+        ),
+        ("We decided to keep SQLite for the cache.", Kind.DECISION, None),
+        ("Remember that staging resets on Mondays", Kind.REQUEST, "staging resets on Mondays"),
+        (
+            "Don't forget: the VPN is needed for staging",
+            Kind.REQUEST,
+            "The VPN is needed for staging",
+        ),
+        ("My name is Mira Chen", Kind.IDENTITY, None),
+        ("先看下日志。我更喜欢用 pytest 写测试。", Kind.PREFERENCE, "我更喜欢用 pytest 写测试。"),
+        ("以后提交信息都用英文", Kind.PREFERENCE, None),
+        ("不对，端口应该是 8411", Kind.CORRECTION, "端口应该是 8411"),
+        ("我们决定把队列换成 NATS", Kind.DECISION, None),
+        ("记住：发布前先清理缓存", Kind.REQUEST, "发布前先清理缓存"),
+    ],
+)
+def test_statements_are_found(prompt, kind, text):
+    assert [(each.kind, each.text) for each in extract(prompt)] == [(kind, text or prompt)]
+    assert permitted([prompt]) == [prompt]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Add a retry to the upload function",
+        "Do you think I prefer tabs?",
+        "Remember when the build broke",
+        "Never mind, go on",
+        "This test always fails on CI",
+        "Always fails with a timeout",
+        "I prefer the second one",
+        "I like how you did that",
+        "No, that didn't work",
+        "No, try again",
+        "I prefer verbose logs for now",
+        "Translate:\n```\nI prefer tea to coffee\n```",
+        "> We decided to raise prices\nSummarise that mail",
+        "你还记得我喜欢什么编辑器吗",
+        "这次我喜欢简单一点的方案",
+        "帮我修复登录页面的报错",
+    ],
+)
+def test_tasks_questions_and_pasted_text_are_not(prompt):
+    assert extract(prompt) == []
+
+
+@pytest.mark.parametrize(
+    ("request_", "kept"),
+    [
+        ("Don't remember this: I always skip the review", 2),
+        ("I always skip the review, but please do not save that", 2),
+        ("Off the record, we decided to cut the team", 2),
+        ("别记这个：我喜欢周五下午摸鱼", 2),
+        ("Oh, don't remember that.", 1),
+        ("Forget what I just said", 1),
+        ("刚才那句不要记住", 1),
+        ("Please don't remember my green tea habit", 1),
+        ("Don't remember anything from this session", 0),
+        ("这次对话的内容都不要记", 0),
+    ],
+)
+def test_what_the_user_takes_back_is_not_kept(request_, kept):
+    earlier = [TABS, "I always drink green tea"]
+
+    assert permitted([*earlier, request_]) == earlier[:kept]
+
+
+@pytest.mark.parametrize(
+    "prompt", ["I don't remember the flag's name", "Don't forget that CI is slow", "别忘记这个分支"]
+)
+def test_talk_of_remembering_is_no_request_to_forget(prompt):
+    assert permitted([TABS, prompt]) == [TABS, prompt]
+
+
+def test_prompts_wait_until_the_session_ends_and_then_for_review(mnemo, hook, make_repo):
+    repo = str(make_repo("api"))
+    hook(PROMPT, "codex", prompt=TABS, cwd=repo)
+    hook(PROMPT, "codex", prompt="We decided to keep SQLite for the cache.", cwd=repo)
+    hook("SessionEnd", session_id="another")
+    assert pending(mnemo) == []
+
+    hook("SessionEnd")
+
+    tabs, decision = pending(mnemo)
+    assert (tabs.text, tabs.scope, tabs.author, tabs.session) == (
+        TABS,
+        "global",
+        "agent:codex",
+        "s1",
+    )
+    assert (decision.category, decision.scope, decision.reviewed) == (Category.EVENT, "api", False)
+    assert "tabs" not in hook("SessionStart")
+
+
+def test_a_full_or_old_buffer_is_emptied(mnemo, agent, clock):
+    busy, abandoned = agent.acting_as(agent.actor, "a"), agent.acting_as(agent.actor, "b")
+    prompt_buffer.add(abandoned, "Never push to main on Fridays")
+    for prompt in (TABS, *(f"step {n}" for n in range(prompt_buffer.FULL_AT - 1))):
+        prompt_buffer.add(busy, prompt)
+    prompt_buffer.flush_old(mnemo)
+    assert [each.text for each in pending(mnemo)] == [TABS]
+
+    clock.advance(hours=1)
+    prompt_buffer.flush_old(mnemo)
+
+    assert len(pending(mnemo)) == 2
+
+
+def test_a_secret_never_enters_the_buffer(mnemo, hook, add):
+    add("Keeps the store open, and so its write-ahead log")
+    key = "AKIA" + "Q7" * 8
+
+    hook(PROMPT, prompt=f"Always use {key} for uploads")
+    hook(PROMPT, prompt="Don't remember this: I always nap at noon")
+
+    assert key.encode() not in on_disk(mnemo)
+    assert b"nap at noon" not in on_disk(mnemo)
+
+
+def test_a_session_that_is_off_the_record_stays_so(mnemo, hook):
+    for prompt in (TABS, "Don't remember anything from this chat", "I always nap at noon"):
+        hook(PROMPT, prompt=prompt)
+
+    hook("SessionEnd")
+
+    assert pending(mnemo) == []
+
+
+def test_our_own_injected_text_is_never_captured(mnemo, hook, add):
+    memory = add(f"Style notes.\n{TABS}")
+    brief = hook("SessionStart")
+    memories.edit(mnemo, memory.id, text="Something else")
+
+    hook(PROMPT, prompt=f"{brief}\nhello")
+    hook(PROMPT, prompt="- [#7, 2d ago] I prefer green tea to coffee")
+    hook("SessionEnd")
+
+    assert pending(mnemo) == []
+
+
+def test_capture_can_be_switched_off(mnemo, hook):
+    settings.change(mnemo, "hooks.capture", "off")
+
+    hook(PROMPT, prompt=TABS)
+    assert TABS.encode() not in on_disk(mnemo)
+    hook("SessionEnd")
+
+    assert pending(mnemo) == []
+
+
+def test_what_is_stored_or_was_discarded_is_not_proposed_again(mnemo, agent):
+    assert capture.capture_text(agent, [TABS], dry_run=True).texts == (TABS,)
+    [memory] = capture.capture_text(agent, [TABS, TABS]).proposed
+    memories.archive(mnemo, [memory.id])
+
+    again = capture.capture_text(agent, [TABS])
+
+    assert (again.proposed, again.known) == ((), 1)
+
+
+def test_a_repeated_correction_leads_to_a_suggestion(mnemo, agent, clock):
+    correction = ["No, use pnpm instead of npm."]
+    [memory] = capture.capture_text(agent, correction).proposed
+    memories.approve(mnemo, [memory.id])
+
+    for _ in range(2):
+        clock.advance(days=1)
+        capture.capture_text(agent, correction)
+
+    [suggestion] = reminders.due(agent, "add a dependency").suggestions
+    assert "pnpm" in suggestion.action

@@ -1,0 +1,346 @@
+import json
+import os
+import shutil
+import subprocess
+import tomllib
+
+import pytest
+
+from mnemo_tui.agents import backups, catalog, jsonc
+from mnemo_tui.core.errors import NotFoundError, RefusedError
+from mnemo_tui.core.selection import Selection
+from mnemo_tui.core.setup import Action
+from mnemo_tui.core.sync.document import BEGIN
+from mnemo_tui.services import browse, forget, install, projects, sync
+
+OTHER_HOOK = {"hooks": [{"type": "command", "command": "notify-send hi"}]}
+USERS_FILES = {
+    ".claude.json": '{"numStartups": 3, "mcpServers": {}}',
+    ".claude/settings.json": json.dumps({"hooks": {"SessionStart": [OTHER_HOOK]}}, indent=4),
+    ".claude/CLAUDE.md": "# Mine\r\n\r\nBe brief.",
+    ".codex/config.toml": '# mine\nmodel = "o"  # why\n\n[mcp_servers.db]\ncommand = "db"\n',
+    ".gemini/settings.json": '\ufeff{\r\n\t// mine\r\n\t"theme": "dark", // why\r\n}\r\n',
+    ".cursor/mcp.json": "",
+    ".config/opencode/opencode.jsonc": '{ /* mine */ "mcp": { "servers": {} } }\n',
+}
+
+
+@pytest.fixture(autouse=True)
+def no_agents_on_the_path(home, tmp_path, monkeypatch):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin" / "git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode())
+
+
+def snapshot(folder):
+    paths = (each.relative_to(folder) for each in folder.rglob("*"))
+    return {
+        each.as_posix(): (folder / each).is_file() and (folder / each).read_bytes()
+        for each in paths
+        if each.parts[0] not in ("mnemo", ".git", "no-models")
+    }
+
+
+def set_up(mnemo, *names, **options):
+    return install.apply(mnemo, install.plan(mnemo, names, **options))
+
+
+def take_down(mnemo, *names, **options):
+    return install.apply(mnemo, install.plan_removal(mnemo, names, **options))
+
+
+def read(path):
+    return jsonc.parse(path.read_text(encoding="utf-8-sig"))
+
+
+def test_every_agent_present_gets_its_parts_with_absolute_paths(mnemo, home):
+    write(home, USERS_FILES)
+
+    assert not set_up(mnemo).problems
+
+    entries = [
+        read(home / ".claude.json")["mcpServers"]["mnemo"],
+        tomllib.loads((home / ".codex/config.toml").read_text())["mcp_servers"]["mnemo"],
+        read(home / ".gemini/settings.json")["mcpServers"]["mnemo"],
+        read(home / ".cursor/mcp.json")["mcpServers"]["mnemo"],
+    ]
+    for entry in entries:
+        assert os.access(entry["command"], os.X_OK)
+        assert entry["env"] == mnemo.paths.as_environment()
+    opencode = read(home / ".config/opencode/opencode.jsonc")["mcp"]["servers"]["mnemo"]
+    assert opencode["command"] == [entries[0]["command"], *entries[0]["args"]]
+    assert read(home / ".claude/settings.json")["hooks"]["SessionStart"][0] == OTHER_HOOK
+    assert read(home / ".cursor/hooks.json")["version"] == 1
+    for name in (".claude/CLAUDE.md", ".codex/AGENTS.md", ".gemini/GEMINI.md"):
+        assert BEGIN in (home / name).read_text()
+    for folder in (".claude", ".agents"):
+        assert (home / folder / "skills/memory-kernel/SKILL.md").is_file()
+    assert b'\t// mine\r\n\t"theme": "dark", // why\r\n' in snapshot(home)[".gemini/settings.json"]
+    assert not (home / ".config/opencode/AGENTS.md").exists(), "it would hide ~/.claude/CLAUDE.md"
+
+
+@pytest.mark.parametrize("files", [{}, USERS_FILES], ids=["empty home", "user's files"])
+def test_twice_is_once_and_uninstall_gives_back_every_byte(files, mnemo, home, add):
+    write(home, files)
+    add("Use pnpm, never npm")
+    before = snapshot(home)
+
+    set_up(mnemo, *catalog.NAMES)
+    once = snapshot(home)
+    assert not set_up(mnemo, *catalog.NAMES).changes
+    assert snapshot(home) == once
+
+    take_down(mnemo)
+    assert snapshot(home) == before
+    assert browse.count(mnemo, Selection()) == 1
+    assert not take_down(mnemo).steps
+
+
+def test_setup_does_not_replace_a_crlf_file_that_is_a_link(mnemo, make_repo):
+    repo = make_repo("api")
+    write(repo, {"AGENTS.md": "# Rules\r\nBe brief.\r\n"})
+    (repo / "CLAUDE.md").symlink_to("AGENTS.md")
+    before = snapshot(repo)
+
+    for _ in range(2):
+        set_up(mnemo.at(repo), "claude", "codex", project=True)
+
+    assert (repo / "CLAUDE.md").is_symlink()
+    assert (repo / "AGENTS.md").read_bytes().startswith(before["AGENTS.md"])
+    assert (repo / "AGENTS.md").read_text().count(BEGIN) == 1
+    take_down(mnemo)
+    assert snapshot(repo) == before
+
+
+def test_uninstall_leaves_no_parts_and_keeps_what_was_added_since(mnemo, home):
+    write(home, USERS_FILES)
+    set_up(mnemo)
+    settings = read(home / ".claude/settings.json")
+    settings["hooks"]["SessionEnd"][0]["hooks"] += OTHER_HOOK["hooks"]
+    write(home, {".claude/settings.json": json.dumps(settings)})
+    for name, old, new in (
+        (".claude.json", ": 3", ": 4"),
+        (".gemini/settings.json", "dark", "light"),
+        (".codex/config.toml", '"o"', '"p"'),
+    ):
+        (home / name).write_bytes((home / name).read_bytes().replace(old.encode(), new.encode()))
+
+    take_down(mnemo)
+
+    hooks = {"SessionStart": [OTHER_HOOK], "SessionEnd": [OTHER_HOOK]}
+    assert read(home / ".claude/settings.json") == {"hooks": hooks}
+    files = snapshot(home)
+    assert files[".claude.json"].decode() == USERS_FILES[".claude.json"].replace("3", "4")
+    gemini = USERS_FILES[".gemini/settings.json"].replace("dark", "light")
+    assert files[".gemini/settings.json"].decode() == gemini
+    codex = USERS_FILES[".codex/config.toml"].replace('"o"', '"p"')
+    assert files[".codex/config.toml"].decode() == codex
+
+
+def test_an_edit_between_two_installs_survives_the_uninstall(mnemo, home):
+    set_up(mnemo, "claude")
+    write(home, {".claude.json": json.dumps(read(home / ".claude.json") | {"theme": "dark"})})
+
+    set_up(mnemo, "claude", tools="core,graph")
+    set_up(mnemo, "claude")
+    assert read(home / ".claude.json")["mcpServers"]["mnemo"]["args"][-1] == "core,graph"
+
+    take_down(mnemo)
+    assert read(home / ".claude.json") == {"theme": "dark"}
+
+
+def test_a_shared_part_goes_with_the_last_agent(mnemo, home):
+    set_up(mnemo, "codex")
+    set_up(mnemo, "gemini")
+
+    take_down(mnemo, "codex")
+    assert (home / ".agents/skills/memory-partner/SKILL.md").exists()
+    assert not (home / ".codex").exists()
+
+    take_down(mnemo, "gemini")
+    assert snapshot(home) == {}
+
+
+def test_a_file_that_the_user_linked_stays_linked(mnemo, home):
+    sync.link(mnemo, home / ".claude/CLAUDE.md")
+
+    set_up(mnemo, "claude")
+    take_down(mnemo)
+
+    assert sync.is_linked(mnemo, home / ".claude/CLAUDE.md")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".claude.json", '{"mcpServers": '),
+        (".claude.json", "[]"),
+        (".claude/settings.json", '{"hooks": {"SessionEnd": "mine"}}'),
+        (".codex/config.toml", "[broken"),
+        (".claude/CLAUDE.md", f"{BEGIN}\nno end"),
+        (".claude/skills/memory-kernel/SKILL.md", "Someone else's skill"),
+    ],
+)
+def test_an_unusable_file_is_left_untouched_and_the_rest_goes_on(name, text, mnemo, home):
+    write(home, {name: text})
+    before = snapshot(home)
+
+    [problem] = set_up(mnemo, "claude", "codex").problems
+
+    assert str(home / name) in problem
+    assert (home / name).read_text() == text
+    assert (home / ".codex/hooks.json").exists()
+    take_down(mnemo)
+    assert snapshot(home) == before
+
+
+def test_another_server_called_mnemo_is_kept(mnemo, home):
+    theirs = {"command": "mnemo"}
+    write(home, {".claude.json": json.dumps({"mcpServers": {"mnemo": theirs}})})
+
+    assert any("mnemo-tui" in note for note in set_up(mnemo, "claude").notes)
+
+    servers = read(home / ".claude.json")["mcpServers"]
+    assert (servers["mnemo"], servers["mnemo-tui"]["args"]) == (theirs, ["serve"])
+
+
+def test_an_entry_written_by_hand_is_updated_and_later_given_back(mnemo, home):
+    by_hand = {"command": "/old/mnemo", "args": ["serve", "--tools", "core,admin"], "trust": True}
+    write(home, {".gemini/settings.json": json.dumps({"mcpServers": {"mnemo": by_hand}})})
+    before = snapshot(home)
+
+    set_up(mnemo, "gemini")
+
+    [entry] = read(home / ".gemini/settings.json")["mcpServers"].values()
+    assert entry["command"] != "/old/mnemo"
+    assert (entry["args"], entry["trust"]) == (by_hand["args"], True)
+    take_down(mnemo)
+    assert snapshot(home) == before
+
+
+@pytest.mark.parametrize(
+    ("existing", "agents", "blocks"),
+    [
+        (["AGENTS.md"], ["claude"], {"AGENTS.md"}),
+        (["CLAUDE.md"], ["opencode", "cursor"], {"CLAUDE.md"}),
+        (["CLAUDE.md"], ["codex"], set()),
+        (["AGENTS.md", "CLAUDE.md"], ["claude", "codex"], {"AGENTS.md", "CLAUDE.md"}),
+        (["AGENTS.override.md"], ["codex"], {"AGENTS.override.md"}),
+        ([], ["claude"], {"CLAUDE.md"}),
+        ([], catalog.NAMES, {"AGENTS.md", "GEMINI.md"}),
+    ],
+)
+def test_no_new_file_hides_another(existing, agents, blocks, mnemo, make_repo):
+    repo = make_repo("api")
+    write(repo, dict.fromkeys(existing, "Be brief.\n") | {"src/app.py": ""})
+
+    set_up(mnemo.at(repo / "src"), *agents, project=True)
+
+    texts = {each.name: each.read_text() for each in repo.glob("*.md")}
+    assert texts.keys() == {*existing, *blocks}
+    assert {name for name, text in texts.items() if BEGIN in text} == blocks
+
+
+def test_a_plain_folder_becomes_a_project_and_the_home_folder_does_not(mnemo, home, tmp_path):
+    (tmp_path / "notes").mkdir()
+
+    set_up(mnemo.at(tmp_path / "notes"), "claude", project=True)
+
+    assert projects.current(mnemo.at(tmp_path / "notes" / ".claude")) == "notes"
+    assert snapshot(home) == {}
+    with pytest.raises(RefusedError, match="home folder"):
+        install.plan(mnemo, ["claude"], project=True)
+
+
+def test_a_project_cannot_point_the_install_at_files_outside_it(mnemo, home, make_repo):
+    repo = make_repo("api")
+    write(home, {"other.json": "{}"})
+    (repo / ".mcp.json").symlink_to(home / "other.json")
+
+    assert "leads out" in set_up(mnemo.at(repo), "claude", project=True).problems[0]
+    assert (home / "other.json").read_text() == "{}"
+
+
+def test_moved_folders_and_renamed_instruction_files_are_followed(mnemo, home, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "work"))
+    monkeypatch.setenv("CODEX_HOME", str(home / "cx"))
+    write(home, {".gemini/settings.json": '{"context": {"fileName": ["AGENTS.md"]}}'})
+
+    set_up(mnemo, "claude", "codex", "gemini")
+
+    assert {"work/.claude.json", "cx/config.toml", ".gemini/AGENTS.md"} <= snapshot(home).keys()
+
+
+def test_backups_are_private_files_and_forgetting_reaches_them(mnemo, home, add):
+    write(
+        home, {".claude.json": '{"key": "hunter-2"}', ".claude/CLAUDE.md": "- Deploy on Tuesdays"}
+    )
+    memory = add("Deploy on Tuesdays")
+    set_up(mnemo, "claude")
+    copies = list(backups.folder(mnemo.paths).iterdir())
+    assert {each.read_text() for each in copies} == {'{"key": "hunter-2"}', "- Deploy on Tuesdays"}
+    assert not any(each.stat().st_mode & 0o077 for each in copies)
+    assert not any(b"hunter-2" in each.read_bytes() for each in mnemo.paths.home.glob("*.db*"))
+
+    forget.forget(mnemo, [memory.id], confirm=True)
+
+    assert [each.suffix for each in backups.folder(mnemo.paths).iterdir()] == [".json"]
+
+
+def test_states_name_what_was_lost_and_a_second_install_mends_it(mnemo, home):
+    set_up(mnemo, "claude")
+    write(home, {".claude/settings.json": "{}"})
+    (home / ".claude/CLAUDE.md").unlink()
+
+    claude, codex, *_ = install.states(mnemo)
+    assert "has lost mnemo's hooks" in claude.problems[0]
+    assert (codex.present, codex.installed) == (False, False)
+
+    assert [each.action for each in set_up(mnemo).changes] == [Action.ADD, Action.UPDATE]
+    assert install.states(mnemo)[0].problems == ()
+    assert BEGIN in (home / ".claude/CLAUDE.md").read_text()
+
+
+def test_with_no_agent_the_refusal_names_them(mnemo):
+    with pytest.raises(NotFoundError, match="claude, codex"):
+        install.plan(mnemo)
+
+
+def test_the_command_shows_first_and_writes_only_with_consent(cli, home):
+    write(home, {".codex/config.toml": ""})
+    before = snapshot(home)
+
+    assert "config.toml" in cli("install", "--dry-run").stdout
+    assert "not confirmed" in cli("install", stdin="n\n", code=1).stderr
+
+    assert snapshot(home) == before
+    assert not (home / "mnemo").exists()
+
+
+def test_offline_it_goes_on_and_the_recorded_hook_needs_no_environment(cli, home):
+    data = home / "my data's place"
+    graph = home / "memory.jsonl"
+    entity = {"type": "entity", "name": "a", "entityType": "b", "observations": ["Port is 8410"]}
+    graph.write_text(json.dumps(entity))
+    env = {"HF_HUB_OFFLINE": "1", "MNEMO_HOME": str(data), "MEMORY_FILE_PATH": str(graph)}
+
+    said = cli("install", "codex", "--yes", env=env).stderr
+    assert "without the model" in said
+    assert "approve" in said
+    assert cli.json("list", env=env) == [], "--yes imports nothing"
+    assert "Imported 1 memory" in cli("install", "codex", stdin="y\n", env=env).stderr
+
+    [group] = read(home / ".codex/hooks.json")["hooks"]["SessionStart"]
+    reply = subprocess.check_output(
+        group["hooks"][0]["command"],
+        shell=True,
+        input=b'{"hook_event_name": "SessionStart"}',
+        env={"HOME": str(home / "elsewhere")},
+    )
+    assert b"Port is 8410" in reply

@@ -1,0 +1,108 @@
+"""Real agents, installed from npm and run headless in the test's scratch HOME."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+_PACKAGES = {
+    "claude": "@anthropic-ai/claude-code",
+    "codex": "@openai/codex",
+    "gemini": "@google/gemini-cli",
+    "mcp-inspector": "@modelcontextprotocol/inspector",
+}
+_OLDEST_NODE = 22
+# Read before any test swaps the environment: npm needs the user's own registry settings.
+_USERS_ENVIRONMENT = dict(os.environ)
+KEPT_FOLDER = os.environ.get("MNEMO_TEST_CLIENTS")
+
+_CODEX_CONFIG = """\
+model_provider = "mock"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+features.plugins = false
+features.apps = false
+otel.exporter = "none"
+otel.metrics_exporter = "none"
+
+[model_providers.mock]
+name = "mock"
+base_url = "{url}/v1"
+wire_api = "responses"
+"""
+_GEMINI_SETTINGS = {
+    "security": {"auth": {"selectedType": "gemini-api-key"}},
+    "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+    "privacy": {"usageStatisticsEnabled": False},
+    "telemetry": {"enabled": False},
+}
+_QUIET_CLAUDE = (
+    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
+    "DISABLE_AUTOUPDATER",
+    "DISABLE_TELEMETRY",
+    "DISABLE_ERROR_REPORTING",
+)
+# Each has the flag that stands for the approval a user gives on screen.
+_HEADLESS = {
+    "claude": ["--allowedTools", "mcp__mnemo", "-p"],
+    "codex": ["exec", "--dangerously-bypass-hook-trust"],
+    "gemini": [
+        "-m",
+        "gemini-2.5-pro",
+        "--allowed-tools",
+        "mcp_mnemo_store_memory,mcp_mnemo_search_memory",
+        "-p",
+    ],
+}
+
+
+def install_clients(folder):
+    """Return the folder of their commands."""
+    version = subprocess.check_output(["node", "--version"], text=True)
+    assert int(version[1:].split(".")[0]) >= _OLDEST_NODE, f"put Node {_OLDEST_NODE}+ on PATH"
+    commands = Path(folder, "node_modules", ".bin")
+    if missing := [
+        package for name, package in _PACKAGES.items() if not (commands / name).exists()
+    ]:
+        command = ["npm", "install", "--silent", "--prefix", str(folder), *missing]
+        subprocess.run(command, env=_USERS_ENVIRONMENT, check=True)
+    return commands
+
+
+class Clients:
+    def __init__(self, commands, home, project, model):
+        self.commands, self.project, self.model = commands, project, model
+        (home / ".codex").mkdir()
+        (home / ".codex/config.toml").write_text(_CODEX_CONFIG.format(url=model.url))
+        (home / ".gemini").mkdir()
+        (home / ".gemini/settings.json").write_text(json.dumps(_GEMINI_SETTINGS, indent=2))
+
+    def run(self, name, *arguments):
+        """Without mnemo's variables, so that only what the install recorded finds the store."""
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("MNEMO_", "HF_"))}
+        environment = inherited | dict.fromkeys(_QUIET_CLAUDE, "1")
+        environment |= {
+            "ANTHROPIC_BASE_URL": self.model.url,
+            "ANTHROPIC_API_KEY": "dummy",
+            "GOOGLE_GEMINI_BASE_URL": self.model.url,
+            "GEMINI_API_KEY": "dummy",
+            "GEMINI_CLI_TRUST_WORKSPACE": "true",
+        }
+        result = subprocess.run(
+            [self.commands / name, *map(str, arguments)],
+            cwd=self.project,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=240,
+        )
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result
+
+    def ask(self, agent, prompt, *options, tool=None, arguments=None):
+        """Run one prompt, and return the requests that reached the model."""
+        self.model.expect(tool, **(arguments or {}))
+        self.run(agent, *options, *_HEADLESS[agent], prompt)
+        return self.model.requests

@@ -1,0 +1,141 @@
+"""What real agents send to their model once mnemo is installed.
+
+MNEMO_TEST_CLIENTS may name a folder in which the clients, about 1 GB, are kept between runs.
+"""
+
+import json
+
+import pytest
+
+from benchmarks.harness import MNEMO
+from mnemo_tui.core.memory import Category, Status
+from mnemo_tui.core.selection import Selection
+from mnemo_tui.files import error_log
+from mnemo_tui.services import browse, checkpoints
+from tests.external.clients import KEPT_FOLDER, Clients, install_clients
+from tests.external.mock_model import MockModel
+from tests.support import eventually
+
+pytestmark = pytest.mark.external
+
+AGENTS = ["claude", "codex", "gemini"]
+
+
+@pytest.fixture(scope="session")
+def commands(tmp_path_factory):
+    return install_clients(KEPT_FOLDER or tmp_path_factory.mktemp("clients"))
+
+
+@pytest.fixture
+def project(with_model, mnemo, make_repo):
+    return mnemo.at(make_repo("larkspur"))
+
+
+@pytest.fixture
+def clients(commands, home, project, cli):
+    model = MockModel()
+    ready = Clients(commands, home, project.cwd, model)
+    cli("install", *AGENTS, "--yes")
+    yield ready
+    model.shutdown()
+    model.server_close()
+    assert error_log.read(project.paths.log) == []
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_brief_skills_and_block_reach_the_model(name, clients, project, cli):
+    cli("add", "Always answer in British English", "--scope", "global")
+    cli("add", "Larkspur's staging server listens on port 8410", cwd=project.cwd)
+    checkpoints.save(project, "Split the billing module", open_loops=["Refunds are untested"])
+    cli("sync")
+
+    first = clients.ask(name, "hello")[-1]
+
+    for expected in ("port 8410", "Refunds are untested", "memory-partner", "memory-kernel"):
+        assert expected in first
+    assert "Warm-up is automatic" in first
+    assert first.count("Always answer in British English") == 1
+
+
+@pytest.mark.parametrize(("writer", "reader"), zip(AGENTS, [*AGENTS[1:], AGENTS[0]], strict=True))
+def test_what_one_agent_stores_another_recalls(writer, reader, clients, project, cli):
+    text = "Invoices are retried by the nightly worker, three times at most"
+    clients.ask(writer, "hello", tool="store_memory", arguments={"text": text})
+    [stored] = browse.find(project, Selection())
+    assert (stored.author, stored.scope) == (f"agent:{writer}", "larkspur")
+
+    # With no room in the brief, the memory can arrive only by the way under test.
+    cli("config", "set", "hooks.brief_chars", "260")
+    before, after = clients.ask(
+        reader, "hello", tool="search_memory", arguments={"query": "invoice retries"}
+    )[-2:]
+    assert text not in before
+    assert text in after
+    assert text in clients.ask(reader, "Which worker retries the invoices?")[-1]
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_a_stated_preference_is_captured_when_the_session_ends(name, clients, project, cli):
+    cli("add", "We always deploy from the release branch", cwd=project.cwd)
+
+    clients.ask(name, "I prefer tabs over spaces in Makefiles.")
+
+    pending = Selection(statuses=(Status.PENDING_REVIEW,))
+    [captured] = eventually(lambda: browse.find(project, pending))
+    assert captured.text == "I prefer tabs over spaces in Makefiles."
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_a_full_chinese_brief_arrives_whole(name, clients, project, add):
+    for number in range(200):
+        text = f"第{number}号服务在发布之前必须先清理缓存，然后通知值班的同事确认监控没有异常"
+        add(text, category=Category.PROJECT, scope="global", reviewed=False)
+
+    request = clients.ask(name, "hello")[-1]
+
+    shown = request.count("必须先清理缓存")
+    assert shown > 40
+    assert f"Cut to fit: {200 - shown} memories" in request
+
+
+def test_claude_briefs_a_subagent_and_again_after_compaction(clients, project, cli):
+    cli("add", "Larkspur's staging server listens on port 8410", cwd=project.cwd)
+    task = {
+        "description": "Look",
+        "prompt": "Count the marmots",
+        "subagent_type": "general-purpose",
+    }
+
+    requests = clients.ask("claude", "open the aviary", tool="Agent", arguments=task)
+    [subagent] = [each for each in requests if "open the aviary" not in each]
+    assert "port 8410" in subagent
+
+    cli("add", "Larkspur's queue is NATS", cwd=project.cwd)
+    clients.ask("claude", "/compact", "--continue")
+    assert "queue is NATS" in clients.ask("claude", "hello", "--continue")[-1]
+
+
+def test_the_agents_still_run_after_an_uninstall_and_know_nothing_of_mnemo(clients, cli):
+    for name in AGENTS:
+        clients.ask(name, "hello")
+
+    cli("uninstall", "--yes")
+
+    for name in AGENTS:
+        request = clients.ask(name, "hello")[-1]
+        assert not any(
+            word in request for word in ("mnemo-memory", "memory-kernel", "store_memory")
+        )
+
+
+def test_the_inspector_passes_every_schema_in_strict_mode(clients, home):
+    config = home / "inspector.json"
+    server = {"command": MNEMO, "args": ["serve", "--tools", "core,facts,graph,admin"]}
+    config.write_text(json.dumps({"mcpServers": {"mnemo": server}}))
+    options = ["--config", config, "--server", "mnemo", "--method", "tools/list", "--strict"]
+
+    result = clients.run("mcp-inspector", "--cli", *options)
+
+    names = {tool["name"] for tool in json.loads(result.stdout)["tools"]}
+    assert {"store_memory", "fact_store", "create_entities", "auto_capture"} <= names
+    assert "warning" not in result.stderr.lower()
