@@ -106,6 +106,7 @@ def _facts(mnemo: Mnemo, memory: Memory) -> Iterator[tuple[str, object]]:
         return f"memory {other.id}" if other else None
 
     yield "id", memory.id
+    yield "summary", memory.summary
     yield "category", memory.category
     yield "scope", memory.scope
     yield "status", f"{memory.status}, pinned" if memory.pinned else memory.status

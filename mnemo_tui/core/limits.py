@@ -27,6 +27,8 @@ def check_text(text: str, what: str = "text", limit: int = MAX_TEXT) -> None:
 
 def check_state(state: State) -> None:
     check_text(state.text)
+    if state.summary is not None:
+        check_text(state.summary, "summary")
     if len(state.tags) > MAX_TAGS:
         raise InvalidError(f"{len(state.tags)} tags are too many; the limit is {MAX_TAGS}")
     for tag in state.tags:

@@ -89,6 +89,8 @@ class Emotion:
 @dataclass(frozen=True, kw_only=True)
 class _Attributes:
     text: str
+    summary: str | None = None
+    """A shorter form of the text, which some tools keep. It goes when the text changes."""
     status: Status = Status.ACTIVE
     privacy: Privacy = Privacy.DURABLE
     tags: tuple[str, ...] = ()
@@ -112,6 +114,11 @@ class State(_Attributes):
     scope: str
     reviewed: bool
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """All of its free text."""
+        return (self.text, *filter(None, [self.summary]), *self.tags)
+
 
 STATE_FIELDS = tuple(each.name for each in fields(State))
 
@@ -120,6 +127,7 @@ class Edits(TypedDict, total=False):
     """Some fields of a `State`, with their new values."""
 
     text: str
+    summary: str | None
     category: Category
     scope: str
     status: Status

@@ -9,7 +9,7 @@ from mnemo_tui.core.memory import STATE_FIELDS, Edits, State
 UNDO = "undo"
 FORGET = "forget"
 
-VOUCHED_FOR = frozenset({"text", "tags", "category", "scope", "privacy"})
+VOUCHED_FOR = frozenset({"text", "summary", "tags", "category", "scope", "privacy"})
 """What a review vouches for: an agent that changes any of these needs a new one."""
 
 

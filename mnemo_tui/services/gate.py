@@ -107,6 +107,8 @@ class Change:
             raise NotFoundError(f"memory {memory.id} has been forgotten")
         access.check_reach(self.mnemo, current.scope)
         state = replace(current.state, **edits)
+        if state.text != current.text and "summary" not in edits:
+            state = replace(state, summary=None)
         if "reviewed" not in edits:
             state = replace(state, reviewed=self._still_reviewed(current, state))
         state = self._settled(current, state)
@@ -120,7 +122,7 @@ class Change:
         existing = memories.by_uuid(self.mnemo.db, origin.uuid) if origin.uuid else None
         for revision in history:
             check_state(revision.state)
-            refuse_secrets(revision.state.text, *revision.state.tags)
+            refuse_secrets(*revision.state.texts)
         return self._write(existing, history, origin)
 
     def _refuse_forgotten(self, origin: Origin) -> None:
@@ -136,11 +138,11 @@ class Change:
     def _settled(self, before: Memory | None, state: State) -> State:
         """Check a wanted state, and add what follows from it."""
         state = replace(state, tags=tidy_tags(state.tags), trust=round(state.trust, 6))
-        reworded = before is None or (before.text, before.tags) != (state.text, state.tags)
+        reworded = before is None or before.texts != state.texts
         check_state(state)
         # A memory that a newer rule would refuse can still be archived or mended.
         if reworded:
-            refuse_secrets(state.text, *state.tags)
+            refuse_secrets(*state.texts)
         if reworded and self.mnemo.actor.is_agent and _is_suspicious(state):
             state = replace(state, status=Status.PENDING_REVIEW)
         if state.privacy is Privacy.EPHEMERAL and state.expires_at is None:
@@ -203,7 +205,7 @@ class Change:
 
     def _index(self, before: Memory | None, memory: Memory) -> None:
         changed = differences(before, memory).keys() if before else set(STATE_FIELDS)
-        if changed & {"text", "tags"}:
+        if changed & {"text", "summary", "tags"}:
             keyword_index.put(self.mnemo.db, memory)
         if changed & {"text", "privacy"}:
             names = mentions.extract(memory.text) if memory.privacy.may_leave else []
@@ -227,9 +229,7 @@ def complete(mnemo: Mnemo, draft: Draft) -> State:
 
 
 def _is_suspicious(state: State) -> bool:
-    return state.status is Status.ACTIVE and any(
-        map(injection.suspicion, (state.text, *state.tags))
-    )
+    return state.status is Status.ACTIVE and any(map(injection.suspicion, state.texts))
 
 
 def _revised(before: Memory, revision: Revision) -> Memory:

@@ -29,6 +29,7 @@ def state_columns(state: State) -> dict[str, Any]:
 def state_values(row: sqlite3.Row) -> dict[str, Any]:
     return {
         "text": row["text"],
+        "summary": row["summary"],
         "category": Category(row["category"]),
         "scope": row["scope"],
         "status": Status(row["status"]),

@@ -8,7 +8,7 @@ from mnemo_tui.core.selection import Order, Selection
 from mnemo_tui.store import keyword_index
 from mnemo_tui.store.columns import to_column
 from mnemo_tui.store.database import IN_LIST, Database, as_list
-from mnemo_tui.store.memories import from_row
+from mnemo_tui.store.memories import from_row, get_many
 
 Grouping = Literal[
     "category", "scope", "status", "privacy", "tier", "author", "tags", "period", "event", "day"
@@ -23,6 +23,7 @@ _ORDERS = {
     Order.USE: "access_count DESC, id DESC",
     Order.ID: "id",
 }
+_BY_AGE = (Order.NEWEST, Order.OLDEST)
 _ONE_OF = {
     "scopes": "scope",
     "statuses": "status",
@@ -48,8 +49,12 @@ _CONDITIONS = {
 }
 
 
-def where(selection: Selection) -> tuple[str, list[Any]]:
-    """The selection as a condition on `memories`, with its parameters."""
+def where(selection: Selection, *, by_age: bool = False) -> tuple[str, list[Any]]:
+    """The selection as a condition on `memories`, with its parameters.
+
+    `by_age` makes SQLite walk the memories by age and stop at a limit, where it would otherwise
+    fetch and sort every memory that holds the words.
+    """
     conditions, parameters = ["1"], []
     for name, column in _ONE_OF.items():
         if (values := getattr(selection, name)) is not None:
@@ -66,29 +71,33 @@ def where(selection: Selection) -> tuple[str, list[Any]]:
         parameters.append(as_list(selection.ids))
     if selection.words and selection.words.strip():
         condition, parameter = keyword_index.prefix_condition(selection.words)
-        conditions.append(condition)
+        conditions.append(f"+{condition}" if by_age else condition)
         parameters.append(parameter)
     return " AND ".join(conditions), parameters
 
 
-def stream(
-    db: Database, selection: Selection, order: Order = Order.ID, limit: int = -1, offset: int = 0
-) -> Iterator[Memory]:
+def stream(db: Database, selection: Selection, order: Order = Order.ID) -> Iterator[Memory]:
     condition, parameters = where(selection)
-    sql = f"SELECT * FROM memories WHERE {condition} ORDER BY {_ORDERS[order]} LIMIT ? OFFSET ?"
-    return map(from_row, db.stream(sql, [*parameters, limit, offset]))
+    sql = f"SELECT * FROM memories WHERE {condition} ORDER BY {_ORDERS[order]}"
+    return map(from_row, db.stream(sql, parameters))
 
 
 def find(
     db: Database, selection: Selection, order: Order = Order.ID, limit: int = -1, offset: int = 0
 ) -> list[Memory]:
-    return list(stream(db, selection, order, limit, offset))
+    if limit < 0 and not offset:
+        return list(stream(db, selection, order))
+    # Sorting ids is far cheaper than sorting whole rows only to drop most of them.
+    with db.read():
+        return get_many(db, ids(db, selection, order, limit, offset))
 
 
-def ids(db: Database, selection: Selection, order: Order = Order.ID, limit: int = -1) -> list[int]:
-    condition, parameters = where(selection)
-    sql = f"SELECT id FROM memories WHERE {condition} ORDER BY {_ORDERS[order]} LIMIT ?"
-    return db.column(sql, [*parameters, limit])
+def ids(
+    db: Database, selection: Selection, order: Order = Order.ID, limit: int = -1, offset: int = 0
+) -> list[int]:
+    condition, parameters = where(selection, by_age=limit > 0 and order in _BY_AGE)
+    sql = f"SELECT id FROM memories WHERE {condition} ORDER BY {_ORDERS[order]} LIMIT ? OFFSET ?"
+    return db.column(sql, [*parameters, limit, offset])
 
 
 def count(db: Database, selection: Selection) -> int:

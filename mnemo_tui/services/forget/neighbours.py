@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from mnemo_tui.core import tokens
 from mnemo_tui.core.memory import Memory, Tier
-from mnemo_tui.services import browse, embeddings, search
+from mnemo_tui.core.selection import Selection
+from mnemo_tui.services import browse, embeddings
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.gate import Change
+from mnemo_tui.store import lookalikes
 
 _CLOSE = 0.7
 _MOST_NEIGHBOURS = 10
@@ -21,11 +23,10 @@ def similarities(mnemo: Mnemo, doomed: Sequence[Memory]) -> dict[int, float]:
     doomed_ids = {memory.id for memory in doomed}
     close: dict[int, float] = {}
     for memory in doomed[:_MOST_SEARCHES]:
-        hits = search.search(
-            mnemo, memory.text, scope=memory.scope, limit=_MOST_NEIGHBOURS + 1, count_use=False
-        )
-        for other in (hit.memory for hit in hits):
-            if other.id not in doomed_ids and not other.pinned:
+        among = Selection(scopes=(memory.scope,), pinned=False)
+        terms = sorted(set(tokens.terms(memory.text)))
+        for other in lookalikes.with_most(mnemo.db, among, terms)[: _MOST_NEIGHBOURS + 1]:
+            if other.id not in doomed_ids:
                 close[other.id] = max(close.get(other.id, 0), _similarity(mnemo, memory, other))
     return {each: similarity for each, similarity in close.items() if similarity > _CLOSE}
 

@@ -38,6 +38,7 @@ CREATE TABLE memories (
     emotion_source TEXT NOT NULL,
     period TEXT NOT NULL,
     event TEXT NOT NULL,
+    summary TEXT,
     tags TEXT NOT NULL, -- joined by commas, which no tag contains
     text_hash INTEGER NOT NULL, -- finds an identical text without a second copy of it in an index
     text TEXT NOT NULL
@@ -84,6 +85,7 @@ CREATE TABLE revisions (
     derived_from TEXT,
     verified_at TEXT,
     expires_at TEXT,
+    summary TEXT,
     tags TEXT NOT NULL,
     text TEXT NOT NULL
 );
