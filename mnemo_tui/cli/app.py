@@ -1,5 +1,6 @@
 """`mnemo` with no command: the terminal app."""
 
+import gc
 import sys
 
 import click
@@ -20,6 +21,7 @@ def open_app(mnemo: Mnemo) -> None:
     from mnemo_tui.tui.app import MnemoApp
 
     app = MnemoApp(mnemo)
+    gc.freeze()  # what is loaded by now stays, so collections need not pause the screen for it
     with background.running(mnemo):
         app.run()
     sys.exit(app.return_code)

@@ -8,17 +8,17 @@ from itertools import pairwise
 
 from mnemo_tui.core.checkpoint import Checkpoint
 from mnemo_tui.core.limits import tidy_tags
-from mnemo_tui.core.memory import Category, Memory, Status
+from mnemo_tui.core.memory import GLOBAL, Category, Memory, Status
 from mnemo_tui.core.selection import Order, Selection
 from mnemo_tui.core.times import stamp
-from mnemo_tui.services import access, browse, checkpoints
+from mnemo_tui.services import access, browse, checkpoints, projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import timeline as timeline_rows
 from mnemo_tui.store.timeline import Event as Event
 
 DORMANT_DAYS = 90
 
-_WEEKS = 26
+_WEEKS = 52
 _MONTHS = 12
 _MOST_RECALLED = 20
 
@@ -73,7 +73,7 @@ def overview(mnemo: Mnemo, scope: str | None) -> Overview:
         weeks=_growth(active, by_day, _week_starts(now)),
         months=_growth(active, by_day, _month_starts(now)),
         most_recalled=[each for each in most_used if each.access_count],
-        checkpoint=checkpoints.latest(mnemo, scope),
+        checkpoint=_last_checkpoint(mnemo, active.scopes),
     )
 
 
@@ -91,6 +91,12 @@ def tags(mnemo: Mnemo, selection: Selection) -> dict[str, int]:
     for joined, count in browse.count_by(mnemo, selection, "tags").items():
         counts.update(dict.fromkeys(tidy_tags([joined]), count))
     return dict(counts.most_common())
+
+
+def _last_checkpoint(mnemo: Mnemo, scopes: tuple[str, ...] | None) -> Checkpoint | None:
+    names = scopes or (GLOBAL, *(each.name for each in projects.all_projects(mnemo)))
+    latest = (found for name in names if (found := checkpoints.latest(mnemo, name)))
+    return max(latest, key=lambda each: each.created_at, default=None)
 
 
 def _growth(

@@ -87,7 +87,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("discard", "d", "Discard", "discard"),
         Action("archive", "d", "Archive", "archive"),
         Action("restore", "R", "Restore", "restore"),
-        Action("undo", "u,ctrl+z", "Undo your last step", "undo"),
+        Action("undo", "u", "Undo your last step", "undo"),
         Action("merge", "M", "Merge with another", "merge"),
         Action("pin", "p", "Pin or unpin", "pin"),
         Action("mark", "space", "Mark, to act on several", "mark"),
@@ -119,6 +119,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("stop", "ctrl+x", "Stop the work in progress", "stop"),
         Action("palette", "ctrl+p,:", "Command palette"),
         Action("help", "?,f1", "Keys"),
+        Action("suspend", "ctrl+z", "Suspend to the shell"),
         Action("quit", "q,ctrl+q,ctrl+c", "Quit"),
     ),
     "Views": (

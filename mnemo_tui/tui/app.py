@@ -43,7 +43,7 @@ class MnemoApp(Shell):
     CSS_PATH: ClassVar = ["styles/layout.tcss", "styles/dialogs.tcss"]
     AUTO_FOCUS = None
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]  # noqa: RUF012
     ALLOW_IN_MAXIMIZED_VIEW = "TabBar, #foot"
 
     def __init__(self, mnemo: Mnemo) -> None:
@@ -125,10 +125,13 @@ class MnemoApp(Shell):
         self.screen.refresh_bindings()
 
     def can(self, action: str) -> bool:
-        has_remote = self._status is not None and self._status.has_remote
-        return {"stop": any(each.total for each in self.long_work), "sync": has_remote}.get(
-            action, True
-        )
+        suitable = {
+            "stop": any(each.total for each in self.long_work),
+            "sync": self._status is not None and self._status.has_remote,
+            # Undo covers memories, so there it would take back something unrelated.
+            "undo": not isinstance(self.view, Files | Agents | Reminders),
+        }
+        return suitable.get(action, True)
 
     async def _turn(self, by: int) -> None:
         names = list(VIEWS)
@@ -160,6 +163,9 @@ class MnemoApp(Shell):
 
     def do_help(self) -> None:
         self.push_screen(Help(self.keymap.offers(self.screen)))
+
+    def do_suspend(self) -> None:
+        self.action_suspend_process()
 
     def do_quit(self) -> None:
         self.exit()

@@ -1,6 +1,7 @@
 """How memories and their fields are put into words and colours."""
 
 from datetime import datetime
+from functools import lru_cache
 
 from textual.content import Content
 
@@ -8,7 +9,7 @@ from mnemo_tui.core.display import one_line
 from mnemo_tui.core.memory import Memory, Privacy, Status
 from mnemo_tui.core.project import ALL_SCOPES
 from mnemo_tui.core.times import age
-from mnemo_tui.tui.text import dotted, fit, highlight, line, muted, short_path, spread
+from mnemo_tui.tui.text import around_match, dotted, fit, highlight, line, muted, short_path, spread
 from mnemo_tui.tui.theme import category_style
 from mnemo_tui.tui.widgets.page import Hanging
 
@@ -47,8 +48,19 @@ def ago(moment: datetime, now: datetime) -> str:
     return "just now" if (span := age(moment, now)) == "now" else f"{span} ago"
 
 
+def local(moment: datetime) -> datetime:
+    try:
+        return moment.astimezone()
+    except (OverflowError, OSError, ValueError):  # an imported date beyond the platform's range
+        return moment
+
+
+def minute(moment: datetime) -> str:
+    return f"{local(moment):%Y-%m-%d %H:%M}"
+
+
 def when(moment: datetime, now: datetime) -> Content:
-    return dotted(ago(moment, now), muted(f"{moment.astimezone():%Y-%m-%d %H:%M}"))
+    return dotted(ago(moment, now), muted(minute(moment)))
 
 
 def flags(memory: Memory) -> Content:
@@ -62,18 +74,21 @@ def flags(memory: Memory) -> Content:
     return Content(" ").join(line(text, style) for applies, text, style in shown if applies)
 
 
-def memory_row(memory: Memory, width: int, now: datetime, typed: str = "") -> Content:
+@lru_cache(maxsize=256)
+def memory_row(memory: Memory, width: int, its_age: str, typed: str) -> Content:
     """A hollow dot marks a memory that nobody has reviewed."""
     dot = line("● " if memory.reviewed else "○ ", category_style(memory.category))
     is_retired = memory.status not in (Status.ACTIVE, Status.PENDING_REVIEW)
-    text = line(one_line(memory.text, 2 * width), "$muted" if is_retired else "")
+    text = line(one_line(memory.text, None if typed else 2 * width), "$muted" if is_retired else "")
     columns = [flags(memory)]
     if width >= _WIDER_ROW:
         columns.append(fit(line(words(memory.category), category_style(memory.category)), 12))
     if width >= _WIDE_ROW:
         columns.append(fit(line(memory.scope, "$muted"), 10))
-    columns.append(muted(f"{age(memory.updated_at, now):>4}"))
-    return spread(dot + highlight(text, typed), Content(" ").join(filter(None, columns)), width)
+    columns.append(muted(f"{its_age:>4}"))
+    right = Content(" ").join(filter(None, columns))
+    shown = around_match(highlight(text, typed), width - right.cell_length - dot.cell_length - 1)
+    return spread(dot + shown, right, width)
 
 
 def quoted(memory: Memory) -> Hanging:

@@ -2,10 +2,11 @@
 
 import asyncio
 import inspect
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from textual import events, getters
 from textual.app import App
@@ -29,6 +30,7 @@ from mnemo_tui.tui.text import line
 R = TypeVar("R")
 
 _POLL_SECONDS = 0.25
+_FAILURE_SECONDS = 8.0
 _CATCH_UP_SECONDS = 1.0
 
 
@@ -60,6 +62,7 @@ class Shell(App[None], inherit_bindings=False):
         self.keymap = Keymap(mnemo.config.keys)
         self.services = Services(mnemo, after_write=self.look_for_changes)
         self.store_changed: Signal[None] = Signal(self, "store-changed")
+        self._last_failure = ("", 0.0)
         self._commit_mark = browse.commit_mark(mnemo)
 
     def on_mount(self) -> None:
@@ -85,9 +88,11 @@ class Shell(App[None], inherit_bindings=False):
 
     def on_failed(self, failed: Failed) -> None:
         message = printable(describe(failed.error))
-        if any(shown.message == message for shown in self._notifications):
+        last_message, shown_until = self._last_failure
+        if message == last_message and time.monotonic() < shown_until:
             return
-        self.notify(message, severity="error", timeout=10, markup=False)
+        self._last_failure = (message, time.monotonic() + _FAILURE_SECONDS)
+        self.notify(message, severity="error", timeout=_FAILURE_SECONDS, markup=False)
         if not isinstance(failed.error, MnemoError | OSError):
             self._log_bug(failed.error)
 
@@ -149,8 +154,9 @@ class Part(DOMNode):
         return self.app.services
 
 
-async def _caught_up(node: Any) -> None:
+async def _caught_up(node: DOMNode) -> None:
     """Wait until a widget has handled all that was sent to it, such as typed text."""
     reached = asyncio.Event()
     if node.call_later(reached.set):
-        await asyncio.wait([asyncio.ensure_future(reached.wait())], timeout=_CATCH_UP_SECONDS)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(reached.wait(), _CATCH_UP_SECONDS)

@@ -20,10 +20,9 @@ ADDED = "bold $text-success on $success 18%"
 DIFFERENT = "bold underline $text-warning"
 
 _WORD = re.compile(rf"[{tokens.CJK}]+|[^\W_{tokens.CJK}]+")
-_DIFF_UNIT = re.compile(rf"[^\W{tokens.CJK}]+|\s+|.")
+_DIFF_UNIT = re.compile(rf"\b\d+(?:\.\d+)+|[^\W{tokens.CJK}]+|\s+|.")
 _UNBREAKABLE = re.compile(rf"(?:[{tokens.CJK}][，。、；：！？）》」]?|[^\s{tokens.CJK}]+|\s) *")
 _LONGEST_EXACT_DIFF = 300
-_EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
 def literal(text: str, style: str = "") -> Content:
@@ -95,10 +94,20 @@ def highlight(content: Content, typed: str) -> Content:
     return content.add_spans(spans)
 
 
+def around_match(content: Content, width: int) -> Content:
+    """Drop the start of a line whose first match would otherwise be cut off."""
+    first = next((span for span in content.spans if span.style == MATCH), None)
+    if first is None or cell_len(content.plain[: first.end]) < width:
+        return content
+    return muted("…") + content[max(0, first.start - width // 4) :]
+
+
 def inline_diff(before: str, after: str) -> Content:
     """One text that shows what was taken out and what was put in."""
     return Content().join(
-        literal(old) if old == new else literal(old, REMOVED) + literal(new, ADDED)
+        literal(old)
+        if old == new
+        else literal(old, REMOVED) + " " * bool(old and new) + literal(new, ADDED)
         for old, new in _aligned(before, after)
     )
 
@@ -121,9 +130,8 @@ def _aligned(before: str, after: str) -> Iterator[tuple[str, str]]:
 
 
 def bar(share: float, width: int, style: str) -> Content:
-    """A horizontal bar, in steps of an eighth of a cell."""
-    cells, rest = divmod(max(round(share * width * 8), share > 0), 8)
-    return fit(Content.styled("█" * cells + _EIGHTHS[rest].strip(), style), width)
+    """Never empty for a share above nothing."""
+    return fit(Content.styled("▆" * max(round(share * width), share > 0), style), width)
 
 
 def gauge(share: float, width: int, style: str) -> Content:

@@ -46,7 +46,7 @@ def _spelled(value: object) -> str:
         case tuple():
             return ", ".join(value)
         case datetime():
-            return f"{value.astimezone():%Y-%m-%d}"
+            return labels.minute(value)
     return str(value)
 
 
@@ -88,6 +88,7 @@ class Revisions(Dialog[None]):
         if entry := self._rows.current:
             moment = labels.when(entry.revision.at, self.app.mnemo.now())
             self._diff.show([moment, BLANK, *diff(entry.before, entry.revision.state)])
+        self.refresh_bindings()
 
     def can(self, action: str) -> bool:
         return action != "revert" or self._rows.cursor > 0

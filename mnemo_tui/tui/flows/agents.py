@@ -38,7 +38,7 @@ async def _carry_out(app: Shell, plan: Plan, verb: str) -> None:
 
 def _changes(plan: Plan) -> Iterator[Block]:
     for step in plan.changes:
-        lead = fit(line(step.action, "$accent"), 8) + fit(muted(step.kind), 14)
+        lead = fit(line(step.action, "$accent"), 8) + fit(muted(step.kind), 8)
         yield Hanging(lead, literal(short_path(step.path)))
 
 

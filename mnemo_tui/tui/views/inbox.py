@@ -18,7 +18,7 @@ class Inbox(MemoriesView):
         self._selection: Selection | None = None
 
     def compose(self) -> ComposeResult:
-        self.list.add_class("main")
+        self.list.caption(line("To review"))
         self.list.when_empty = line("✓ Nothing to review.", "$success") + muted(
             "\n\nWhat an agent stores or capture proposes waits here until you approve, "
             "edit, merge or discard it."
@@ -39,9 +39,8 @@ class Inbox(MemoriesView):
         self.list.reload()
 
     @on(MemoryList.Changed)
-    def show_detail(self) -> None:
-        super().show_detail()
-        self.list.set_titles("To review", self.position())
+    def _list_changed(self) -> None:
+        self.show_detail()
 
     def can(self, action: str) -> bool:
         return action not in ("archive", "restore") and super().can(action)

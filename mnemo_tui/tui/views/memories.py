@@ -47,11 +47,6 @@ class MemoriesView(View):
     def show_detail(self) -> None:
         self.detail.present(self.list.current)
 
-    def position(self) -> str:
-        marked = f"{len(self.list.marked):,} marked · " if self.list.marked else ""
-        total = f"{self.list.total:,}" if self.list.is_counted else "…"
-        return f"{marked}{self.list.cursor + 1:,} of {total}" if self.list.total else ""
-
     def can(self, action: str) -> bool:
         memory = self.list.current
         if action not in _NEED_A_MEMORY or (memory and self.list.marked):

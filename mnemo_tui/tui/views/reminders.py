@@ -125,4 +125,4 @@ def _described(reminder: Reminder, now: datetime) -> Iterator[Block]:
     if reminder.fired_at:
         yield fact("Fired", labels.when(reminder.fired_at, now))
     if reminder.expires_at:
-        yield fact("Expires", f"{reminder.expires_at.astimezone():%Y-%m-%d %H:%M}")
+        yield fact("Expires", labels.minute(reminder.expires_at))

@@ -40,6 +40,7 @@ class TabBar(Bar):
     def __init__(self, names: tuple[str, ...]) -> None:
         super().__init__()
         self._names = names
+        self.set_reactive(TabBar.active, names[0])
 
     def render(self) -> Content:
         brand = Content.styled(" mnemo ", "bold $accent")

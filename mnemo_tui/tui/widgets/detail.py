@@ -6,7 +6,6 @@ from datetime import datetime
 from textual.content import Content
 
 from mnemo_tui.core import decay
-from mnemo_tui.core.config import RecallSettings
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.memory import Memory, Status
 from mnemo_tui.services import lint, related
@@ -14,11 +13,12 @@ from mnemo_tui.services.related import Related
 from mnemo_tui.services.search import Hit
 from mnemo_tui.tui import labels
 from mnemo_tui.tui.jobs import coalesced
-from mnemo_tui.tui.text import bar, dotted, gauge, highlight, line, literal, muted
+from mnemo_tui.tui.text import bar, dotted, fit, gauge, highlight, line, literal, muted
 from mnemo_tui.tui.theme import score_style
 from mnemo_tui.tui.widgets.page import BLANK, Block, Page, Section, bullet, fact
 
 _GAUGE = 10
+_SIGNAL_NAME = 14
 
 
 class Detail(Page):
@@ -37,16 +37,17 @@ class Detail(Page):
         is_same = bool(memory and self._memory and memory.id == self._memory.id)
         if not is_same:
             self._freshness, self._findings, self._related = None, (), None
-        self._memory, self._typed, self._hit = memory, typed, hit
-        self.set_titles(f"#{memory.id}" if memory else "")
-        self.show(self._blocks_of(memory) if memory else (), keep_place=is_same)
+        if (memory, typed, hit) != (self._memory, self._typed, self._hit):
+            self._memory, self._typed, self._hit = memory, typed, hit
+            self.set_titles(f"#{memory.id}" if memory else "")
+            self.show(self._blocks_of(memory) if memory else (), keep_place=is_same)
         self._look_up()
 
     @coalesced
     async def _look_up(self) -> None:
         if (memory := self._memory) is None:
             return
-        settings: RecallSettings = (await self.services.call(lambda mnemo: mnemo.config)).recall
+        settings = (await self.services.call(lambda mnemo: mnemo.config)).recall
         neighbourhood = await self.services.call(related.of_memory, memory)
         findings = (
             await self.services.call(lint.of_memory, memory) if memory is self._memory else []
@@ -80,7 +81,7 @@ def _ranking(hit: Hit) -> Iterator[Block]:
     largest = max(map(abs, hit.signals.values()), default=0) or 1
     for name, share in sorted(hit.signals.items(), key=lambda each: -each[1]):
         drawn = bar(abs(share) / largest, _GAUGE, "$primary" if share > 0 else "$error")
-        yield fact(labels.words(name), drawn + f" {share:+.2f}")
+        yield fit(muted(labels.words(name)), _SIGNAL_NAME) + drawn + f" {share:+.2f}"
 
 
 def _facts(memory: Memory, now: datetime, freshness: float | None) -> Iterator[Block]:
@@ -111,7 +112,7 @@ def _facts(memory: Memory, now: datetime, freshness: float | None) -> Iterator[B
     )
     yield fact("Privacy", dotted(memory.privacy, muted(labels.PRIVACY_NOTES[memory.privacy])))
     if memory.expires_at:
-        yield fact("Expires", f"{memory.expires_at.astimezone():%Y-%m-%d %H:%M}")
+        yield fact("Expires", labels.minute(memory.expires_at))
     if memory.tags:
         yield fact("Tags", Content(" ").join(line(f"#{tag}", "$secondary") for tag in memory.tags))
     if memory.emotion.salience:

@@ -1,5 +1,6 @@
 """A list of memories of any length. Only the stretch around the screen is ever loaded."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from textual.content import Content
@@ -7,10 +8,12 @@ from textual.message import Message
 
 from mnemo_tui.core.memory import Memory
 from mnemo_tui.core.selection import Order, Selection
+from mnemo_tui.core.times import age
 from mnemo_tui.services import browse
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.tui import labels
 from mnemo_tui.tui.jobs import coalesced, latest
+from mnemo_tui.tui.text import dotted
 from mnemo_tui.tui.widgets.rows import Rows
 
 _MARGIN = 60
@@ -34,35 +37,57 @@ class _Listing:
 
 class MemoryList(Rows[Memory]):
     class Changed(Message):
-        """Other rows, another total or other marks."""
+        """The rows or their total have been loaded."""
 
     def __init__(self) -> None:
-        super().__init__(self._draw, key=lambda memory: memory.id)
+        super().__init__(self._draw, key=lambda memory: memory.id, classes="pane main")
         self.marked: set[int] = set()
         self.typed = ""
+        self._captions = (Content(), "")
         self.is_counted = False
         self._listing: _Listing | None = None
         self._is_outdated = False
         self._wanted_id: int | None = None
 
     def _draw(self, memory: Memory, width: int) -> Content:
-        return labels.memory_row(memory, width, self.app.mnemo.now(), self.typed)
+        return labels.memory_row(
+            memory, width, age(memory.updated_at, self.app.mnemo.now()), self.typed
+        )
+
+    def caption(self, title: Content, order: str = "") -> None:
+        self._captions = (title, order)
+        self._show_position()
+
+    def _show_position(self) -> None:
+        title, order = self._captions
+        marked = f"{len(self.marked):,} marked" if self.marked else ""
+        total = f"{self.total:,}" if self.is_counted else "…"
+        place = f"{self.cursor + 1:,} of {total}"
+        self.set_titles(title, dotted(marked, order, place) if self.total else "")
+
+    def move_to(self, index: int, *, backwards: bool = False, reveal: bool = True) -> None:
+        super().move_to(index, backwards=backwards, reveal=reveal)
+        self._show_position()
 
     def gutter_of(self, item: Memory) -> Content:
         return Content.styled("✓" if item.id in self.marked else " ", "bold $accent")
 
     async def start_over(
-        self, source: Selection | list[Memory], order: Order = Order.NEWEST
+        self,
+        source: Selection | list[Memory],
+        order: Order = Order.NEWEST,
+        on_arrival: Callable[[], None] = lambda: None,
     ) -> None:
         """Show a selection, or memories that are already at hand. The first rows wait for no count.
 
         Await it from a `latest` job, so that a newer request cancels it.
         """
-        self._listing = None
+        self._listing, self._is_outdated = None, False
         listing, length = None, self._window_length
         if isinstance(source, Selection):
             listing = _Listing(source, order)
             source = await self.services.call(listing.stretch, 0, length)
+        on_arrival()
         self.is_counted = listing is None or len(source) < length
         self.show_window(0, source, len(source), 0)
         self.move_to(0)
@@ -70,6 +95,7 @@ class MemoryList(Rows[Memory]):
         if listing and not self.is_counted:
             self.set_total(await self.services.call(browse.count, listing.selection))
             self.is_counted = True
+            self._show_position()
             self.post_message(self.Changed())
         self._listing = listing
         self._follow()
@@ -120,8 +146,9 @@ class MemoryList(Rows[Memory]):
 
     def set_marks(self, ids: set[int]) -> None:
         self.marked = ids
+        self._show_position()
         self.refresh()
-        self.post_message(self.Changed())
+        self.screen.refresh_bindings()
 
     def do_mark(self) -> None:
         if self.current:

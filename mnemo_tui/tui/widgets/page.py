@@ -94,7 +94,6 @@ class Page(Lines):
         self._lay_out(self.line_width)
         if not keep_place:
             self.do_top()
-        self.refresh()
 
     def on_resize(self) -> None:
         self._lay_out(self.line_width)
@@ -103,8 +102,13 @@ class Page(Lines):
         return len(lay_out(self._blocks, width - self.styles.scrollbar_size_vertical))
 
     def _lay_out(self, width: int) -> None:
-        self._lines = lay_out(self._blocks, width) if width else []
-        self.virtual_size = Size(0, len(self._lines))
+        before, self._lines = self._lines, lay_out(self._blocks, width) if width else []
+        # A new virtual size lays out the whole screen again, so a page that fits leaves it alone.
+        self.virtual_size = Size(0, len(self._lines) if len(self._lines) > self.line_count else 0)
+        pairs = list(zip_longest(before, self._lines, fillvalue=BLANK))
+        for index in range(self.scroll_offset.y, len(pairs))[: self.line_count]:
+            if not Content.is_same(*pairs[index]):
+                self.refresh_line(index)
 
     def render_line(self, y: int) -> Strip:
         index = y + self.scroll_offset.y

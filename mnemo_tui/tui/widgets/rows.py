@@ -26,6 +26,9 @@ class Heading:
     content: Content
 
 
+GAP = Heading(Content())
+
+
 def heading(title: str) -> Heading:
     return Heading(line(title, "bold $primary"))
 

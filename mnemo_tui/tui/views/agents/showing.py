@@ -13,7 +13,7 @@ from mnemo_tui.services.install import AgentState
 from mnemo_tui.tui import labels
 from mnemo_tui.tui.text import dotted, fit, gauge, line, literal, muted, short_path, spread
 from mnemo_tui.tui.widgets.page import Block, Hanging, Section, fact, problem
-from mnemo_tui.tui.widgets.rows import Heading, heading
+from mnemo_tui.tui.widgets.rows import GAP, Heading, heading
 
 
 class Preview(Enum):
@@ -37,8 +37,10 @@ def items(mnemo: Mnemo) -> list[Item | Heading]:
     return [
         heading("Agents"),
         *install.states(mnemo),
+        GAP,
         heading("What an agent gets"),
         *Preview,
+        GAP,
         heading("Protocol and skills"),
         *(Instructions(name, skills.is_edited(mnemo, name)) for name in names),
     ]
@@ -75,7 +77,7 @@ def _of_agent(mnemo: Mnemo, state: AgentState) -> Iterator[Block]:
     yield from map(problem, state.problems)
     yield Section("Its files" if state.installed else "Connecting it writes")
     for step in install.plan(mnemo, [state.name]).steps:
-        yield Hanging(fit(muted(step.kind), 14), literal(short_path(step.path)))
+        yield Hanging(fit(muted(step.kind), 8), literal(short_path(step.path)))
 
 
 def _at_start(mnemo: Mnemo, agent: str | None) -> Iterator[Block]:

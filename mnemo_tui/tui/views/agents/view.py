@@ -1,5 +1,7 @@
 """Acting on agents, the protocol and the skills."""
 
+from typing import ClassVar
+
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical
@@ -22,6 +24,8 @@ from mnemo_tui.tui.widgets.rows import Rows
 
 
 class Agents(View):
+    HINTS: ClassVar = {"submit": "done"}
+
     def __init__(self) -> None:
         super().__init__()
         self._rows: Rows[Item] = Rows(showing.row, lambda item: item.name, classes="pane main")
@@ -70,7 +74,8 @@ class Agents(View):
             "install": state is not None and (not state.installed or bool(state.problems)),
             "install_here": state is not None,
             "uninstall": state is not None and (state.installed or bool(state.problems)),
-            "try_prompt": item is Preview.PROMPT and not self._prompt.has_focus,
+            "try_prompt": item is Preview.PROMPT,
+            "submit": self.screen.focused is self._prompt,
             "as_agent": isinstance(item, Preview),
             "edit": isinstance(item, Instructions),
             "reset_text": isinstance(item, Instructions) and item.is_edited,
@@ -91,6 +96,9 @@ class Agents(View):
         if isinstance(state := self._rows.current, AgentState):
             await agents.disconnect(self.app, state.name)
             self.reload()
+
+    def do_submit(self) -> None:
+        self.take_focus()
 
     def do_try_prompt(self) -> None:
         self._prompt_line.display = True

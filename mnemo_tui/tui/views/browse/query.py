@@ -8,6 +8,15 @@ from mnemo_tui.services import access, browse, search
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.tui import labels
 
+ORDERS = {
+    Order.NEWEST: "newest first",
+    Order.OLDEST: "oldest first",
+    Order.UPDATED: "last reworded",
+    Order.TRUST: "most trusted",
+    Order.IMPORTANCE: "most important",
+    Order.USE: "most recalled",
+}
+
 _RANKED_HITS = 50
 
 

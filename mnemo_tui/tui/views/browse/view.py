@@ -1,17 +1,18 @@
 """The Browse view: a sidebar, a filter, the list and the detail."""
 
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.containers import Container, Horizontal, Vertical
+from textual.containers import Container, Horizontal
 from textual.content import Content
 from textual.widgets import Input, Label
 
 from mnemo_tui.core.memory import Draft, Memory
 from mnemo_tui.core.project import ALL_SCOPES
-from mnemo_tui.core.selection import Order, Selection
+from mnemo_tui.core.selection import Selection
 from mnemo_tui.services import browse, related
 from mnemo_tui.services.search import Hit
 from mnemo_tui.tui.dialogs.memory_form import MemoryForm
@@ -20,24 +21,17 @@ from mnemo_tui.tui.flows.memories import pick_memory
 from mnemo_tui.tui.jobs import coalesced, job, latest
 from mnemo_tui.tui.text import dotted, line, literal, muted
 from mnemo_tui.tui.views.browse.filters import AUTHOR, STATUS, TAG, FilterChoices, pick_filter
-from mnemo_tui.tui.views.browse.query import Query, ranked, selection_of
+from mnemo_tui.tui.views.browse.query import ORDERS, Query, ranked, selection_of
 from mnemo_tui.tui.views.browse.sidebar import Sidebar
 from mnemo_tui.tui.views.browse.welcome import Welcome
 from mnemo_tui.tui.views.memories import MemoriesView
 from mnemo_tui.tui.widgets.memory_list import MemoryList
 from mnemo_tui.tui.widgets.rows import Rows
 
-_ORDERS = {
-    Order.NEWEST: "newest first",
-    Order.OLDEST: "oldest first",
-    Order.UPDATED: "last reworded",
-    Order.TRUST: "most trusted",
-    Order.IMPORTANCE: "most important",
-    Order.USE: "most recalled",
-}
-
 
 class Browse(MemoriesView):
+    HINTS: ClassVar = {"submit": "to the list"}
+
     def __init__(self) -> None:
         super().__init__()
         self._query = Query(scope=ALL_SCOPES)
@@ -49,24 +43,26 @@ class Browse(MemoriesView):
         self._input = Input(compact=True, select_on_focus=False)
 
     def compose(self) -> ComposeResult:
-        yield self._sidebar
-        yield self._welcome
-        with Container(classes="split"):
-            with Vertical(classes="main"):
-                yield Horizontal(self._prompt, self._input, classes="query")
-                yield self.list
-            yield self.detail
+        yield Horizontal(self._prompt, self._input, classes="query")
+        with Horizontal():
+            yield self._sidebar
+            yield self._welcome
+            yield Container(self.list, self.detail, classes="split")
 
     def take_focus(self) -> None:
         self.screen.set_focus(self._welcome.steps if self.has_class("-empty") else self.list)
 
     def enter(self) -> None:
+        if self._listed:
+            self.reload()
         self._ask(scope=self.app.scope)
-        self.reload()
+        self._show_mode()
 
     def reload(self) -> None:
-        if self._listed == self._query:
-            self._search_again() if self._query.is_searching else self.list.reload()
+        if self._query.is_searching:
+            self._search_again()
+        else:
+            self.list.reload()
 
     def show_selection(self, title: str, selection: Selection) -> None:
         self._input.value = ""
@@ -80,22 +76,30 @@ class Browse(MemoriesView):
             self._query = query
             self.list.marked = set()
             self._list_anew()
-        self._show_mode()
 
     @latest
     async def _list_anew(self) -> None:
         query = self._query
-        if query.is_searching:
-            await self.list.start_over(await self._search(query))
-        else:
-            self._hits = {}
-            await self.list.start_over(await self.services.call(selection_of, query), query.order)
+        source = await (
+            self._search(query) if query.is_searching else self.services.call(selection_of, query)
+        )
+        await self.list.start_over(source, query.order, partial(self._describe_list, query))
+
+    def _describe_list(self, query: Query) -> None:
+        self._listed = query
+        self.list.typed = query.typed
+        self.list.when_empty = self._why_empty()
+        chips = (line(chip, "$accent") for chip in query.chips())
+        self.list.caption(
+            dotted(query.facet.title, *chips),
+            "best first" if query.is_searching else ORDERS[query.order],
+        )
 
     @coalesced
     async def _search_again(self) -> None:
         query = self._query
         found = await self._search(query)
-        if query == self._query:
+        if query == self._listed:
             self.list.show(found)
             self._list_changed()
 
@@ -107,25 +111,20 @@ class Browse(MemoriesView):
 
     @on(MemoryList.Changed)
     def _list_changed(self) -> None:
-        query = self._listed = self._query
-        self.list.typed = query.typed
-        self.list.when_empty = self._why_empty()
         self.show_detail()
-        self._sidebar.count_for(query)
-        self._greet_if_empty()
+        if self.list.is_counted:
+            self._sidebar.count_for(self._query)
+            self._greet_if_empty()
 
     def show_detail(self) -> None:
-        memory, query = self.list.current, self._query
-        self.detail.present(memory, query.typed, self._hits.get(memory.id) if memory else None)
-        order = "best first" if query.is_searching else _ORDERS[query.order]
-        chips = (line(chip, "$accent") for chip in query.chips())
-        self.list.set_titles(dotted(query.facet.title, *chips), dotted(order, self.position()))
+        memory = self.list.current
+        hit = self._hits.get(memory.id) if memory and self._query.is_searching else None
+        self.detail.present(memory, self.list.typed, hit)
 
     def _show_mode(self) -> None:
         is_ranked, key = self._query.is_ranked, self.app.keymap.label
         self._prompt.update(line("ranked" if is_ranked else key("filter"), "bold $accent"))
         self._input.placeholder = "ask as an agent would" if is_ranked else "filter"
-        self.screen.refresh_bindings()
 
     def _why_empty(self) -> Content:
         key = self.app.keymap.label
@@ -162,9 +161,12 @@ class Browse(MemoriesView):
     def can(self, action: str) -> bool:
         if action in ("filter", "ranked", "unranked") and self.has_class("-empty"):
             return False
-        is_filtering = self._query.is_filtered or self._input.has_focus or bool(self.list.marked)
+        is_filtering = (
+            self._query.is_filtered or self.screen.focused is self._input or bool(self.list.marked)
+        )
         suitable = {
             "clear": is_filtering and not self.screen.maximized,
+            "submit": self.screen.focused is self._input,
             "ranked": not self._query.is_ranked,
             "unranked": self._query.is_ranked,
         }
@@ -180,19 +182,24 @@ class Browse(MemoriesView):
             self.list.set_marks(set())
         elif self._input.value:
             self._input.value = ""
-        elif not self._input.has_focus:
+        elif self.screen.focused is not self._input:
             self._ask(filters=Selection(), origin="")
         self.take_focus()
 
     def do_ranked(self) -> None:
         self._ask(is_ranked=True)
+        self._show_mode()
         self.do_filter()
 
     def do_unranked(self) -> None:
         self._ask(is_ranked=False)
+        self._show_mode()
+
+    def do_submit(self) -> None:
+        self.take_focus()
 
     def do_open(self) -> None:
-        if self.screen.focused in (self._input, self._sidebar):
+        if self.screen.focused is self._sidebar:
             self.take_focus()
         else:
             super().do_open()
@@ -229,7 +236,7 @@ class Browse(MemoriesView):
 
     @job
     async def do_sort(self) -> None:
-        options = [Option(order, line(title)) for order, title in _ORDERS.items()]
+        options = [Option(order, line(title)) for order, title in ORDERS.items()]
         if chosen := await self.app.ask(Picker("Sort", options, self._query.order)):
             self._ask(order=chosen.value)
 

@@ -10,11 +10,13 @@ from textual.strip import Strip
 from mnemo_tui.core.display import counted
 from mnemo_tui.services.dashboard import Growth
 from mnemo_tui.tui.shell import MemoriesWanted
-from mnemo_tui.tui.text import fit, muted
+from mnemo_tui.tui.text import dotted, fit, muted
 from mnemo_tui.tui.widgets.lines import Lines
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _NARROWEST = 2
+_ROOMY_COUNT = 26
+"""Columns widen only while at least this many fit."""
 
 
 class GrowthChart(Lines):
@@ -32,21 +34,28 @@ class GrowthChart(Lines):
     @property
     def _columns(self) -> Sequence[Growth]:
         """The latest that fit."""
-        return self._series[-max(1, self.line_width // _NARROWEST) :]
+        return self._series[-max(1, self.line_width // self._step) :]
 
     @property
     def _step(self) -> int:
-        return max(_NARROWEST, self.line_width // len(self._columns))
+        return max(_NARROWEST, self.line_width // min(len(self._series), _ROOMY_COUNT))
 
     @property
     def _chosen(self) -> Growth:
         return self._series[-1 - self._back]
 
+    @property
+    def _peak(self) -> int:
+        return max(each.count for each in self._columns)
+
+    def on_resize(self) -> None:
+        self._move(0)
+
     def _move(self, by: int) -> None:
         if self._series:
             self._back = clamp(self._back - by, 0, len(self._columns) - 1)
             self.set_titles(
-                self._title,
+                dotted(self._title, f"peak {self._peak:,}"),
                 f"{self._chosen.start:{self._name_format}}: {counted(self._chosen.count)}",
             )
             self.refresh()
@@ -57,7 +66,7 @@ class GrowthChart(Lines):
         height = self.line_count - 1
         if y == height:
             return self.paint(self._axis())
-        tallest = max(each.count for each in self._columns) or 1
+        tallest = self._peak or 1
         return self.paint(
             Content().join(
                 self._cell(each, tallest, height, height - 1 - y) for each in self._columns

@@ -12,15 +12,18 @@ from mnemo_tui.core.memory import Category, Memory
 from mnemo_tui.core.selection import Selection
 from mnemo_tui.services import dashboard
 from mnemo_tui.services.dashboard import DORMANT_DAYS, Figure, Overview
+from mnemo_tui.services.lint import Report
 from mnemo_tui.tui import labels
 from mnemo_tui.tui.jobs import coalesced
 from mnemo_tui.tui.shell import MemoriesWanted, ViewWanted
-from mnemo_tui.tui.text import bar, dotted, fit, gauge, line, literal, muted, spread
+from mnemo_tui.tui.text import bar, dotted, fit, line, literal, muted, spread
 from mnemo_tui.tui.theme import category_style, score_style
 from mnemo_tui.tui.views.dashboard.chart import GrowthChart
 from mnemo_tui.tui.views.scanning import ScanningView
 from mnemo_tui.tui.widgets.page import Block, Page, Section, bullet
 from mnemo_tui.tui.widgets.rows import Rows
+
+_FIGURE_WIDTH = 7
 
 
 class _Line(NamedTuple):
@@ -95,22 +98,7 @@ class Dashboard(ScanningView):
             _Line(title, line(f"{each.count:,}", "bold"), each.selection)
             for title, each in figures.items()
         ]
-        if self.report is None:
-            rows.append(_Line("Health", muted("checking…"), None))
-        else:
-            score, style = self.report.health_score, score_style(self.report.health_score / 100)
-            rows.append(
-                _Line(
-                    "Health",
-                    gauge(score / 100, 12, style) + line(f" {score}", f"bold {style}"),
-                    None,
-                )
-            )
-            rows += (
-                _Line(f"  {labels.words(check)}", muted(f"{count:,}"), None)
-                for check, count in self.report.counts.items()
-            )
-        self._figures.show(rows)
+        self._figures.show([*rows, *_health(self.report)])
 
     def can(self, action: str) -> bool:
         return action != "show" or getattr(self.screen.focused, "current", None) is not None
@@ -127,8 +115,18 @@ class Dashboard(ScanningView):
                 self.post_message(MemoriesWanted(f"#{memory_id}", Selection(ids=(memory_id,))))
 
 
+def _health(report: Report | None) -> Iterator[_Line]:
+    if report is None:
+        yield _Line("Health", muted("…"), None)
+        return
+    score = line(f"{report.health_score}", f"bold {score_style(report.health_score / 100)}")
+    yield _Line("Health", score, None)
+    for check, count in report.counts.items():
+        yield _Line(f"  {labels.words(check)}", muted(f"{count:,}"), None)
+
+
 def _draw_figure(row: _Line, width: int) -> Content:
-    return spread(line(row.title), row.value, width)
+    return row.value.right(_FIGURE_WIDTH) + "  " + line(row.title)
 
 
 def _draw_share(share: _Share, width: int) -> Content:

@@ -15,7 +15,7 @@ from mnemo_tui.tui import labels
 from mnemo_tui.tui.dialogs.versions import Version, side_by_side
 from mnemo_tui.tui.text import line, literal, muted, short_path, spread
 from mnemo_tui.tui.widgets.page import BLANK, Block, bullet, fact, problem
-from mnemo_tui.tui.widgets.rows import Heading, heading
+from mnemo_tui.tui.widgets.rows import GAP, Heading, heading
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,8 @@ def items(mnemo: Mnemo) -> list[Item | Heading]:
     found: list[Item | Heading] = [heading("Linked files")]
     found += _with_conflicts([each for each in reports if not each.skill]) or [NO_FILES]
     if copies := _with_conflicts([each for each in reports if each.skill]):
-        found += [Heading(Content()), heading("Skill copies"), *copies]
-    found += [Heading(Content()), heading("Other machines")]
+        found += [GAP, heading("Skill copies"), *copies]
+    found += [GAP, heading("Other machines")]
     return [*found, remote.status(mnemo) or NO_REMOTE, *remote.conflicts(mnemo)]
 
 
