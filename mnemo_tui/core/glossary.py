@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mnemo_tui.core import stop_words, tokens
 
-EDITION = 1
+EDITION = 2
 
 _LONGEST_TERM = 5
 _FOREIGN = re.compile(r"[^\W\d_a-zA-Z\u00aa-\u024f\u1e00-\u1eff]+")

@@ -11,6 +11,7 @@ from mnemo_tui.core.memory import Category
 from mnemo_tui.core.tokens import cues
 
 MAX_CHARACTERS = 1000
+_BRIEF_WORDS = 3
 
 _UNSEARCHABLE = re.compile("[\0\ud800-\udfff]")
 _CHUNK = re.compile(r"[\w./@#+:=-]+", re.ASCII)
@@ -58,6 +59,10 @@ class Query:
     """What a memory should hold letter for letter: quotations, paths, identifiers, numbers."""
 
     @property
+    def is_brief(self) -> bool:
+        return len(self.words) + len(self.orders) <= _BRIEF_WORDS
+
+    @property
     def wants_everything(self) -> bool:
         return _EVERYTHING.search(self.text) is not None
 
@@ -95,9 +100,13 @@ def refine(raw: str) -> Query:
     )
 
 
+def without_flags(query: Query) -> Query:
+    return refine(_FLAG.sub(" ", query.text))
+
+
 def has_subject(query: Query) -> bool:
     """False for small talk and for a pure command, whatever its flags."""
-    words = refine(_FLAG.sub(" ", query.text)).words
+    words = without_flags(query).words
     chat = stop_words.SMALL_TALK | stop_words.CHINESE
     pieces = (
         piece

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
+from itertools import chain
+from typing import Self
 
 from mnemo_tui.core import compare, date_phrases, decay, stop_words, tokens
 from mnemo_tui.core.config import RecallSettings
@@ -19,11 +20,11 @@ _OTHER_SCOPE_SHARE = 0.75
 class Weights:
     """What each signal can add to a score. docs/recall.md shows what each is worth."""
 
-    meaning: float = 0.44
-    closest_word: float = 0.3
-    word_by_word: float = 0.18
-    keywords: float = 0.15
-    keywords_unread: float = 0.53
+    meaning: float = 0.46
+    closest_word: float = 0.36
+    word_by_word: float = 0.14
+    keywords: float = 0.12
+    keywords_unread: float = 0.56
     """Added to `keywords` as far as the model could not read the query or the memory."""
     translation: float = 0.22
     category: float = 0.45
@@ -40,6 +41,10 @@ class Weights:
     freshness: float = 0.05
     retention: float = 0.08
     mood: float = 0.04
+
+    @property
+    def all_meaning(self) -> float:
+        return self.meaning + self.closest_word + self.word_by_word
 
 
 @dataclass(frozen=True)
@@ -88,42 +93,46 @@ def shortlist(hits: Iterable[Hit], limit: int) -> list[Hit]:
     """The best, each statement once. A close runner-up from another scope gets the last place."""
     ranked = sorted(hits, key=lambda each: (-each.score, -each.memory.id))
     chosen: list[Hit] = []
+    said: list[_Wording] = []
     for each in ranked:
         is_full = len(chosen) == limit
-        if (is_full and not _brings_a_scope(each, chosen)) or _repeats(each, chosen):
+        if is_full and not _brings_a_scope(each, chosen):
+            continue
+        wording = _Wording(each.memory.text)
+        if any(map(wording.repeats, said)):
             continue
         if is_full:
             return [*chosen[:-1], each]
         chosen.append(each)
+        said.append(wording)
     return chosen
 
 
-def _repeats(candidate: Hit, chosen: list[Hit]) -> bool:
-    """Whether a better hit already says all that this one does, in nearly the same words."""
-    text = candidate.memory.text
-    own = _telling_terms(text)
-    for better in (each.memory.text for each in chosen):
-        theirs = _telling_terms(better)
-        close = own <= theirs and len(own) >= _NEAR_DUPLICATE * len(theirs)
-        if close and _say_the_same(text, better):
-            return True
-    return False
+class _Wording:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        parts = (word if tokens.is_cjk(word) else [word] for word in tokens.words(text))
+        self.terms = [
+            tokens.stem(term)
+            for term in chain.from_iterable(parts)
+            if term not in stop_words.ENGLISH and term not in stop_words.CHINESE
+        ]
+        self.distinct = set(self.terms)
+
+    def repeats(self, better: Self) -> bool:
+        """Whether `better` says all that this does, in nearly the same words and their order."""
+        if not self.distinct <= better.distinct:
+            return False
+        rest = iter(better.terms)
+        in_order = all(term in rest for term in self.terms)
+        close = len(self.terms) >= _NEAR_DUPLICATE * len(better.terms)
+        return in_order and close and _say_the_same(self.text, better.text)
 
 
 def _say_the_same(first: str, second: str) -> bool:
     verdict = compare.judge(compare.read(first), compare.read(second))
     alike = verdict is compare.Verdict.DUPLICATE and not compare.differs_materially(first, second)
     return alike or compare.is_restatement(first, second)
-
-
-@lru_cache(maxsize=256)
-def _telling_terms(text: str) -> frozenset[str]:
-    surface = set(tokens.surface_terms(text)) - stop_words.ENGLISH - stop_words.CHINESE
-    return frozenset(tokens.stem(term) for term in surface if not _is_pair(term))
-
-
-def _is_pair(term: str) -> bool:
-    return len(term) == 2 and tokens.is_cjk(term)
 
 
 def _brings_a_scope(candidate: Hit, chosen: list[Hit]) -> bool:

@@ -7,10 +7,9 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 
-# The four levels that fit a normal distribution best, and the four values in each possible byte.
-_BOUNDS, _LEVELS = (-0.98, 0.0, 0.98), np.array([-1.51, -0.45, 0.45, 1.51], np.float32)
-_SHIFTS = np.array([0, 2, 4, 6])
-_BYTE_VALUES = _LEVELS[np.arange(256)[:, None] >> _SHIFTS & 3]
+# Eight levels, spaced as suits a normal distribution best.
+_BITS = np.array([[4], [2], [1]], np.uint8)
+_STEP, _MIDDLE = 0.586, 3.5
 
 
 def unit(vectors: NDArray[np.number]) -> Floats:
@@ -31,10 +30,13 @@ def unpack(packed: Sequence[bytes], width: int) -> NDArray[np.int8]:
 
 
 def pack_coarsely(rows: Floats) -> bytes:
-    """Unit rows at two bits a dimension, which moves a cosine by about 0.02."""
-    levels = np.digitize(rows * rows.shape[1] ** 0.5, _BOUNDS).reshape(-1, len(_SHIFTS))
-    return bytes((levels << _SHIFTS).sum(axis=1).astype(np.uint8))
+    """Unit rows at three bits a dimension, which moves a cosine by about 0.01."""
+    levels = np.rint(rows.ravel() * rows.shape[1] ** 0.5 / _STEP + _MIDDLE).clip(0, 7)
+    return np.packbits(levels.astype(np.uint8) & _BITS).tobytes()
 
 
 def unpack_coarse(packed: bytes, width: int) -> Floats:
-    return unit(_BYTE_VALUES.take(np.frombuffer(packed, np.uint8), axis=0).reshape(-1, width))
+    count = len(packed) * 8 // (len(_BITS) * width) * width
+    bits = np.unpackbits(np.frombuffer(packed, np.uint8), count=len(_BITS) * count)
+    levels = (bits.reshape(len(_BITS), count) * _BITS).sum(axis=0, dtype=np.uint8)
+    return unit(levels.reshape(-1, width) - np.float32(_MIDDLE))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mnemo_tui.core import glossary, ranking, tokens
 from mnemo_tui.core.memory import Category
-from mnemo_tui.core.query import Query, has_subject, refine
+from mnemo_tui.core.query import Query, has_subject, refine, without_flags
 from mnemo_tui.core.ranking import Hit, Weights
 from mnemo_tui.core.selection import Order, Selection
 from mnemo_tui.services import access
@@ -21,10 +21,10 @@ _VAGUE_ORDERS = frozenset(
     | {"start", "stop", "retry", "运行", "执行", "跑", "继续", "查看", "代码", "文件"}
 )
 _MAX_RULES = 2
-_MIN_SCORE = 0.22
+_MIN_SCORE = 0.21
 # A question of general knowledge often shares a word with some memory, so it must do better.
-_MIN_SCORE_IMPERSONAL = 0.32
-_MIN_SHARE_OF_BEST = 0.65
+_MIN_SCORE_IMPERSONAL = 0.3
+_MIN_SHARE_OF_BEST = 0.6
 _EMBEDDING_SECONDS = 0.15
 # Only what a memory itself says may carry it past the bar: no time, second hop or session.
 _WEIGHTS = Weights(
@@ -38,7 +38,7 @@ def for_prompt(mnemo: Mnemo, prompt: str, limit: int) -> list[Hit]:
     if limit < 1 or _FOR_THE_CLIENT.match(query.text):
         return []
     if not has_subject(query):
-        return _rules_for(mnemo, query)[:limit]
+        return _rules_for(mnemo, without_flags(query))[:limit]
     return strong_matches(mnemo, prompt, access.recallable(mnemo, unasked=True), limit)
 
 

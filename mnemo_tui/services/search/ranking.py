@@ -24,7 +24,7 @@ Signals = dict[str, Floats]
 _SEEDS, _POOL, _WIDER = 300, 50, 3
 # Meaning alone admits nothing unless the best cosine is this high, and then those near the best.
 _MIN_BEST_COSINE, _MIN_COSINE, _MIN_SHARE_OF_BEST = 0.19, 0.12, 0.42
-_SHORT_QUERY = 3
+_SOFTNESS = 0.04
 # How much the memories before (negative steps) and after lend to one of the same session.
 _REACH = {-1: 1.0, 1: 0.6, -2: 0.6, 2: 0.4}
 # Things are told soon after they happen, and seldom before.
@@ -87,18 +87,20 @@ class _Ranking:
         weights, zeros = self.weights, np.zeros(len(self.catalog), np.float32)
         cosines = self.catalog.cosines(self.meaning.vector) if self.meaning else zeros
         cosines = cosines.clip(0) * self.readable
-        brevity = 2 if len(self.query.words) + len(self.query.orders) <= _SHORT_QUERY else 1
-        keyword_weight = brevity * weights.keywords + weights.keywords_unread * (1 - self.readable)
+        keyword_weight = weights.keywords * (2 if self.query.is_brief else 1)
+        unread = weights.keywords_unread * (1 - self.readable)
         dated = self._dated()
         signals = {
-            "meaning": cosines * (weights.meaning + weights.closest_word + weights.word_by_word),
-            "keywords": self.keywords.coverage() * keyword_weight,
+            "meaning": cosines * weights.all_meaning,
+            "keywords": self.keywords.coverage() * (keyword_weight + unread),
             "translation": self.keywords.translated() * weights.translation,
             "category": self._in_asked_categories() * weights.category,
             "date": dated * weights.date,
         }
         relevant = self._close_in_meaning(cosines) | self.keywords.whole_words()
-        relevant |= (signals["translation"] > 0) | (signals["category"] > 0) | (dated == 1)
+        relevant |= (signals["translation"] > 0) | (signals["category"] > 0)
+        # "What did we do yesterday" has no subject but the date.
+        relevant |= (dated == 1) & self.query.is_brief
         return signals, relevant & self.allowed
 
     def _close_in_meaning(self, cosines: Floats) -> Mask:
@@ -116,7 +118,7 @@ class _Ranking:
     def _dated(self) -> Floats:
         """1 for what was stored at the time that the query names, fading on either side."""
         created, nearness = self.catalog.created, np.zeros(len(self.catalog), np.float32)
-        for start, end in date_phrases.spans(self.query.text, self.mnemo.now()):
+        for start, end in date_phrases.spans(self.query.text, self.mnemo.now().astimezone()):
             early = np.maximum(start.timestamp() - created, 0) / (_DAYS_EARLY * _DAY)
             late = np.maximum(created - end.timestamp(), 0) / (_DAYS_LATE * _DAY)
             np.maximum(nearness, np.exp(-np.minimum(early + late, 20)), out=nearness)
@@ -161,12 +163,11 @@ class _Ranking:
             emotion.detect(self.query.text),
             self.mnemo.now(),
         )
-        whole = self.weights.meaning + self.weights.closest_word + self.weights.word_by_word
 
         def scored(memory: Memory, place: int) -> Hit:
             shares = {name: float(values[place]) for name, values in signals.items()}
             if memory.id in by_words:
-                shares["meaning"] *= self.weights.meaning / whole
+                shares["meaning"] *= self.weights.meaning / self.weights.all_meaning
                 shares["word meaning"] = by_words[memory.id]
             shares |= ranking.wording_signals(self.query, memory.text, self.weights)
             relevance = sum(shares.values())
@@ -188,12 +189,11 @@ class _Ranking:
         probes = np.vstack([meaning.vector, meaning.word_vectors])
         mix = np.append(weights.closest_word, weights.word_by_word * rarities / rarities.sum())
         scores = {}
-        for (memory_id, each), row in zip(
-            stored.items(), self.catalog.rows_of(list(stored)), strict=True
-        ):
-            nearest = (unpack_coarse(each.word_vectors, model.embedder.width) @ probes.T).max(
-                axis=0
-            )
+        for memory_id, row in zip(stored, self.catalog.rows_of(list(stored)), strict=True):
+            cosines = unpack_coarse(stored[memory_id].word_vectors, len(meaning.vector)) @ probes.T
+            nearest = cosines.max(axis=0)
+            # A plain maximum would favour long memories, for having more words to choose from.
+            nearest[0] = _SOFTNESS * np.log(np.exp(cosines[:, 0] / _SOFTNESS).mean())
             scores[memory_id] = max(0.0, float(nearest @ mix * self.readable[row]))
         return scores
 

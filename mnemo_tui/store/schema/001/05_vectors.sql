@@ -5,7 +5,7 @@ CREATE TABLE vectors (
     model TEXT NOT NULL, -- a fingerprint of the model's files
     legibility REAL NOT NULL, -- the share of the text that the model could read
     vector BLOB NOT NULL, -- of the whole text, at a byte a dimension
-    word_vectors BLOB NOT NULL -- one for each telling word, at two bits a dimension
+    word_vectors BLOB NOT NULL -- one for each telling word, at three bits a dimension
 );
 CREATE INDEX vectors_by_model ON vectors (model, memory_id);
 
