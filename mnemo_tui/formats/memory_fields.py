@@ -30,6 +30,7 @@ def attributes_from(fields: Fields) -> Draft:
     """The fields that a revision records."""
     return Draft(
         text=fields.required(*TEXT_NAMES),
+        summary=fields.text("summary"),
         category=fields.choice(Category, *_CATEGORY_NAMES),
         scope=fields.text("scope"),
         status=fields.choice(Status, "status") or Draft.status,

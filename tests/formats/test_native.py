@@ -29,12 +29,12 @@ def export(mnemo):
 @pytest.fixture
 def lived_in(mnemo, agent, add, clock, make_repo):
     gone = add("A memory that leaves a gap in the ids")
-    queue = add("queue: Redis", tags=("infra",))
+    queue = add("queue: Redis", tags=("infra",), summary="Redis")
     clock.advance(days=2)
     memories.edit(mnemo, queue.id, text="queue: NATS\u2028🙂\r\n  第二行 ", pinned=True)
     memories.rate(agent, [queue.id], helpful=True)
     memories.note_use(mnemo, [queue])
-    add("The old queue", status=Status.SUPERSEDED, successor=queue.uuid)
+    add("The old queue", status=Status.SUPERSEDED, successor=queue.uuid, summary="Old")
     add("A private thought", privacy=Privacy.PRIVATE)
     add("Soon gone", privacy=Privacy.EPHEMERAL)
     add(INJECTION)
@@ -146,7 +146,17 @@ def test_a_bad_line_is_named_and_the_rest_is_imported(bring, stored, line, cause
 
 
 def test_secrets_are_neither_stored_nor_echoed(mnemo, bring):
-    names = ("text", "tags", "scope", "session", "author", "category", "created_at", "type")
+    names = (
+        "text",
+        "summary",
+        "tags",
+        "scope",
+        "session",
+        "author",
+        "category",
+        "created_at",
+        "type",
+    )
     lines = [{"text": "a"} | {name: SECRET} for name in names]
     lines.append({"type": "entity", "name": SECRET, "kind": "key"})
     report = bring("a.jsonl", lines)

@@ -62,6 +62,15 @@ def test_facts_keep_their_trust_own_tags_and_entities(mnemo, facts, stored):
     assert importing.run(mnemo, facts).imported == 0
 
 
+def test_a_later_release_also_has_summaries(mnemo, facts, stored):
+    with closing(sqlite3.connect(facts)) as connection:
+        connection.executescript(
+            "ALTER TABLE facts ADD summary; UPDATE facts SET summary = 'Ada' WHERE fact_id = 1"
+        )
+    importing.run(mnemo, facts)
+    assert stored("summary") == ["Ada", None, None]
+
+
 def test_the_source_database_is_left_as_it_was(mnemo, facts):
     def snapshot():
         return {path: path.read_bytes() for path in facts.parent.iterdir()}

@@ -44,7 +44,8 @@ def store(change: Change, note: Note, places: Places) -> tuple[Outcome, Memory |
 
 
 def _screened(draft: Draft) -> Draft:
-    if draft.status is Status.ACTIVE and any(map(injection.suspicion, (draft.text, *draft.tags))):
+    texts = (draft.text, draft.summary or "", *draft.tags)
+    if draft.status is Status.ACTIVE and any(map(injection.suspicion, texts)):
         return replace(draft, status=Status.PENDING_REVIEW, reviewed=False)
     return draft
 
