@@ -70,7 +70,7 @@ class MnemoApp(Shell):
 
     @on(events.Mount)
     async def _open(self) -> None:
-        self.store_changed.subscribe(self, lambda _: self._reload())
+        self.store_changed.subscribe(self, lambda _: self._reload(), immediate=True)
         await self.show_view("browse")
         if self._wanted_theme != self.theme:
             self.warn(f"config.toml: there is no theme {self._wanted_theme!r}")

@@ -7,6 +7,7 @@ other threads, and shows any failure as a message.
 import asyncio
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -21,6 +22,7 @@ R = TypeVar("R")
 Node = TypeVar("Node", bound=DOMNode)
 
 _READERS = 8
+_HANDOVER_SECONDS = 0.005
 
 
 @dataclass
@@ -91,6 +93,14 @@ class Services:
     @property
     def is_busy(self) -> bool:
         return bool(self._running)
+
+    async def wait_until_idle(self, seconds: float) -> None:
+        """Until a chain of calls, each started by the reply before it, has ended."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while self._running:
+                    await asyncio.wait(self._running)
+                    await asyncio.sleep(_HANDOVER_SECONDS)
 
     def _submit(self, threads: ThreadPoolExecutor, work: Callable[[], R]) -> asyncio.Future[R]:
         future = asyncio.wrap_future(threads.submit(work))

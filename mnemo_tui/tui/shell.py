@@ -16,6 +16,7 @@ from textual.message import Message
 from textual.reactive import var
 from textual.screen import Screen
 from textual.signal import Signal
+from textual.widgets import Input, TextArea
 
 from mnemo_tui.core.display import printable
 from mnemo_tui.core.errors import MnemoError, describe
@@ -23,6 +24,7 @@ from mnemo_tui.core.project import ALL_SCOPES
 from mnemo_tui.core.selection import Selection
 from mnemo_tui.services import browse
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.tui.actions import GROUPS, MOVING
 from mnemo_tui.tui.jobs import Failed, LongWork, Services, coalesced, job
 from mnemo_tui.tui.keymap import Keymap, Offer
 from mnemo_tui.tui.text import line
@@ -31,6 +33,7 @@ R = TypeVar("R")
 
 _POLL_SECONDS = 0.25
 _FAILURE_SECONDS = 8.0
+_LANDING_SECONDS = 0.5
 _CATCH_UP_SECONDS = 1.0
 
 
@@ -62,6 +65,7 @@ class Shell(App[None], inherit_bindings=False):
         self.keymap = Keymap(mnemo.config.keys)
         self.services = Services(mnemo, after_write=self.look_for_changes)
         self.store_changed: Signal[None] = Signal(self, "store-changed")
+        self._landing_until = 0.0
         self._last_failure = ("", 0.0)
         self._commit_mark = browse.commit_mark(mnemo)
 
@@ -124,6 +128,7 @@ class Shell(App[None], inherit_bindings=False):
         # Textual's bindings run only after a key has bubbled up from the focus. By then the keys
         # behind it have gone to the same widget, so "/pin" typed quickly would pin a memory.
         if isinstance(event, events.Key) and not event.is_forwarded:
+            await self._let_last_action_land()
             await _caught_up(self.screen)
             offers = self.keymap.offers(self.screen)
             if offer := next((each for each in offers if event.key in each.keys), None):
@@ -133,6 +138,12 @@ class Shell(App[None], inherit_bindings=False):
             event.text = printable(event.text.replace("\r\n", "\n").replace("\r", "\n"))
         await super().on_event(event)
 
+    async def _let_last_action_land(self) -> None:
+        """A key typed ahead is meant for what the last one brings up: a picker, or the next row."""
+        deadline, self._landing_until = self._landing_until, 0.0
+        if not isinstance(self.focused, Input | TextArea):
+            await self.services.wait_until_idle(deadline - time.monotonic())
+
     async def perform(self, offer: Offer) -> None:
         await _caught_up(self.focused or self.screen)
         try:
@@ -140,6 +151,8 @@ class Shell(App[None], inherit_bindings=False):
                 await result
         except Exception as error:
             self.post_message(Failed(error))
+        if offer.action not in GROUPS[MOVING]:
+            self._landing_until = time.monotonic() + _LANDING_SECONDS
         await asyncio.sleep(0)  # lets a job open its dialog before the next key arrives
         self.screen.refresh_bindings()
 

@@ -16,7 +16,7 @@ from mnemo_tui.tui import labels
 from mnemo_tui.tui.dialogs.base import Confirm
 from mnemo_tui.tui.dialogs.forms import Prompt
 from mnemo_tui.tui.jobs import coalesced, job
-from mnemo_tui.tui.text import gauge, line, literal, muted, spread
+from mnemo_tui.tui.text import gauge, key_hint, line, literal, muted, spread
 from mnemo_tui.tui.views.base import View
 from mnemo_tui.tui.widgets.page import BLANK, Block, Page, fact
 from mnemo_tui.tui.widgets.rows import Heading, Rows, heading
@@ -32,9 +32,12 @@ class Reminders(View):
         self._detail = Page(id="detail")
 
     def compose(self) -> ComposeResult:
-        self._rows.when_empty = literal("No reminders.") + muted(
-            "\n\nA reminder reaches your agent when a prompt or a search holds its trigger. "
-            f"{self.app.keymap.label('remind')} sets one."
+        self._rows.when_empty = (
+            literal("No reminders.")
+            + muted(
+                "\n\nA reminder reaches your agent when a prompt or a search holds its trigger.\n\n"
+            )
+            + key_hint(self.app.keymap.label("remind"), "sets one")
         )
         yield Container(self._rows, self._detail, classes="split")
 

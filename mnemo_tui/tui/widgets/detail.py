@@ -86,6 +86,8 @@ def _ranking(hit: Hit) -> Iterator[Block]:
 
 def _facts(memory: Memory, now: datetime, freshness: float | None) -> Iterator[Block]:
     review = muted("reviewed") if memory.reviewed else line("not reviewed", "$warning")
+    if memory.summary:
+        yield fact("Summary", memory.summary)
     yield fact("Author", dotted(labels.author(memory.author), review))
     if memory.status is Status.PENDING_REVIEW:
         yield fact("Status", "held back from agents until you approve it")

@@ -90,9 +90,7 @@ def _at_start(mnemo: Mnemo, agent: str | None) -> Iterator[Block]:
         "Cut",
         line(f"{counted(told.cut)} did not fit: {cuts}", "$warning") if told.cut else "nothing",
     )
-    if told.in_files:
-        yield fact("Left out", f"{counted(told.in_files)} that its instruction files hold")
-    yield from _verbatim(told.text)
+    yield from _verbatim(told.text, told.in_files)
 
 
 def _for_prompt(mnemo: Mnemo, prompt: str, agent: str | None) -> Iterator[Block]:
@@ -101,7 +99,12 @@ def _for_prompt(mnemo: Mnemo, prompt: str, agent: str | None) -> Iterator[Block]
         return
     recall = auto_recall.preview(mnemo, prompt, agent)
     yield _size(len(recall.text), mnemo.config.hooks.recall_chars, len(recall.memories))
-    yield from _verbatim(recall.text)
+    yield fact(
+        "Cut",
+        line(f"{counted(len(recall.cut))} did not fit", "$warning") if recall.cut else "nothing",
+    )
+    yield from map(labels.quoted, recall.cut)
+    yield from _verbatim(recall.text, recall.in_files)
 
 
 def _size(size: int, budget: int, memories: int) -> Block:
@@ -109,5 +112,8 @@ def _size(size: int, budget: int, memories: int) -> Block:
     return fact("Size", dotted(used, counted(memories)))
 
 
-def _verbatim(text: str) -> list[Block]:
-    return [Section("Word for word"), literal(text) if text else muted("Nothing.")]
+def _verbatim(text: str, in_files: int) -> Iterator[Block]:
+    if in_files:
+        yield fact("Left out", f"{counted(in_files)} that its instruction files hold")
+    yield Section("Word for word")
+    yield literal(text) if text else muted("Nothing.")

@@ -19,7 +19,7 @@ from mnemo_tui.tui.dialogs.memory_form import MemoryForm
 from mnemo_tui.tui.dialogs.picker import Option, Picker
 from mnemo_tui.tui.flows.memories import pick_memory
 from mnemo_tui.tui.jobs import coalesced, job, latest
-from mnemo_tui.tui.text import dotted, line, literal, muted
+from mnemo_tui.tui.text import dotted, key_hint, line
 from mnemo_tui.tui.views.browse.filters import AUTHOR, STATUS, TAG, FilterChoices, pick_filter
 from mnemo_tui.tui.views.browse.query import ORDERS, Query, ranked, selection_of
 from mnemo_tui.tui.views.browse.sidebar import Sidebar
@@ -127,15 +127,14 @@ class Browse(MemoriesView):
         self._input.placeholder = "ask as an agent would" if is_ranked else "filter"
 
     def _why_empty(self) -> Content:
-        key = self.app.keymap.label
+        def hints(**meanings: str) -> Content:
+            keys = (key_hint(self.app.keymap.label(name), text) for name, text in meanings.items())
+            return Content("\n").join(keys)
+
         if not self._query.is_filtered:
-            return muted(
-                f"Nothing here yet. {key('add')} adds a memory, {key('scope')} switches scope."
-            )
-        other = "" if self._query.is_ranked else f" {key('ranked')} searches by meaning,"
-        return literal("No memory matches.\n") + muted(
-            f"{other} {key('clear')} clears the filter.".lstrip()
-        )
+            return "Nothing here yet.\n\n" + hints(add="adds a memory", scope="switches scope")
+        other = {} if self._query.is_ranked else {"ranked": "searches by meaning"}
+        return "No memory matches.\n\n" + hints(**other, clear="clears the filter")
 
     @coalesced
     async def _greet_if_empty(self) -> None:
@@ -196,6 +195,7 @@ class Browse(MemoriesView):
         self._show_mode()
 
     def do_submit(self) -> None:
+        self.on_input_changed()  # this key may overtake the message about the text before it
         self.take_focus()
 
     def do_open(self) -> None:

@@ -11,8 +11,8 @@ from textual.content import Content
 from mnemo_tui.services import embeddings, importing, install
 from mnemo_tui.tui.flows import agents, store
 from mnemo_tui.tui.jobs import coalesced, job
-from mnemo_tui.tui.shell import Part, Shell
-from mnemo_tui.tui.text import fit, line, literal, muted, short_path
+from mnemo_tui.tui.shell import Part, Shell, ViewWanted
+from mnemo_tui.tui.text import fit, key_hint, line, literal, muted, short_path
 from mnemo_tui.tui.widgets.page import BLANK, Page
 from mnemo_tui.tui.widgets.rows import Rows
 
@@ -39,10 +39,8 @@ class Welcome(Vertical, Part):
                 BLANK,
                 literal("One memory for all of your coding agents, which you can see and correct."),
                 BLANK,
-                muted(
-                    "No memories yet. What your agents learn appears here as they work; "
-                    f"{self.app.keymap.label('add')} adds one of your own."
-                ),
+                muted("No memories yet. What your agents learn appears here as they work."),
+                key_hint(self.app.keymap.label("add"), "adds one of your own"),
             ],
             classes="greeting",
         )
@@ -60,8 +58,8 @@ class Welcome(Vertical, Part):
             [
                 _Step(
                     "Connect your agents",
-                    ", ".join(each.title for each in present) or "none found on this machine",
-                    agents.connect,
+                    ", ".join(each.title for each in present) or "none found here",
+                    agents.connect if present else _show_agents,
                     bool(present) and all(each.installed for each in present),
                 ),
                 *(
@@ -72,7 +70,7 @@ class Welcome(Vertical, Part):
                     )
                     for each in found
                 ),
-                _Step("Import a file", "CLAUDE.md, notes, an export", store.import_any),
+                _Step("Import a file", "notes or an export", store.import_any),
                 _Step(
                     "Fetch the search model",
                     "ready" if model.ready else "to search by meaning",
@@ -89,6 +87,10 @@ class Welcome(Vertical, Part):
             self.reload()
 
 
+async def _show_agents(app: Shell) -> None:
+    app.post_message(ViewWanted("agents"))
+
+
 def _draw(step: _Step, width: int) -> Content:
     mark = line("✓ ", "$success") if step.is_done else line("○ ", "$accent")
-    return fit(mark + line(step.title), _TITLE_WIDTH) + " " + line(step.note, "$muted")
+    return fit(fit(mark + line(step.title), _TITLE_WIDTH) + " " + line(step.note, "$muted"), width)

@@ -1,0 +1,76 @@
+"""One picture of each screen. After a wanted change: `pytest tests/tui --snapshot-update`."""
+
+import time
+
+import pytest
+from textual.widgets import Input, TextArea
+
+from mnemo_tui.services import memories, sync
+from mnemo_tui.tui.app import MnemoApp
+from tests.tui import demo
+from tests.tui.driver import Driver
+
+SMALL, LARGE = (80, 24), (200, 50)
+
+SCREENS = {
+    "browse": (SMALL, []),
+    "browse_large": (LARGE, ["j", "j", "j"]),
+    "filter": (SMALL, ["/", "n", "a"]),
+    "timeline": (SMALL, ["t", "j"]),
+    "form": (SMALL, ["j", "j", "j", "e"]),
+    "revisions": (SMALL, ["H", "j"]),
+    "inbox": (SMALL, ["2"]),
+    "lint": (SMALL, ["3"]),
+    "history": (SMALL, ["4", "j", "j"]),
+    "dashboard": ((120, 40), ["5"]),
+    "agents": (SMALL, ["7"]),
+    "reminders": (SMALL, ["8"]),
+    "palette": (SMALL, ["ctrl+p"]),
+    "help": (SMALL, ["?"]),
+}
+
+
+@pytest.fixture
+def looks_right(snap_compare, mnemo, home, monkeypatch):
+    monkeypatch.setenv("PATH", str(home))  # so that no agent is found on this machine
+    if hasattr(time, "tzset"):
+        time.tzset()
+
+    def compare(size, keys):
+        async def drive(pilot):
+            app = Driver(pilot)
+            await app.settle()
+            await app.press(*keys)
+            for field in pilot.app.screen.walk_children():
+                if isinstance(field, Input | TextArea):
+                    field.cursor_blink = False
+
+        return snap_compare(MnemoApp(mnemo), terminal_size=size, run_before=drive)
+
+    return compare
+
+
+@pytest.mark.parametrize("name", SCREENS)
+def test_screen(looks_right, mnemo, clock, name):
+    demo.fill(mnemo, clock)
+    assert looks_right(*SCREENS[name])
+
+
+def test_first_run(looks_right):
+    assert looks_right(SMALL, [])
+
+
+@pytest.mark.parametrize("keys", [["6", "j"], ["6", "enter"]], ids=["files", "conflict"])
+def test_files(looks_right, mnemo, add, home, keys):
+    add("Answer in English")
+    file = home / "CLAUDE.md"
+    sync.link(mnemo, file)
+    file.write_text(file.read_text("utf-8").replace("Answer in English", "Answer in 中文"), "utf-8")
+    memories.edit(mnemo, 1, text="Answer in plain English")
+    assert looks_right(SMALL, keys)
+
+
+def test_no_color(looks_right, mnemo, clock, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    demo.fill(mnemo, clock)
+    assert looks_right(SMALL, ["space"])

@@ -1,0 +1,186 @@
+import json
+
+import pytest
+
+from mnemo_tui.core.memory import Privacy, Status
+from mnemo_tui.core.reminder import ReminderStatus
+from mnemo_tui.core.selection import Selection
+from mnemo_tui.files.paths import Paths
+from mnemo_tui.services import browse, install, memories, reminders, remote, skills, sync
+from mnemo_tui.services.context import Mnemo
+from tests.support import git
+from tests.tui import demo
+from tests.tui.driver import running
+
+
+def active(mnemo):
+    return [each.text for each in browse.find(mnemo, Selection())]
+
+
+async def test_lint_fixes_move_the_score_and_undo_moves_it_back(mnemo, clock):
+    demo.fill(mnemo, clock)
+    async with running(mnemo) as app:
+        await app.press("3")
+        assert app.shows("Health 81")
+        assert app.shows("port 8410 in development +│ The API listens on port 8420")
+        await app.press(">")
+        assert app.shows("Health 91")
+        assert memories.get(mnemo, 7).status is Status.ARCHIVED
+        await app.press("u")
+        assert app.shows("Health 81")
+        await app.press("g", "M", "ctrl+s", "F", "v", "x")
+        assert app.shows("Health 100")
+        assert "Nothing to mend" in app.screen
+
+
+async def test_dream_and_calibrate_write_only_after_their_preview(mnemo, add, clock, make_repo):
+    add("A passing thought", privacy=Privacy.EPHEMERAL)
+    clock.advance(days=8)
+    repo = make_repo("shop")
+    (repo / "package.json").write_text('{"name": "shop", "scripts": {"test": "vitest"}}')
+    async with running(mnemo.at(repo)) as app:
+        await app.press("3", "Z")
+        assert "A passing thought" in app.screen
+        assert active(mnemo)
+        await app.press("y", "C")
+        assert "Calibrate shop" in app.screen
+        assert not active(mnemo)
+        await app.press("y")
+    assert any("shop" in text or "test" in text for text in active(mnemo))
+
+
+async def test_each_dashboard_figure_leads_to_its_memories(mnemo, clock):
+    demo.fill(mnemo, clock)
+    async with running(mnemo, (120, 40)) as app:
+        await app.press("5", "j", "j", "j", "enter")
+        assert [text[:9] for text in app.listed] == ["Map tiles", "The stagi"]
+        await app.press("5", "tab", "enter")
+        assert [text[:8] for text in app.listed] == ["Maya Lin"]
+        await app.press("5", "tab", "tab", "h", "enter")
+        assert len(app.listed) == 4
+        await app.press("escape")
+        assert len(app.listed) == 23
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        (["<"], ["Port is 2"]),
+        ([">"], ["Port is 3"]),
+        (["b"], ["Port is 3", "Port is 2"]),
+        (["e", "0", "ctrl+s"], ["Port is 20"]),
+    ],
+)
+async def test_a_file_conflict_is_resolved(mnemo, add, home, keys, expected):
+    add("Port is 1")
+    file = home / "CLAUDE.md"
+    sync.link(mnemo, file)
+    file.write_text(file.read_text().replace("Port is 1", "Port is 2"))
+    memories.edit(mnemo, 1, text="Port is 3")
+    async with running(mnemo) as app:
+        await app.press("6", "enter")
+        assert app.shows("Port is 2 +│ Port is 3")
+        await app.press(*keys)
+        assert "synced" in app.screen
+    assert active(mnemo) == expected
+
+
+async def test_a_file_is_linked_released_and_unlinked(mnemo, add, home):
+    add("Use pnpm")
+    file = home / "NOTES.md"
+    async with running(mnemo) as app:
+        await app.press("6")
+        await app.type("a~/NOTES.md", "enter")
+        assert "Use pnpm" in file.read_text()
+        file.write_text("")
+        await app.press("r")
+        assert "held" in app.screen
+        await app.press("enter", "enter")
+        assert "Use pnpm" in file.read_text()
+        await app.press("d", "y")
+    assert sync.links(mnemo) == []
+
+
+async def test_the_remote_is_added_synced_and_its_conflict_resolved(mnemo, add, home, clock):
+    add("Port is 1")
+    git(home, "init", "--bare", "remote.git")
+    laptop = Mnemo.open(Paths.locate(home / "laptop"), cwd=home, clock=clock)
+    async with running(mnemo) as app:
+        await app.press("6", "G", "enter")
+        await app.type("remote.git", "enter")
+        await app.press("S")
+        remote.add(laptop, "remote.git")
+        remote.sync(laptop)
+        memories.edit(laptop, 1, text="Port is 2")
+        remote.sync(laptop)
+        memories.edit(mnemo, 1, text="Port is 3")
+        await app.press("S")
+        assert app.shows("1 conflict")
+        await app.press("G", "enter", "e", "backspace", "4", "ctrl+s")
+    laptop.close()
+    assert active(mnemo) == ["Port is 4"]
+    assert remote.conflicts(mnemo) == []
+
+
+async def test_an_agent_is_connected_and_disconnected_after_a_preview(mnemo, add, home):
+    add("Use pnpm")
+    async with running(mnemo) as app:
+        await app.press("7", "enter")
+        assert "~/.claude/CLAUDE.md" in app.screen
+        assert not (home / ".claude").exists()
+        await app.press("y")
+        assert install.states(mnemo)[0].installed
+        await app.press("escape", "d", "y")
+    assert not install.states(mnemo)[0].installed
+
+
+async def test_previews_show_what_an_agent_gets_and_the_protocol_is_edited(mnemo, add):
+    add("Invoices are retried by the nightly worker")
+    async with running(mnemo, (140, 40)) as app:
+        await app.press("7")
+        await app.click("At the start of a session")
+        assert app.shows("of 6,000 characters · 1 memory")
+        await app.press("j")
+        await app.type("/which nightly worker retries the invoices")
+        assert app.shows("Invoices are retried by the nightly worker")
+        await app.press("escape", "j", "e")
+        await app.type("Be brief. ", "ctrl+s")
+        assert skills.text(mnemo, skills.PROTOCOL).startswith("Be brief. ")
+        await app.press("R", "y")
+    assert not skills.is_edited(mnemo, skills.PROTOCOL)
+
+
+async def test_reminders_are_set_dismissed_and_set_again(mnemo):
+    def statuses():
+        return [each.status for each in reminders.listing(mnemo, everything=True)]
+
+    async with running(mnemo) as app:
+        await app.press("8")
+        await app.type("adeploy", "enter", *"Migrate first", "enter")
+        assert "deploy → Migrate first" in app.screen
+        await app.press("d")
+        assert statuses() == [ReminderStatus.DISMISSED]
+        await app.press("enter", "P")
+        assert statuses() == [ReminderStatus.PENDING]
+    assert not mnemo.config.reminders.predictions
+
+
+async def test_first_run_offers_what_was_found_and_names_the_missing_model(
+    mnemo, home, monkeypatch
+):
+    graph = home / "memory.jsonl"
+    entity = {
+        "type": "entity",
+        "name": "Maya",
+        "entityType": "person",
+        "observations": ["Likes tea"],
+    }
+    graph.write_text(json.dumps(entity))
+    monkeypatch.setenv("MEMORY_FILE_PATH", str(graph))
+    async with running(mnemo) as app:
+        for text in ("Connect your agents", "Fetch the search model", "no model: keywords only"):
+            assert text in app.screen
+        await app.press("j", "enter", "y")
+        await app.notice_changes()
+        assert app.listed == ["Likes tea"]
+        assert "Welcome" not in app.screen
