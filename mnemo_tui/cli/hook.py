@@ -1,13 +1,10 @@
 """`mnemo hook`."""
 
-import sys
-
 import click
 
-from mnemo_tui.cli.output import say
-from mnemo_tui.core.errors import InvalidError, describe
-from mnemo_tui.files import error_log
+from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.files.paths import Paths
+from mnemo_tui.hooks import command
 
 
 class _NeverFailing(click.Command):
@@ -17,7 +14,7 @@ class _NeverFailing(click.Command):
         try:
             return super().parse_args(ctx, args)
         except click.UsageError as error:
-            _report(ctx.obj, InvalidError(error.format_message()))
+            command.report(ctx.obj, InvalidError(error.format_message()))
             ctx.exit(0)
 
 
@@ -34,17 +31,4 @@ def hook_command(paths: Paths, agent: str | None) -> None:
     Example:
       echo '{"hook_event_name": "SessionStart"}' | mnemo hook
     """
-    try:
-        from mnemo_tui.hooks.answer import answer
-
-        if sys.stdin.isatty():
-            say("Agents run this with an event on standard input. `mnemo brief` shows the brief.")
-        elif (data := sys.stdin.buffer.read()).strip() and (reply := answer(paths, data, agent)):
-            click.echo(reply)
-    except Exception as error:
-        _report(paths, error)
-
-
-def _report(paths: Paths, error: Exception) -> None:
-    error_log.record(paths.log, "hook", error)
-    say(f"mnemo: {describe(error)}")
+    command.run(paths, agent)

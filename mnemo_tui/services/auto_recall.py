@@ -8,7 +8,7 @@ from mnemo_tui.agents.instructions import Loaded
 from mnemo_tui.core import framing
 from mnemo_tui.core.budget import Budget
 from mnemo_tui.core.memory import Memory
-from mnemo_tui.services import memories, reminders, search
+from mnemo_tui.services import reminders, search
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import sessions
 
@@ -33,14 +33,21 @@ def preview(mnemo: Mnemo, prompt: str, agent: str | None = None) -> Recall:
 
 def for_session(mnemo: Mnemo, prompt: str, agent: str | None) -> Recall:
     """What to add to a prompt of `mnemo.session`, with any reminders that it sets off."""
-    session = mnemo.session
-    told = sessions.told(mnemo.db, session) if session else set()
+    told = sessions.told(mnemo.db, mnemo.session) if mnemo.session else set()
     recall = _governed(mnemo, prompt, agent, told, _reminder_lines(mnemo, prompt))
-    if session and recall.memories:
-        ids = [each.id for each in recall.memories]
-        mnemo.db.write_if_free(lambda: sessions.note_told(mnemo.db, session, ids, mnemo.now()))
-    memories.note_use(mnemo, recall.memories)
+    if recall.memories:
+        _note_told(mnemo, recall.memories)
     return recall
+
+
+def _note_told(mnemo: Mnemo, told: Sequence[Memory]) -> None:
+    # Most prompts bring up nothing, and should not pay for loading the write gate.
+    from mnemo_tui.services import memories
+
+    memories.note_use(mnemo, told)
+    if session := mnemo.session:
+        ids = [each.id for each in told]
+        mnemo.db.write_if_free(lambda: sessions.note_told(mnemo.db, session, ids, mnemo.now()))
 
 
 def _governed(

@@ -3,7 +3,6 @@
 from datetime import timedelta
 from itertools import groupby
 
-from mnemo_tui.core import consent
 from mnemo_tui.core.actor import Actor
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import prompt_buffer as rows
@@ -19,6 +18,8 @@ def add(mnemo: Mnemo, prompt: str) -> None:
     db, session = mnemo.db, mnemo.session
     if not (session and mnemo.config.hooks.capture) or sessions.has_flag(db, session, "muted"):
         return
+    from mnemo_tui.core import consent
+
     waiting = rows.of_session(db, session)
     kept = consent.permitted([*(each.text for each in waiting), prompt])
     with db.write():

@@ -1,17 +1,16 @@
 """What an agent is told when a session starts, within a budget."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from mnemo_tui.agents import catalog
 from mnemo_tui.agents.instructions import Loaded
 from mnemo_tui.core.budget import Budget
 from mnemo_tui.core.memory import Memory
-from mnemo_tui.core.selection import Selection
-from mnemo_tui.services import access, browse, checkpoints
+from mnemo_tui.services import access, checkpoints
 from mnemo_tui.services.brief import candidates
 from mnemo_tui.services.brief.page import Page
-from mnemo_tui.services.brief.sections import FOR_TASK, PINNED, STANDING, Section
+from mnemo_tui.services.brief.sections import FOR_TASK, PINNED
 from mnemo_tui.services.context import Mnemo
 
 _HITS_FOR_TASK = 5
@@ -44,10 +43,10 @@ def compose(mnemo: Mnemo, *, task: str | None = None, agent: str | None = None) 
         page.add_checkpoint(checkpoint)
     if task and task.strip() and totals:
         page.fill({FOR_TASK: _closest(mnemo, task)}, share=0.6)
-    pinned = browse.ids(mnemo, replace(recallable, pinned=True), candidates.BY_WORTH)
-    page.fill({PINNED: candidates.loading(mnemo, pinned)}, share=0.8)
-    page.fill({each: _standing(mnemo, recallable, each, totals) for each in STANDING})
-    page.fill({PINNED: candidates.loading(mnemo, pinned)})
+    # Pins come first, but leave the other sections a little before they take what remains.
+    page.fill({PINNED: candidates.pinned(mnemo, recallable)}, share=0.8)
+    page.fill(candidates.standing(mnemo, recallable))
+    page.fill({PINNED: candidates.pinned(mnemo, recallable)})
 
     text, cut = page.render(), page.cut()
     return Brief(
@@ -67,12 +66,3 @@ def _closest(mnemo: Mnemo, task: str) -> Iterator[Memory]:
 
     hits = search.search(mnemo, task, limit=_HITS_FOR_TASK, unasked=True, count_use=False)
     return (hit.memory for hit in hits)
-
-
-def _standing(
-    mnemo: Mnemo, recallable: Selection, section: Section, totals: dict[Section, int]
-) -> Iterator[Memory]:
-    if section not in totals:
-        return iter(())
-    selection = replace(recallable, categories=section.categories, pinned=False)
-    return candidates.in_turn(mnemo, selection, section.newest_first)

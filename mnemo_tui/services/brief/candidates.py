@@ -1,23 +1,18 @@
 """The order in which memories compete for a place in the brief."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
-from itertools import islice, zip_longest
+from itertools import islice
 
 from mnemo_tui.core.memory import Category, Memory
 from mnemo_tui.core.selection import Order, Selection
 from mnemo_tui.services import browse
-from mnemo_tui.services.brief.sections import Section, section_of
+from mnemo_tui.services.brief.sections import STANDING, Section, section_of
 from mnemo_tui.services.context import Mnemo
 
-BY_WORTH = Order.IMPORTANCE
-
-_LATEST = 3
-_PAGE = 40
-# More than a brief and the instruction files beside it can hold.
-_MOST = 600
+_LATEST = 5
+_FIRST_PAGE = 50
 
 
 def totals(mnemo: Mnemo, selection: Selection) -> dict[Section, int]:
@@ -27,20 +22,32 @@ def totals(mnemo: Mnemo, selection: Selection) -> dict[Section, int]:
     return counts
 
 
-def in_turn(mnemo: Mnemo, selection: Selection, newest_first: bool) -> Iterator[Memory]:
-    """The best first, but the latest corrections and additions cannot be crowded out by them."""
-    first = partial(browse.ids, mnemo)
-    if newest_first:
-        orders = [first(selection, Order.UPDATED, _MOST)]
-    else:
-        orders = [first(selection, BY_WORTH, _MOST), first(selection, Order.UPDATED, _LATEST)]
-    corrections = first(replace(selection, corrects=True), Order.UPDATED, _LATEST)
-    turns = zip_longest(corrections, *orders)
-    return loading(mnemo, dict.fromkeys(each for turn in turns for each in turn if each))
+def pinned(mnemo: Mnemo, selection: Selection) -> Iterator[Memory]:
+    # Naming the categories lets SQLite go straight to the pins in its index.
+    pins = replace(selection, categories=tuple(Category), pinned=True)
+    return _best_first(mnemo, pins, Order.IMPORTANCE)
 
 
-def loading(mnemo: Mnemo, ids: Iterable[int]) -> Iterator[Memory]:
-    """Read memories only as far as the brief gets."""
-    remaining = iter(ids)
-    while page := list(islice(remaining, _PAGE)):
-        yield from browse.load(mnemo, page)
+def standing(mnemo: Mnemo, selection: Selection) -> dict[Section, Iterator[Memory]]:
+    """The best first, but the latest corrections and changes cannot be crowded out by them."""
+    corrections = browse.ids(mnemo, replace(selection, corrects=True), Order.UPDATED, _LATEST)
+    news = browse.load(mnemo, corrections + browse.ids(mnemo, selection, Order.UPDATED, _LATEST))
+
+    def offers(section: Section) -> Iterator[Memory]:
+        own = replace(selection, categories=section.categories, pinned=False)
+        best = _best_first(mnemo, own, Order.UPDATED if section.newest_first else Order.IMPORTANCE)
+        for memory in news:
+            if memory.category in section.categories and not memory.pinned:
+                yield memory
+                yield from islice(best, 1)
+        yield from best
+
+    return {section: offers(section) for section in STANDING}
+
+
+def _best_first(mnemo: Mnemo, selection: Selection, order: Order) -> Iterator[Memory]:
+    """Read only as far as the brief gets, which is rarely beyond the first page."""
+    done, limit = 0, _FIRST_PAGE
+    while ids := browse.ids(mnemo, selection, order, limit)[done:]:
+        yield from browse.load(mnemo, ids)
+        done, limit = limit, limit * 4

@@ -1,0 +1,49 @@
+"""The hook as a process. The agent waits for it on every prompt, so it starts lean."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+
+from mnemo_tui.core.errors import describe
+from mnemo_tui.files import error_log
+from mnemo_tui.files.paths import Paths
+
+_PATH_OPTIONS = ("--home", "--config", "--model-cache")
+
+
+def run_if_called(arguments: list[str]) -> bool:
+    """Run a hook spelled as agents call it, without click. Any other line is left to click."""
+    words, paths = list(arguments), {}
+    while len(words) > 2 and words[0] in _PATH_OPTIONS:
+        paths[words[0]], words = Path(words[1]), words[2:]
+    match words:
+        case ["hook"] | ["hook", "--agent", _]:
+            agent = words[2] if words[1:] else None
+        case _:
+            return False
+    # A process this short gains nothing from collecting garbage, or from a pool of BLAS threads.
+    gc.disable()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    run(Paths.locate(*map(paths.get, _PATH_OPTIONS)), agent)
+    gc.freeze()
+    return True
+
+
+def run(paths: Paths, agent: str | None) -> None:
+    """Answer the event on standard input. Never raises."""
+    try:
+        from mnemo_tui.hooks.answer import answer
+
+        if sys.stdin.isatty():
+            print("Agents run this with an event as input; try `mnemo brief`.", file=sys.stderr)
+        elif (data := sys.stdin.buffer.read()).strip() and (reply := answer(paths, data, agent)):
+            sys.stdout.buffer.write(f"{reply}\n".encode())
+            sys.stdout.buffer.flush()
+    except Exception as error:
+        report(paths, error)
+
+
+def report(paths: Paths, error: Exception) -> None:
+    error_log.record(paths.log, "hook", error)
+    print(f"mnemo: {describe(error)}", file=sys.stderr)
