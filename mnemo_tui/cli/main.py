@@ -1,7 +1,6 @@
 """The `mnemo` command. A subcommand's module loads only when it is called."""
 
 import io
-import os
 import sys
 from contextlib import closing
 from importlib import import_module
@@ -152,9 +151,6 @@ def _keep_up(ctx: click.Context, /, *_: object, **__: object) -> None:
 
 
 def main() -> None:
-    if sys.getfilesystemencoding() == "ascii":
-        # Arguments and file names could hold no Chinese, which only a new interpreter can mend.
-        os.execv(sys.executable, [sys.executable, "-P", "-Xutf8", "-m", "mnemo_tui", *sys.argv[1:]])
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")

@@ -33,7 +33,8 @@ _RELATIVE_PATH = re.compile(
 _CUES = {
     Category.IDENTITY: cues(
         r"my name|name is|call me|i am an?|i'm an?|user is an?|i (?:live|work) (?:in|at|as|for)"
-        r"|lives in|works (?:at|as)|my (?:time ?zone|pronouns|birthday|role|job)|native language",
+        r"|(?:^|user |he |she )(?:lives in|works (?:at|as))"
+        r"|my (?:time ?zone|pronouns|birthday|role|job)|native language",
         "我叫|名字是|我是一[名个位]|用户是|住在|我的时区|母语|角色设定",
     ),
     Category.CASE: cues(
@@ -41,8 +42,9 @@ _CUES = {
         "根因|原因是|解决办法|解决方法|修复方法|排查",
     ),
     Category.EVENT: cues(
-        r"yesterday|today|last (?:week|month|night)|decided|migrated|released|shipped|outage",
-        "昨天|今天|上周|上个月|决定|上线了|发布了|迁移到",
+        r"yesterday|today|last (?:week|month|night)|decided|migrated|released|shipped|outage"
+        r"|^(?:we |i )?(?:deployed|upgraded|switched|moved|removed|added|merged|fixed|rewrote|rolled)",
+        "昨天|今天|上周|上个月|决定|上线了|发布了|部署了|升级了|修复了|迁移到",
     ),
     Category.CODING_STYLE: cues(
         r"indent\w*|tabs|semicolons?|(?:single|double) quotes|docstrings?|line length"

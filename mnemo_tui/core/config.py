@@ -1,6 +1,5 @@
 """The settings and their defaults. docs/configuration.md describes each one."""
 
-import difflib
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
@@ -133,6 +132,8 @@ def kind_of(key: str) -> type[Value]:
         return str
     defaults = flatten(Config())
     if key not in defaults:
+        import difflib
+
         close = difflib.get_close_matches(key.lower(), defaults, n=1)
         hint = f"did you mean {close[0]}?" if close else "docs/configuration.md lists them all"
         raise ConfigError(f"unknown setting {key}; {hint}")

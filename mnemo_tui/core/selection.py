@@ -37,8 +37,8 @@ class Selection:
     event: str | None = None
     successor: str | None = None
     derived_from: str | None = None
-    corrects: bool | None = None
-    """Whether the memory superseded another."""
+    corrects: bool = False
+    """Only memories that superseded another."""
     created_from: datetime | None = None
     created_before: datetime | None = None
     unused_since: datetime | None = None

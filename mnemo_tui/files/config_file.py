@@ -1,6 +1,5 @@
 """config.toml on disk."""
 
-import tomllib
 from pathlib import Path
 
 from mnemo_tui.core.config import Config, Value, from_tables
@@ -48,6 +47,8 @@ class ConfigFile:
         replace_file(self.path, decoded.encode(text), was=data, private=True)
 
     def _parse(self, decoded: Decoded) -> Config:
+        import tomllib
+
         try:
             return from_tables(tomllib.loads(decoded.unix_text))
         except (tomllib.TOMLDecodeError, ConfigError, RecursionError) as error:

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import platformdirs
-
 
 @dataclass(frozen=True)
 class Paths:
@@ -21,9 +19,9 @@ class Paths:
     ) -> Self:
         """Arguments win over the environment, and that over the platform's user folders."""
         home = home or _from_environment("MNEMO_HOME")
-        config_folder = home or platformdirs.user_config_path("mnemo", appauthor=False)
+        home, config_folder = (home, home) if home else _user_folders()
         found = (
-            home or platformdirs.user_data_path("mnemo", appauthor=False),
+            home,
             config or _from_environment("MNEMO_CONFIG") or config_folder / "config.toml",
             model_cache or _hugging_face_cache(),
         )
@@ -67,6 +65,13 @@ def make_private_folder(folder: Path) -> Path:
         make_private_folder(folder.parent)
         folder.mkdir(mode=0o700, exist_ok=True)
     return folder
+
+
+def _user_folders() -> tuple[Path, Path]:
+    from platformdirs import PlatformDirs
+
+    folders = PlatformDirs("mnemo", appauthor=False)
+    return folders.user_data_path, folders.user_config_path
 
 
 def _from_environment(name: str) -> Path | None:

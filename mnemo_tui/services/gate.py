@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from types import TracebackType
 from typing import Self, TypeVar, Unpack
 from uuid import uuid4
@@ -97,7 +97,7 @@ class Change:
 
     def create(self, draft: Draft) -> Memory:
         self._refuse_forgotten(draft.origin)
-        state = self._settled(None, complete(self.mnemo, draft))
+        state = self._settled(None, complete(self.mnemo, draft), draft.origin.created_at)
         return self._write(None, [self._revision(None, state)], draft.origin)
 
     def update(self, memory: Memory, **edits: Unpack[Edits]) -> Memory:
@@ -135,7 +135,7 @@ class Change:
             return before.reviewed and not changed & VOUCHED_FOR
         return before.reviewed or "text" in changed
 
-    def _settled(self, before: Memory | None, state: State) -> State:
+    def _settled(self, before: Memory | None, state: State, since: datetime | None = None) -> State:
         """Check a wanted state, and add what follows from it."""
         state = replace(state, tags=tidy_tags(state.tags), trust=round(state.trust, 6))
         reworded = before is None or before.texts != state.texts
@@ -146,7 +146,8 @@ class Change:
         if reworded and self.mnemo.actor.is_agent and _is_suspicious(state):
             state = replace(state, status=Status.PENDING_REVIEW)
         if state.privacy is Privacy.EPHEMERAL and state.expires_at is None:
-            return replace(state, expires_at=self.mnemo.now() + EPHEMERAL_LIFE)
+            now = self.mnemo.now()
+            return replace(state, expires_at=min(since or now, now) + EPHEMERAL_LIFE)
         if before and before.privacy is Privacy.EPHEMERAL and state.privacy is not before.privacy:
             return replace(state, expires_at=None)
         return state

@@ -40,13 +40,15 @@ _CONDITIONS = {
     "event": "event = ?",
     "successor": "successor = ?",
     "derived_from": "derived_from = ?",
-    "corrects": "(uuid IN (SELECT successor FROM memories INDEXED BY memories_by_successor"
-    " WHERE successor IS NOT NULL AND status = 'superseded')) = ?",
     "created_from": "created_at >= ?",
     "created_before": "created_at < ?",
     "unused_since": "coalesce(last_accessed_at, created_at) < ?",
     "unexpired_at": "(expires_at IS NULL OR expires_at > ?)",
 }
+_CORRECTS = (
+    "uuid IN (SELECT successor FROM memories INDEXED BY memories_by_successor"
+    " WHERE successor IS NOT NULL AND status = 'superseded')"
+)
 
 
 def where(selection: Selection, *, by_age: bool = False) -> tuple[str, list[Any]]:
@@ -66,6 +68,8 @@ def where(selection: Selection, *, by_age: bool = False) -> tuple[str, list[Any]
         if (value := getattr(selection, name)) is not None:
             conditions.append(condition)
             parameters.append(to_column(value))
+    if selection.corrects:
+        conditions.append(_CORRECTS)
     if selection.ids is not None:
         conditions.append(f"id {IN_LIST}")
         parameters.append(as_list(selection.ids))

@@ -43,7 +43,10 @@ CREATE TABLE memories (
     text_hash INTEGER NOT NULL, -- finds an identical text without a second copy of it in an index
     text TEXT NOT NULL
 );
-CREATE INDEX memories_by_place ON memories (status, scope, category);
+-- Wide enough to count and order what an agent may recall without reading a row.
+CREATE INDEX memories_by_place ON memories (
+    status, scope, category, pinned, importance, trust, updated_at, privacy, expires_at
+);
 CREATE INDEX memories_by_age ON memories (created_at, id, status, scope, category);
 CREATE INDEX memories_by_text ON memories (text_hash);
 CREATE INDEX memories_by_event ON memories (event);
