@@ -1,13 +1,10 @@
 """Many processes on one store."""
 
 import json
-import os
 import random
-import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from itertools import count
 
 import pytest
@@ -17,6 +14,7 @@ from mnemo_tui.core.selection import Selection
 from mnemo_tui.services import browse, doctor, memories, sync
 from mnemo_tui.services.gate import Change
 from tests.support import MNEMO, eventually
+from tests.terminal import Terminal
 
 
 def stored_texts(mnemo):
@@ -27,12 +25,6 @@ def write_import_file(path, size):
     lines = (json.dumps({"text": f"Imported fact number {number}"}) for number in range(size))
     path.write_text("\n".join(lines))
     return path
-
-
-def drain(terminal):
-    with suppress(OSError):
-        while os.read(terminal, 65536):
-            pass
 
 
 def test_four_servers_start_at_once_on_a_new_store(mnemo, serve):
@@ -66,12 +58,9 @@ def test_a_long_job_lets_other_writers_in(mnemo):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the app needs a pseudo-terminal")
 def test_nothing_acknowledged_is_lost_when_everyone_is_killed_at_random(mnemo, home, serve, cli):
-    import pty
-
     chance, acknowledged = random.Random(9), {}
     source, linked = write_import_file(home / "facts.jsonl", 1500), home / "CLAUDE.md"
     linked.write_text("# Mine\n")
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     agents_done = threading.Event()
 
     def agent(name, lives):
@@ -88,25 +77,21 @@ def test_nothing_acknowledged_is_lost_when_everyone_is_killed_at_random(mnemo, h
                 except (ConnectionError, json.JSONDecodeError):
                     break
 
-    def bystander(arguments, delays, **streams):
+    def bystander(arguments, delays):
         for delay in delays:
-            with subprocess.Popen([*MNEMO, *arguments], **streams) as process:
+            with Terminal([*MNEMO, *arguments]) as terminal:
                 agents_done.wait(delay)
-                code = process.poll()
-                process.kill()
-            assert not code
+                assert not terminal.process.poll()
 
     def delays(longest):
         return [chance.uniform(longest / 4, longest) for _ in range(2)]
 
-    screen, terminal = pty.openpty()
-    threading.Thread(target=drain, args=(screen,), daemon=True).start()
     with ThreadPoolExecutor(12) as pool:
         others = [
             pool.submit(cli, "link", linked),
-            pool.submit(bystander, ["import", source], delays(4), **quiet),
-            pool.submit(bystander, ["watch"], delays(5), **quiet),
-            pool.submit(bystander, [], delays(8), stdin=terminal, stdout=terminal, stderr=terminal),
+            pool.submit(bystander, ["import", source], delays(4)),
+            pool.submit(bystander, ["watch"], delays(5)),
+            pool.submit(bystander, [], delays(8)),
         ]
         try:
             for job in [pool.submit(agent, name, delays(0.4)) for name in range(8)]:
@@ -115,8 +100,6 @@ def test_nothing_acknowledged_is_lost_when_everyone_is_killed_at_random(mnemo, h
             agents_done.set()
         for job in others:
             job.result()
-    os.close(terminal)
-    os.close(screen)
 
     cli("import", source)
     texts = stored_texts(mnemo)
