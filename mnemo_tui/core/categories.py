@@ -43,7 +43,7 @@ _CUES = {
     ),
     Category.EVENT: cues(
         r"yesterday|today|last (?:week|month|night)|decided|migrated|released|shipped|outage"
-        r"|^(?:we |i )?(?:deployed|upgraded|switched|moved|removed|added|merged|fixed|rewrote|rolled)",
+        r"|^(?:we |i )?(?:deployed|upgraded|switched|moved|removed|added|merged|fixed|rewrote)",
         "昨天|今天|上周|上个月|决定|上线了|发布了|部署了|升级了|修复了|迁移到",
     ),
     Category.CODING_STYLE: cues(
