@@ -126,7 +126,7 @@ def resolve_conflict(mnemo: Mnemo, memory_id: int, keep: str | None, text: str |
 @yes_option
 @pass_mnemo
 def clean_history(mnemo: Mnemo, yes: bool) -> None:
-    """Drop the remote's git history, and with it every forgotten text.
+    """Drop the remote's history, with its forgotten texts.
 
     This syncs, then force-pushes one commit with the current files. Other machines need do nothing.
     """

@@ -87,6 +87,8 @@ def _combined(winner: State, loser: State, base: State | None) -> State:
     values.update(
         status=lifecycle.status, successor=lifecycle.successor, tags=tuple(tags[:MAX_TAGS])
     )
+    if winner.text != loser.text:
+        values.update(summary=source("text").summary)
     if base is None:
         values.update(pinned=winner.pinned or loser.pinned)
     if base is None or not (winner.privacy.may_leave and loser.privacy.may_leave):

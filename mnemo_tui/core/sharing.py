@@ -98,4 +98,4 @@ def check_url(url: str) -> None:
 def _leaves(revision: Revision) -> bool:
     state = revision.state
     # A secret can be in a store that is older than the rule which finds it.
-    return state.privacy.may_leave and not any(map(find_secret, (state.text, *state.tags)))
+    return state.privacy.may_leave and not any(map(find_secret, state.texts))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from mnemo_tui.core.checkpoint import Checkpoint
+from mnemo_tui.core.checkpoint import Checkpoint, check_checkpoint
 from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.limits import check_state
 from mnemo_tui.core.memory import Origin
@@ -116,7 +116,7 @@ def read_revision(name: Name, data: bytes) -> RevisionFile:
     if not revision.state.privacy.may_leave:
         raise RefusedError(f"a {revision.state.privacy} memory does not travel")
     check_state(revision.state)
-    refuse_secrets(revision.state.text)
+    refuse_secrets(*revision.state.texts)
     return RevisionFile(revision, origin, _project(values))
 
 
@@ -129,6 +129,7 @@ def read_checkpoint(name: Name, data: bytes) -> tuple[Checkpoint, SharedProject 
     checkpoint = native.checkpoint_from_json(values)
     if checkpoint.uuid != name.item.uuid:
         raise InvalidError("its name and its content disagree")
+    check_checkpoint(checkpoint)
     return checkpoint, _project(values)
 
 

@@ -57,6 +57,11 @@ def test_an_approval_does_not_vouch_for_what_an_agent_wrote_elsewhere():
     assert merged == replace(waiting.state, text="Port 666")
 
 
+def test_a_summary_goes_with_the_text_that_it_sums_up():
+    merged = merge(child(ROOT, "a", summary="One"), child(ROOT, "b", text="Port 2"), ROOT).state
+    assert (merged.text, merged.summary) == ("Port 2", None)
+
+
 def test_the_users_text_is_shown_and_only_a_person_settles_the_conflict():
     guess = child(ROOT, "a", "agent:codex", text="Port 2", reviewed=False)
     own = child(ROOT, "b", text="Port 3")

@@ -10,9 +10,10 @@ import pytest
 
 from mnemo_tui.core.errors import MnemoError, RefusedError
 from mnemo_tui.core.memory import Privacy
+from mnemo_tui.core.sharing import Item, Kind
 from mnemo_tui.files import git_clone
 from mnemo_tui.formats import remote_layout as layout
-from mnemo_tui.services import remote, settings
+from mnemo_tui.services import checkpoints, remote, settings
 from tests.remote.machines import sync
 from tests.support import git
 
@@ -162,13 +163,18 @@ def test_well_formed_files_still_have_to_pass_the_gate(hub, laptop, desktop):
         forged = [replace(model.revision, uuid=str(uuid4()), state=each) for each in states]
         own_parent = str(uuid4())
         forged.append(replace(model.revision, uuid=own_parent, parent=own_parent))
+        leaky = replace(checkpoints.save(laptop.mnemo, "Keys"), summary=f"Use {MADE_UP_KEY}")
+        path = tree / layout.Name(Item(Kind.CHECKPOINT, leaky.uuid), layout.Role.CONTENT).path
+        path.parent.mkdir(parents=True)
+        path.write_bytes(layout.write_checkpoint(leaky, None))
         for revision in forged:
             data = layout.write_revision(replace(model, revision=revision))
             (tree / name._replace(revision=revision.uuid).path).write_bytes(data)
 
     problems = desktop.sync().problems
 
-    assert len(problems) == len(forged)
+    assert len(problems) == len(forged) + 1
+    assert checkpoints.latest(desktop.mnemo) is None
     assert MADE_UP_KEY not in str(problems)
     assert desktop.past_texts() == {"The queue is Redis"}
 

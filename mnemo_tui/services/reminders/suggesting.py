@@ -43,17 +43,17 @@ def _plan(mnemo: Mnemo, scopes: tuple[str, ...]) -> _Plan:
         elif fresh.action not in explicit:
             new.append(fresh)
     backed = {each.id for each in standing + changed}
-    moot = [
-        each for each in rows.find(db, scopes, [ReminderStatus.SUGGESTED]) if each.id not in backed
-    ]
-    # One that has had its term keeps its row, or its signal would bring it straight back.
-    changed += [
-        replace(each, status=ReminderStatus.EXPIRED) for each in moot if each.has_lapsed(now)
-    ]
     room = max(prediction.MAX_SUGGESTIONS - len(standing), 0)
-    return _Plan(
-        standing, changed + new[:room], [each.id for each in moot if not each.has_lapsed(now)]
-    )
+    plan = _Plan(standing, to_save=changed + new[:room], to_delete=[])
+    for each in rows.find(db, scopes, [ReminderStatus.SUGGESTED]):
+        if each.id in backed:
+            continue
+        # One that has had its term keeps its row, or its signal would bring it straight back.
+        if each.has_lapsed(now):
+            plan.to_save.append(replace(each, status=ReminderStatus.EXPIRED))
+        else:
+            plan.to_delete.append(each.id)
+    return plan
 
 
 def _apply(mnemo: Mnemo, plan: _Plan) -> None:

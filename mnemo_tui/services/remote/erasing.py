@@ -17,33 +17,35 @@ from mnemo_tui.store import memories, revisions, tombstones
 
 
 def follow_markers(mnemo: Mnemo, snapshot: Snapshot, items: Sequence[Item], tally: Tally) -> None:
-    db = mnemo.db
-    uuids = [item.uuid for item in items if snapshot.is_forgotten(item)]
+    held = {item: memory for item in items if (memory := _marked_memory(mnemo, snapshot, item))}
     # Forgetting reaches as far as it would have here: this machine may have built on a memory.
-    forgotten = forget.reach(mnemo, [m.id for each in uuids if (m := memories.by_uuid(db, each))])
+    forgotten = forget.reach(mnemo, [held[item].id for item in filter(snapshot.is_forgotten, held)])
     withdrawn = [
         memory
-        for item in items
-        if (markers := snapshot.revisions(item, Role.WITHDRAWN))
-        and (memory := memories.by_uuid(db, item.uuid))
-        and _withdraw(mnemo, memory, markers)
+        for item, memory in held.items()
+        if _withdraw(mnemo, memory, snapshot.revisions(item, Role.WITHDRAWN))
     ]
     doomed = list(dict.fromkeys(forgotten + withdrawn))
+    never_held = [item for item in filter(snapshot.is_forgotten, items) if item not in held]
+    if never_held:
+        with mnemo.db.write():
+            for item in never_held:
+                tombstones.add(mnemo.db, item.uuid, None, mnemo.now())
 
     def record() -> None:
         with Change(mnemo, "remote erase", counted(len(doomed))) as change:
-            for uuid, memory_id in (
-                dict.fromkeys(uuids) | {m.uuid: m.id for m in forgotten}
-            ).items():
-                tombstones.add(db, uuid, memory_id, mnemo.now())
-            if doomed:
-                change.record()
+            change.record()
+            for memory in forgotten:
+                tombstones.add(mnemo.db, memory.uuid, memory.id, mnemo.now())
 
     if doomed:
         tally.notes += forget.erase(mnemo, doomed, record=record)
         tally.erased += len(doomed)
-    elif uuids:
-        record()
+
+
+def _marked_memory(mnemo: Mnemo, snapshot: Snapshot, item: Item) -> Memory | None:
+    marked = any(name.role is not Role.CONTENT for name in snapshot.names(item))
+    return memories.by_uuid(mnemo.db, item.uuid) if marked else None
 
 
 def _withdraw(mnemo: Mnemo, memory: Memory, markers: set[str]) -> bool:

@@ -106,7 +106,7 @@ class Intake:
 
     def _hold_if_suspicious(self, memory: Memory) -> None:
         unchecked = memory.status is Status.ACTIVE and not memory.reviewed
-        if unchecked and any(map(injection.suspicion, (memory.text, *memory.tags))):
+        if unchecked and any(map(injection.suspicion, memory.texts)):
             self._change.update(memory, status=Status.PENDING_REVIEW)
 
 

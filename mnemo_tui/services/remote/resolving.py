@@ -39,6 +39,7 @@ def resolve(mnemo: Mnemo, memory_id: int, text: str) -> Memory:
     with Change(mnemo, RESOLVE) as change:
         memory = memories.get(mnemo, memory_id)
         conflicts_of(mnemo, memory.id)
+        summary = memory.summary if text == memory.text else None
         # `update` writes nothing when the text stays, and other machines must learn of the choice.
         choice = Revision(
             uuid=str(uuid4()),
@@ -46,6 +47,6 @@ def resolve(mnemo: Mnemo, memory_id: int, text: str) -> Memory:
             action=RESOLVE,
             author=str(mnemo.actor),
             at=mnemo.now(),
-            state=replace(memory.state, text=text, reviewed=True),
+            state=replace(memory.state, text=text, summary=summary, reviewed=True),
         )
         return change.replay([choice], Origin(uuid=memory.uuid))

@@ -9,6 +9,7 @@ from mnemo_tui.core.errors import MnemoError, RefusedError, describe
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.files.git_clone import Clone
 from mnemo_tui.files.git_process import GitError
+from mnemo_tui.services import embeddings
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.remote.connection import configured, connected, note, reach, skipped_files
 from mnemo_tui.services.remote.exchange import exchange
@@ -18,6 +19,8 @@ from mnemo_tui.services.remote.snapshot import Snapshot
 from mnemo_tui.store import remote as rows
 
 _ATTEMPTS = 8
+# The next search makes a few missing vectors itself, which spares a small sync loading the model.
+_EMBEDDED_BY_A_SEARCH = 50
 
 
 def sync(mnemo: Mnemo, *, interactive: bool = False, progress: Progress = unreported) -> SyncReport:
@@ -35,6 +38,8 @@ def sync(mnemo: Mnemo, *, interactive: bool = False, progress: Progress = unrepo
             # This also covers a forgetting that found the copy in use by this sync.
             if rows.has_unsent_forgetting(mnemo.db):
                 clone.discard()
+    if tally.received > _EMBEDDED_BY_A_SEARCH:
+        embeddings.fill(mnemo, progress)
     return SyncReport(
         sent=tally.sent,
         received=tally.received,
