@@ -1,5 +1,6 @@
 """Printing how linked files stand."""
 
+import re
 import shlex
 from collections.abc import Iterator
 from difflib import unified_diff
@@ -8,6 +9,8 @@ from pathlib import Path
 from mnemo_tui.cli.output import say, show, show_json
 from mnemo_tui.core.display import counted, one_line
 from mnemo_tui.core.links import Conflict, FileReport, FileState
+
+_FILE_IN_ADVICE = re.compile(r"(?<= )FILE(?=[ `])")
 
 
 def show_reports(reports: FileReport | list[FileReport], as_json: bool) -> None:
@@ -20,7 +23,7 @@ def show_reports(reports: FileReport | list[FileReport], as_json: bool) -> None:
         for conflict in report.conflicts:
             show("\n".join(f"  {line}" for line in _sides(conflict)))
         for remark in filter(None, (*report.refusals, report.reason, *report.notes)):
-            say(f"  {remark.replace('FILE', _as_typed(report.path))}")
+            say(f"  {_as_typed(report.path).join(_FILE_IN_ADVICE.split(remark))}")
 
 
 def _as_typed(path: Path) -> str:

@@ -78,7 +78,7 @@ def install_skills(
     """Install skills (by default all) for the agents present."""
     folders = [folder] if folder else _agents_folders(mnemo, project)
     reports = [
-        skills.install(mnemo, name, each, user_level=not project)
+        skills.install(mnemo, name, each, user_level=not (project or folder))
         for name in names or skills.available(mnemo)
         for each in folders
     ]

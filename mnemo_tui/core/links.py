@@ -28,6 +28,8 @@ class Position:
 
     branch: str
     commit: str
+    """Empty before the first commit."""
+    stashes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +39,10 @@ class Link:
     target: Path
     """Where the path led when the user linked it."""
     scope: str
+    stays_global: bool = False
+    """An agent's user-level file, or one that the user said is: no repository claims it."""
     skill: str | None = None
-    found: Found
+    found: Found = Found.NOTHING
     found_block: str | None = None
     """What was inside a block that was already there, until someone else changes the file."""
     placed: bool = False

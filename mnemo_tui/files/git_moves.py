@@ -19,6 +19,16 @@ _UNDER_WAY = {
 }
 _REFLOG_DEPTH = 200
 _HEAD_LAG_SECONDS = 0.4
+_LONGEST_WRITE_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class Move:
+    """What a switch, stash or restore put in a file. Any change since is an edit or a pull."""
+
+    landed: str
+    head: str = ""
+    """The file as HEAD has it now, if it has changed since it landed."""
 
 
 @dataclass(frozen=True)
@@ -47,39 +57,56 @@ class TrackedFile:
     def position(self) -> Position | None:
         answer = self._ask("rev-parse", "HEAD", "--symbolic-full-name", "HEAD")
         if not answer:
-            return None
+            unborn = self._ask("symbolic-ref", "HEAD")
+            return Position(unborn, "") if unborn else None
         commit, _, branch = answer.partition("\n")
-        return Position(commit if branch == "HEAD" else branch, commit)
+        stashes = self._ask("rev-list", "--walk-reflogs", "refs/stash", "--") or ""
+        return Position(commit if branch == "HEAD" else branch, commit, tuple(stashes.split()))
 
-    def put_in_place(self, before: Position, now: Position, text: str) -> str | None:
-        """The version that a switch, stash or restore put in the file since `before`, if any.
-
-        Whatever separates that version from the file's present `text` is an edit or a pull.
-        """
-        if now.branch != before.branch:
-            landing = self._blob(self._last_checkout() or now.commit)
-            if landing != self._blob(before.branch):
-                return text if landing == self._present_blob() else self._content(landing)
-        if self._is_newer_than_index():
+    def last_move(self, before: Position, now: Position, text: str) -> Move | None:
+        """The switch, stash or restore that changed the file since `before`, if there was one."""
+        if landing := self._switched_to(before, now) or self._stashed_from(before, now):
+            return self._move_to(landing, text)
+        if self._is_handwritten():
             return None
         present = self._present_blob()
-        if present != self._blob(now.commit):
-            return text if present and self._was_restored(present) else None
-        if self._ask("rev-list", "-1", f"{before.commit}..HEAD", "--", self.path.name) == "":
-            return text
-        # A pull changes only a clean file: unless ours was committed, it was stashed or restored.
-        if self._committed_since(before.commit):
+        if present != self._blob("HEAD"):
+            return Move(text) if present and self._was_restored(present) else None
+        if not before.commit:
             return None
-        return self._content(self._blob(before.commit))
+        if self._ask("rev-list", "-1", f"{before.commit}..HEAD", "--", self.path.name) == "":
+            return Move(text)
+        # A pull changes only a clean file: unless ours was committed, it was stashed or restored.
+        return None if self._committed_since(before.commit) else self._move_to(before.commit, text)
 
-    def _is_newer_than_index(self) -> bool:
-        """git updates its index after it writes a file, and an editor does not."""
-        return _modified(self.path) > _modified(self.git_folder / "index")
+    def _switched_to(self, before: Position, now: Position) -> str | None:
+        if now.branch == before.branch:
+            return None
+        landing = self._last_checkout() or now.commit
+        return landing if self._blob(landing) != self._blob(before.branch) else None
+
+    def _stashed_from(self, before: Position, now: Position) -> str | None:
+        new = (each for each in now.stashes if each not in before.stashes)
+        return next(
+            (f"{each}^" for each in new if self._blob(each) != self._blob(f"{each}^")), None
+        )
+
+    def _move_to(self, landing: str, text: str) -> Move:
+        landed, head = self._blob(landing), self._blob("HEAD")
+        if landed == head == self._present_blob():
+            return Move(text)
+        return Move(self._content(landed), self._content(head))
+
+    def _is_handwritten(self) -> bool:
+        """git makes a file anew, which touches its folder, and updates the index afterwards."""
+        written = _modified(self.path)
+        in_place = written > _modified(self.path.parent) + _LONGEST_WRITE_SECONDS * 1e9
+        return in_place or written > _modified(self.git_folder / "index")
 
     def _let_head_follow(self) -> None:
         """A pull looks like a restore until HEAD moves, a moment after the index is free."""
         lag = _HEAD_LAG_SECONDS - (time.time() - _modified(self.git_folder / "index") / 1e9)
-        is_fresh = 0 < lag <= _HEAD_LAG_SECONDS and not self._is_newer_than_index()
+        is_fresh = 0 < lag <= _HEAD_LAG_SECONDS and not self._is_handwritten()
         if is_fresh and self._blob("") != self._blob("HEAD"):
             time.sleep(lag)
 

@@ -101,7 +101,9 @@ def _signature(path: Path) -> _Signature:
         status = path.stat()
     except OSError:
         return None
-    return (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    # `git init` leaves a file as it is, but changes which memories it may show.
+    beside_git = os.path.lexists(path.parent / ".git")
+    return (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns, beside_git)
 
 
 def _inode(folder: Path) -> int:

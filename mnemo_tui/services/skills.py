@@ -120,7 +120,7 @@ def update(
 
 def _update(mnemo: Mnemo, link: Link, take: bool) -> FileReport:
     try:
-        moved = not link.is_user_level and _merge_project_copy(mnemo, link, take)
+        moved = _merge_copy(mnemo, link, take)
     except passes.FILE_FAULTS as error:
         return reports.of_failure(link, error)
     report = passes.sync_link(mnemo, link.id)
@@ -129,12 +129,13 @@ def _update(mnemo: Mnemo, link: Link, take: bool) -> FileReport:
     return replace(report, exported=report.exported + moved)
 
 
-def _merge_project_copy(mnemo: Mnemo, link: Link, take: bool) -> bool:
+def _merge_copy(mnemo: Mnemo, link: Link, take: bool) -> bool:
+    """Do what a pass does not do unasked, and say whether that changed anything."""
     opened, found = passes.look(mnemo, link)
     sides = found.text
-    if sides is None:
+    if sides is None or (found.link.is_user_level and sides.file):
         return False
-    merged = merge_preferring(sides.base, sides.file, sides.store)
+    merged = merge_preferring(sides.base, sides.file or sides.base, sides.store)
     if take:
         texts.save(mnemo, link.text_name, merged)
     else:

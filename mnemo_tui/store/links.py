@@ -12,6 +12,7 @@ from mnemo_tui.core.sync.bullets import Version
 from mnemo_tui.store.database import Database
 
 _PLAIN_FIELDS = ("scope", "skill", "found_block", "text_base", "file_digest", "store_digest")
+_FLAGS = ("stays_global", "placed", "resting")
 
 
 def all_links(db: Database) -> list[Link]:
@@ -40,6 +41,10 @@ def update(db: Database, link: Link) -> None:
     columns = {name: value for name, value in _columns(link).items() if name != "scope"}
     assignments = ", ".join(f"{name} = ?" for name in columns)
     db.run(f"UPDATE links SET {assignments} WHERE id = ?", [*columns.values(), link.id])
+
+
+def set_scope(db: Database, link_id: int, scope: str) -> None:
+    db.run("UPDATE links SET scope = ? WHERE id = ?", [scope, link_id])
 
 
 def delete(db: Database, link_id: int) -> None:
@@ -84,21 +89,26 @@ def news_mark(db: Database) -> tuple[Any, ...]:
 
 def _columns(link: Link) -> dict[str, Any]:
     return {
-        **{name: getattr(link, name) for name in (*_PLAIN_FIELDS, "found", "placed", "resting")},
+        **{name: getattr(link, name) for name in (*_PLAIN_FIELDS, *_FLAGS, "found")},
         "path": str(link.path),
         "target": str(link.target),
         "git_branch": link.position and link.position.branch,
         "git_commit": link.position and link.position.commit,
+        "git_stashes": link.position and " ".join(link.position.stashes),
     }
 
 
 def _link(row: sqlite3.Row) -> Link:
+    flags: dict[str, Any] = {name: bool(row[name]) for name in _FLAGS}
     return Link(
         **{name: row[name] for name in ("id", *_PLAIN_FIELDS)},
+        **flags,
         path=Path(row["path"]),
         target=Path(row["target"]),
         found=Found(row["found"]),
-        placed=bool(row["placed"]),
-        resting=bool(row["resting"]),
-        position=Position(row["git_branch"], row["git_commit"]) if row["git_commit"] else None,
+        position=_position(row) if row["git_branch"] else None,
     )
+
+
+def _position(row: sqlite3.Row) -> Position:
+    return Position(row["git_branch"], row["git_commit"], tuple(row["git_stashes"].split()))

@@ -1,4 +1,9 @@
+import sys
+
+import pytest
+
 from mnemo_tui.services import memories
+from tests.faults.test_broken_surroundings import without_roots_privilege
 from tests.sync.support import RULES, LinkedFile, active
 
 
@@ -29,3 +34,26 @@ def test_skills_are_installed_listed_and_removed(cli, home):
     assert cli("skills", "show", "memory-kernel").stdout == path.read_text(encoding="utf-8")
     cli("skills", "remove")
     assert not path.parent.exists()
+
+
+def test_a_skills_folder_inside_a_repository_gets_a_projects_copy(cli, make_repo):
+    [copy] = cli.json("skills", "install", "memory-kernel", "--folder", str(make_repo("api")))
+    assert copy["scope"] == "api"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="drops a Linux capability")
+@pytest.mark.parametrize("locked", ["file", "folder"])
+def test_a_read_only_file_is_held_and_left_as_it_is(mnemo, cli, home, remember, locked):
+    file = LinkedFile(mnemo, home / "rules" / "CLAUDE.md")
+    cli("link", str(file.path))
+    remember(RULES[0])
+    before, path = file.text, file.path if locked == "file" else file.path.parent
+    path.chmod(0o500)
+    report = cli("sync", preexec_fn=without_roots_privilege)
+    assert report.stdout.startswith("held")
+    assert "read-only" in report.stderr or "Permission denied" in report.stderr
+    refusal = cli("unlink", str(file.path), code=1, preexec_fn=without_roots_privilege).stderr
+    assert (refusal.count("\n"), file.text) == (1, before)
+    path.chmod(0o700)
+    file.sync()
+    assert file.bullets == [RULES[0]]

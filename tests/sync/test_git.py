@@ -1,3 +1,4 @@
+import os
 import subprocess
 
 import pytest
@@ -220,3 +221,71 @@ def test_a_worktree_shares_the_projects_memories_without_doubling_them(mnemo, fi
     assert sorted(side.bullets) == active(mnemo) == sorted([REWORDED, *RULES[1:]])
     file.git("worktree", "remove", "--force", side.path.parent)
     assert side.sync().state is FileState.HELD
+
+
+def test_a_stash_and_an_edit_with_no_pass_between_delete_nothing(mnemo, file, share):
+    share(NEW)
+    file.sync()
+    file.git("stash")
+    file.change(RULES[0], REWORDED)
+    file.sync()
+    assert active(mnemo) == sorted([NEW, REWORDED, *RULES[1:]])
+
+
+def test_a_stash_that_was_applied_and_kept_does_not_hide_later_edits(mnemo, file, share):
+    share(NEW)
+    for command in ("push", "apply"):
+        file.sync()
+        file.git("stash", command)
+    file.sync()
+    file.remove(NEW)
+    file.sync()
+    assert active(mnemo) == sorted(RULES)
+
+
+def test_a_removal_saved_in_place_is_an_edit_though_git_has_looked_since(mnemo, file, share):
+    share(NEW)
+    file.sync()
+    a_while_ago = file.path.stat().st_mtime - 60
+    os.utime(file.path.parent, (a_while_ago, a_while_ago))
+    file.remove(NEW)
+    file.git("add", ".")
+    file.sync()
+    assert active(mnemo) == sorted(RULES)
+
+
+@pytest.mark.parametrize("edited", [[], ["Logs go to standard output"]])
+def test_a_bullet_from_a_merged_branch_can_be_edited_or_removed(mnemo, file, share, edited):
+    file.git("switch", "--create", "feature")
+    file.type(NEW)
+    file.sync()
+    file.commit()
+    for command in ("switch main", "merge feature", "branch --delete feature"):
+        file.git(*command.split())
+    file.remove(NEW)
+    file.type(*edited)
+    assert file.sync().state is FileState.SYNCED
+    assert sorted(file.bullets) == active(mnemo) == sorted([*RULES, *edited])
+
+
+def test_a_file_linked_before_the_first_commit_follows_switches(mnemo, tmp_path):
+    git(tmp_path, "init", "--initial-branch", "main", "new")
+    file = CommittedFile(mnemo, tmp_path / "new" / "CLAUDE.md")
+    sync.link(mnemo, file.path)
+    file.type(*RULES[:2])
+    file.sync()
+    file.commit()
+    file.git("switch", "--create", "trial")
+    file.remove(RULES[0])
+    file.commit()
+    file.git("switch", "main")
+    file.git("switch", "trial")
+    assert file.sync().state is FileState.BEHIND
+    assert active(mnemo) == sorted(RULES[:2])
+
+
+def test_unlinking_leaves_a_git_conflict_whole(mnemo, file):
+    file.change(f"- {RULES[0]}\n", f"<<<<<<< ours\n- {RULES[0]}\n=======\n>>>>>>> theirs\n")
+    unsettled = file.text
+    assert "git conflict" in sync.unlink(mnemo, file.path).notes[0]
+    assert file.text == unsettled

@@ -162,3 +162,29 @@ def test_a_projects_symlink_to_an_agents_own_file_links_that_file(mnemo, home, m
     path.symlink_to(own)
     report = sync.link(mnemo, path)
     assert (report.path, report.scope) == (own, "global")
+
+
+@pytest.mark.parametrize("user_level", [False, True])
+def test_global_memories_leave_a_file_whose_folder_becomes_a_repository(
+    mnemo, home, remember, user_level
+):
+    file = LinkedFile(mnemo, home / "api" / "CLAUDE.md")
+    personal = remember(RULES[0])
+    sync.link(mnemo, file.path)
+    sync.link(mnemo, file.path, user_level=user_level)
+    git(file.path.parent, "init")
+    file.type(RULES[1])
+    scope, bullets = ("global", RULES[:2]) if user_level else ("api", RULES[1:2])
+    assert sync.links(mnemo)[0].scope == file.sync().scope == scope
+    assert tuple(file.bullets) == bullets
+    assert (memories.get(mnemo, 1), memories.get(mnemo, 2).scope) == (personal, scope)
+
+
+def test_global_memories_leave_a_file_that_was_moved_into_a_repository(
+    mnemo, linked, remember, make_repo
+):
+    remember(RULES[0])
+    linked.sync()
+    linked.path.symlink_to(linked.path.rename(make_repo("api") / "CLAUDE.md"))
+    assert sync.release(mnemo, linked.path).scope == "api"
+    assert (linked.bullets, active(mnemo)) == ([], [RULES[0]])

@@ -95,6 +95,23 @@ def test_a_conflict_over_one_line(mnemo, home, copy_in, name, resolution, start)
     assert any("File line." in version.text for version in skills.history(mnemo, name))
 
 
+def test_protocol_text_taken_out_of_one_block_stays_in_the_others(mnemo, home, ship):
+    file = LinkedFile(mnemo, sync.link(mnemo, home / "CLAUDE.md").path)
+    file.change(SHIPPED, "")
+    assert (file.sync().state, skills.text(mnemo, PROTOCOL)) == (FileState.SYNCED, SHIPPED)
+    assert "mnemo skills update" in file.sync().notes[0]
+    skills.update(mnemo)
+    assert SHIPPED in file.text
+
+
+def test_a_skill_that_an_upgrade_dropped_holds_up_only_its_own_copy(mnemo, home, ship, linked):
+    path = skills.install(mnemo, "memory-kernel", home, user_level=True).path
+    shutil.rmtree(packaged.ROOT / "skills")
+    assert [report.state for report in sync.run(mnemo)] == [FileState.SYNCED, FileState.HELD]
+    sync.unlink(mnemo, path)
+    assert (path.exists(), sync.is_linked(mnemo, path)) == (True, False)
+
+
 def test_a_secret_in_a_copy_goes_no_further(mnemo, home, copy_in):
     copy = copy_in(home)
     copy.change("First", SECRET)

@@ -7,12 +7,14 @@ from typing import Self
 
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.links import Link, Position
+from mnemo_tui.core.secrets import find_secret
 from mnemo_tui.core.sync.bullets import Version
 from mnemo_tui.core.sync.document import Document
-from mnemo_tui.files.git_moves import TrackedFile
+from mnemo_tui.files.git_moves import Move, TrackedFile
 from mnemo_tui.files.linked import Snapshot, digest, real_path
 from mnemo_tui.services.access import TRUST_FLOOR
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.sync import scoping
 from mnemo_tui.services.sync.reading import parse
 from mnemo_tui.store import links as link_rows
 from mnemo_tui.store import memories, showable
@@ -35,6 +37,8 @@ class Agreement:
         saved = Agreement.load(mnemo, link_rows.get(db, link.id))
         if saved == self:
             return
+        if saved.link.scope != link.scope:
+            scoping.record(mnemo, link)
         moved = {
             memory_id: self.base.get(memory_id)
             for memory_id in {*saved.base, *self.base}
@@ -70,9 +74,9 @@ def follow_git(mnemo: Mnemo, agreement: Agreement, file: Snapshot) -> Agreement:
         link = replace(link, found_block=None)
     tracked = TrackedFile.find(real_path(link.path))
     if tracked and before.position and link.position:
-        text = tracked.put_in_place(before.position, link.position, file.text)
-        if text is not None:
-            return _rebased(mnemo, replace(agreement, link=link), text)
+        move = tracked.last_move(before.position, link.position, file.text)
+        if move:
+            return _rebased(mnemo, replace(agreement, link=link), move)
     return replace(agreement, link=link)
 
 
@@ -93,16 +97,24 @@ def recognise(
     return recognised
 
 
-def _rebased(mnemo: Mnemo, agreement: Agreement, text: str) -> Agreement:
-    link, document = replace(agreement.link, resting=True), None
-    with suppress(InvalidError):
-        document = parse(link, text)
-    if document and link.text_base is not None and link.is_user_level:
-        link = replace(link, text_base=document.text)
-    bullets = (document or Document()).bullets
-    base = recognise(mnemo, link, bullets, agreement.base)
-    strangers = {each.text for each in bullets} - {each.text for each in base.values()}
+def _rebased(mnemo: Mnemo, agreement: Agreement, move: Move) -> Agreement:
+    link = replace(agreement.link, resting=True)
+    landed, head = _readable(link, move.landed), _readable(link, move.head)
+    follows_text = link.is_user_level and link.text_base not in (None, head.text)
+    if follows_text and landed.text and not find_secret(landed.text):
+        link = replace(link, text_base=landed.text)
+    base = recognise(mnemo, link, landed.bullets, agreement.base)
+    strangers = {each.text for each in landed.bullets} - {each.text for each in base.values()}
+    # What a switch took away and a merge has brought back since is still agreed.
+    merged = {each.text for each in head.bullets}
+    base |= {each: version for each, version in agreement.base.items() if version.text in merged}
     return Agreement(link, base, frozenset(map(digest, strangers)))
+
+
+def _readable(link: Link, text: str) -> Document:
+    with suppress(InvalidError):
+        return parse(link, text) or Document()
+    return Document()
 
 
 def _position(link: Link) -> Position | None:

@@ -5,18 +5,15 @@ from pathlib import Path
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.limits import check_text
-from mnemo_tui.core.links import FileReport, FileState, Found, Link
+from mnemo_tui.core.links import FileReport, FileState, Link
 from mnemo_tui.core.memory import GLOBAL
 from mnemo_tui.core.selection import Selection
 from mnemo_tui.files.linked import real_path
 from mnemo_tui.services import projects
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.sync import passes, placing
-from mnemo_tui.services.sync.reading import (
-    HeldError,
-    absolute,
-    find_link,
-)
+from mnemo_tui.services.sync import passes, placing, scoping
+from mnemo_tui.services.sync.agreement import Agreement
+from mnemo_tui.services.sync.reading import HeldError, absolute, find_link
 from mnemo_tui.store import selections
 
 
@@ -40,49 +37,51 @@ def link(
     """
     path = absolute(mnemo, path)
     check_text(str(path), "file name")
+    own = _agents_own_file(mnemo, path)
+    asked = Link(
+        path=own or path,
+        target=real_path(path),
+        scope=GLOBAL,
+        stays_global=user_level or own is not None,
+        skill=skill,
+        text_base="" if protocol or skill else None,
+    )
     with passes.paused(mnemo):
         known = find_link(mnemo, path)
         if known and (known.skill != skill or (user_level and not known.is_user_level)):
             raise RefusedError(f"{path} is already linked in another way; unlink it first")
+        if known and user_level:
+            known = replace(known, stays_global=True)
+            Agreement.load(mnemo, known).save(mnemo)
         try:
-            linked = placing.place(
-                mnemo, known or _new_link(mnemo, path, user_level, protocol, outside, skill)
-            )
+            linked = placing.place(mnemo, known or _scoped(mnemo, asked, outside))
         except (InvalidError, HeldError) as error:
             raise InvalidError(f"{path}: {error}") from None
         report = passes.sync_link(mnemo, linked.id)
     if report.state is FileState.SYNCED and not (skill or report.shown or report.left_out):
-        return replace(report, notes=(_why_empty(mnemo, linked), *report.notes))
+        why = _why_empty(mnemo, replace(linked, scope=report.scope))
+        return replace(report, notes=(why, *report.notes))
     return report
 
 
-def _new_link(
-    mnemo: Mnemo,
-    path: Path,
-    user_level: bool,
-    protocol: bool,
-    outside: bool,
-    skill: str | None,
-) -> Link:
+def _agents_own_file(mnemo: Mnemo, path: Path) -> Path | None:
+    """An agent's user-level file is that, by whichever symlink the user came to it."""
     from mnemo_tui.agents.catalog import user_instruction_files
 
-    target = real_path(path)
-    # An agent's user-level file is that, by whichever symlink the user came to it.
-    if own := next((each for each in user_instruction_files() if real_path(each) == target), None):
-        path, user_level = absolute(mnemo, own), True
-    # A link from elsewhere into a repository still ends in a file that gets committed.
-    inside = (mnemo.at(each.parent) for each in (path, target))
-    place = None if user_level else next(filter(projects.current, inside), None)
+    same = (each for each in user_instruction_files() if real_path(each) == real_path(path))
+    return next((absolute(mnemo, each) for each in same), None)
+
+
+def _scoped(mnemo: Mnemo, new: Link, outside: bool) -> Link:
+    place = scoping.project_around(mnemo, new)
     scope = (place and projects.register(place)) or GLOBAL
     root = place and projects.folder_of(place, scope)
-    if root and not outside and not target.is_relative_to(root):
+    if root and not outside and not new.target.is_relative_to(root):
         raise RefusedError(
-            f"{path} leads out of its project, to {target}; `mnemo link --outside` accepts that"
+            f"{new.path} leads out of its project, to {new.target}; "
+            "`mnemo link --outside` accepts that"
         )
-    text_base = "" if protocol or skill else None
-    return Link(
-        path=path, target=target, scope=scope, skill=skill, found=Found.NOTHING, text_base=text_base
-    )
+    return replace(new, scope=scope)
 
 
 def _why_empty(mnemo: Mnemo, known: Link) -> str:

@@ -5,19 +5,19 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 
-from mnemo_tui.core.errors import InvalidError, RefusedError
+from mnemo_tui.core.errors import InvalidError, NotFoundError, RefusedError
 from mnemo_tui.core.links import FileReport, FileState, Link
 from mnemo_tui.core.sync.merge import losses
 from mnemo_tui.files import locks
 from mnemo_tui.files.atomic import FileChangedError
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.sync import carrying, reports, survey
+from mnemo_tui.services.sync import carrying, reports, scoping, survey
 from mnemo_tui.services.sync.agreement import Agreement, follow_git
 from mnemo_tui.services.sync.reading import HeldError, Opened, open_settled, require_link
 from mnemo_tui.services.sync.survey import Survey
 from mnemo_tui.store import links as link_rows
 
-FILE_FAULTS = (HeldError, InvalidError, RefusedError, FileChangedError, OSError)
+FILE_FAULTS = (HeldError, InvalidError, NotFoundError, RefusedError, FileChangedError, OSError)
 """What holds one file, and leaves the others to go on."""
 
 _ATTEMPTS = 3
@@ -68,7 +68,8 @@ def sync_link(mnemo: Mnemo, link_id: int, *, accept_losses: bool = False) -> Fil
 
 def look(mnemo: Mnemo, link: Link) -> tuple[Opened, Survey]:
     opened = open_settled(link)
-    agreement = follow_git(mnemo, Agreement.load(mnemo, link), opened.file)
+    agreement = Agreement.load(mnemo, scoping.rescoped(mnemo, link))
+    agreement = follow_git(mnemo, agreement, opened.file)
     return opened, survey.take(mnemo, agreement, opened.document)
 
 

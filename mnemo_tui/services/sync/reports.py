@@ -84,7 +84,9 @@ def _notes(survey: Survey) -> Iterator[str]:
             f"{counted(len(remarks), 'line')} among the memories stayed in this file only; "
             "start a line with `- ` to make it a memory"
         )
-    if text and not link.is_user_level and text.file != text.store:
+    if text and not text.file:
+        yield "it has no protocol text; `mnemo skills update FILE` puts it back"
+    elif text and not link.is_user_level and text.file != text.store:
         yield (
             f"its {texts.title(link.text_name)} differs from yours; `mnemo skills update FILE` "
             "merges yours into it, and `mnemo skills take FILE` the other way"

@@ -169,7 +169,8 @@ def _text_sides(mnemo: Mnemo, link: Link, document: Document) -> TextSides | Non
     if file == store:
         return TextSides(base, file, store, store)
     # A project's copy is committed and may come from a pull, so it moves only when asked.
-    if not link.is_user_level:
+    # Nor does taking the protocol text out of one block take it out of the others.
+    if not link.is_user_level or not file:
         return TextSides(base, file, store, None)
     try:
         if file != base:

@@ -3,21 +3,15 @@
 from dataclasses import replace
 from pathlib import Path
 
-from mnemo_tui.core.errors import InvalidError, describe
+from mnemo_tui.core.errors import InvalidError, NotFoundError, describe
 from mnemo_tui.core.links import FileReport, FileState, Found, Link, Resolution
-from mnemo_tui.core.sync.document import remove_block
+from mnemo_tui.core.sync.document import check_no_git_markers, remove_block
 from mnemo_tui.core.sync.lines import split_lines
 from mnemo_tui.core.sync.merge import Outcome
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.sync import passes, resolving, survey
 from mnemo_tui.services.sync.agreement import Agreement
-from mnemo_tui.services.sync.reading import (
-    HeldError,
-    Opened,
-    VacantError,
-    open_file,
-    require_link,
-)
+from mnemo_tui.services.sync.reading import HeldError, Opened, VacantError, open_file, require_link
 from mnemo_tui.services.sync.survey import Survey
 from mnemo_tui.store import links as link_rows
 
@@ -50,13 +44,15 @@ def _withdraw(mnemo: Mnemo, known: Link) -> str | None:
     """Take our part out of the file, and say what had to stay."""
     try:
         opened = open_file(known)
+        check_no_git_markers(opened.file.text)
+        found = survey.take(mnemo, Agreement.load(mnemo, known), opened.document)
     except VacantError:
         return None
-    except (HeldError, InvalidError) as error:
+    except (HeldError, InvalidError, NotFoundError) as error:
         return f"the file was left as it is: {describe(error)}"
     if known.found is Found.OURS:
         return _give_back_found(known, opened)
-    kept = _only_in_file(survey.take(mnemo, Agreement.load(mnemo, known), opened.document))
+    kept = _only_in_file(found)
     if kept and known.skill:
         return "the copy was left in place, since it has edits that are not in the store"
     text = remove_block(opened.document, known.found, kept)

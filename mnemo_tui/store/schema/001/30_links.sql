@@ -4,6 +4,7 @@ CREATE TABLE links (
     path TEXT NOT NULL UNIQUE,
     target TEXT NOT NULL,
     scope TEXT NOT NULL REFERENCES scopes ON UPDATE CASCADE,
+    stays_global INTEGER NOT NULL,
     skill TEXT,
     found TEXT NOT NULL,
     found_block TEXT,
@@ -13,6 +14,7 @@ CREATE TABLE links (
     store_digest TEXT NOT NULL,
     git_branch TEXT,
     git_commit TEXT,
+    git_stashes TEXT, -- commits, with spaces between them
     resting INTEGER NOT NULL
 );
 -- A block that was found in a file may hold the text of the memory being forgotten.
