@@ -33,7 +33,7 @@ _RELATIVE_PATH = re.compile(
 _CUES = {
     Category.IDENTITY: cues(
         r"my name|name is|call me|i am an?|i'm an?|user is an?|i (?:live|work) (?:in|at|as|for)"
-        r"|(?:^|user |he |she )(?:lives in|works (?:at|as))"
+        r"|lives in (?-i:[A-Z][a-z]+)|works at (?-i:[A-Z]\w+)|works as an?"
         r"|my (?:time ?zone|pronouns|birthday|role|job)|native language",
         "我叫|名字是|我是一[名个位]|用户是|住在|我的时区|母语|角色设定",
     ),

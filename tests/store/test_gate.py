@@ -13,6 +13,8 @@ from mnemo_tui.services.gate import Change
     ("text", "category", "scope"),
     [
         ("My name is Ada and I live in Leeds", Category.IDENTITY, "global"),
+        ("Ada lives in Leeds", Category.IDENTITY, "global"),
+        ("The entry lives in src/main.py", Category.PROJECT, "api"),
         ("Indent Python with four spaces", Category.CODING_STYLE, "global"),
         ("Uses pnpm for JavaScript packages", Category.TOOL_PREF, "global"),
         ("提交之前必须先跑完单元测试", Category.WORKFLOW, "global"),
