@@ -1,6 +1,6 @@
 """Reminders that nobody set: what past behaviour suggests, and how a suggestion rises or fades."""
 
-import hashlib
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -210,4 +210,5 @@ def _by_topic(memories: Sequence[Memory]) -> list[list[Memory]]:
 
 
 def _fingerprint(text: str) -> str:
-    return hashlib.sha256(" ".join(tokens.words(text)).encode()).hexdigest()[:32]
+    """Tells a scope's few subjects apart, without a copy of text that may be forgotten."""
+    return f"{zlib.crc32(' '.join(tokens.words(text)).encode()):08x}"

@@ -13,13 +13,12 @@ MAX_ACTION = 500
 MAX_DAYS = 365
 
 # The words that frame a trigger ("the next time I deploy") and that a prompt need not repeat.
-_FRAMING = re.compile(
+# Left uncompiled, since the prompt hook imports this and seldom has a trigger to match.
+_FRAMING = (
     "an?|the|i|we|you|it|me|my|our|your|this|that|is|are|am|be|do|does|to|of|on|in|at|for|with|and"
     "|or|about|when|whenever|if|before|after|once|next|time|again|user|someone|mentions?|asks?"
 )
-_CJK_FRAMING = re.compile(
-    "的时候|下一?次|每次|每当|如果|之前|之后|以前|以后|提到|我们?|^当|[时前后]$"
-)
+_CJK_FRAMING = "的时候|下一?次|每次|每当|如果|之前|之后|以前|以后|提到|我们?|^当|[时前后]$"
 
 
 class ReminderStatus(Choice):
@@ -80,8 +79,8 @@ class Reminder:
 def trigger_words(trigger: str) -> list[str]:
     """The words that a text must hold. A trigger made only of framing is taken as it is."""
     written = tokens.words(trigger)
-    unframed = (part for word in written for part in _CJK_FRAMING.split(word))
-    return [word for word in unframed if word and not _FRAMING.fullmatch(word)] or written
+    unframed = (part for word in written for part in re.split(_CJK_FRAMING, word))
+    return [word for word in unframed if word and not re.fullmatch(_FRAMING, word)] or written
 
 
 def sets_off(trigger: str, terms: set[str]) -> bool:

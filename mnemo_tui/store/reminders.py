@@ -4,7 +4,6 @@ import sqlite3
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
-from uuid import uuid4
 
 from mnemo_tui.core.reminder import Reminder, ReminderStatus, Source
 from mnemo_tui.store.columns import optional_time, to_column
@@ -47,6 +46,8 @@ def predicted_like(db: Database, prediction: Reminder) -> Reminder | None:
 
 def save(db: Database, reminder: Reminder) -> Reminder:
     """Update a reminder, or add one that has no id yet."""
+    from uuid import uuid4  # Slow to import, and most prompts save nothing.
+
     reminder = replace(reminder, uuid=reminder.uuid or str(uuid4()))
     columns = {
         f'"{name}"': to_column(value) for name, value in vars(reminder).items() if name != "id"
