@@ -60,7 +60,7 @@ class Response:
 def decode(line: bytes) -> Any:
     """The JSON value on a line. Of an oversized line only the two edges need be given whole."""
     if len(line) > MAX_LINE_BYTES:
-        _refuse(line, INVALID_REQUEST, f"the request is over {MAX_LINE_BYTES >> 20} MiB; split it")
+        _refuse(line, f"the request is over {MAX_LINE_BYTES >> 20} MiB; split it")
     try:
         value = json.loads(line.decode("utf-8-sig"), parse_constant=_no_constants)
     except RecursionError:
@@ -70,7 +70,7 @@ def decode(line: bytes) -> Any:
     else:
         too_deep = _is_too_deep(value)
     if too_deep:
-        _refuse(line, INVALID_REQUEST, f"the request is nested more than {MAX_DEPTH} levels deep")
+        _refuse(line, f"the request is nested more than {MAX_DEPTH} levels deep")
     return value
 
 
@@ -132,10 +132,10 @@ def encode(message: Json | list[Json]) -> bytes:
     return json.dumps(message, separators=(",", ":")).encode() + b"\n"
 
 
-def _refuse(line: bytes, code: int, problem: str) -> NoReturn:
+def _refuse(line: bytes, problem: str) -> NoReturn:
     """Clients write the id first or last. Finding it spares them waiting for their timeout."""
     found = _ID_AT_START.match(line[:EDGE_BYTES]) or _ID_AT_END.search(line[-EDGE_BYTES:])
-    raise RpcError(code, problem, request_id=json.loads(found[1]) if found else None)
+    raise RpcError(INVALID_REQUEST, problem, request_id=json.loads(found[1]) if found else None)
 
 
 def _no_constants(name: str) -> NoReturn:

@@ -3,11 +3,12 @@
 from bisect import bisect_right
 from typing import Any, NamedTuple
 
+from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.views import compact_json, plain
 
 MAX_CHARACTERS = 30_000
 MAX_HITS = 300
-"""More than a reply can hold, so ranking any further would be wasted."""
+"""About all that a reply can hold, so ranking any further would be wasted."""
 
 _NOTICE = {
     "truncated": True,
@@ -20,6 +21,12 @@ _USEFUL_ROOM = 200
 class Reply(NamedTuple):
     text: str
     structured: dict[str, Any] | None = None
+
+
+def capped(limit: int) -> int:
+    if limit < 1:
+        raise InvalidError(f"limit is {limit}; it must be at least 1")
+    return min(limit, MAX_HITS)
 
 
 def fitted(outcome: object) -> str:

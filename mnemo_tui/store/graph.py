@@ -37,8 +37,8 @@ def put_entity(db: Database, new: Entity) -> None:
     add_entity(db, new)
 
 
-def archive_entity(db: Database, name: str, scopes: tuple[str, ...]) -> None:
-    """With its relations in those scopes, even if the name is no more than their end."""
+def archive_entity(db: Database, name: str, scopes: tuple[str, ...]) -> bool:
+    """With its relations in those scopes, even if it is only their end. False if nothing went."""
     ends = f"NOT archived AND ? IN (source, target) AND scope {IN_LIST}"
     parameters = [name, as_list(scopes)]
     db.run(
@@ -47,8 +47,9 @@ def archive_entity(db: Database, name: str, scopes: tuple[str, ...]) -> None:
         " WHERE entity.name = ?",
         [*parameters, name],
     )
-    db.run(f"UPDATE relations SET archived = 1 WHERE {ends}", parameters)
-    db.run("UPDATE entities SET archived = 1 WHERE name = ?", [name])
+    gone = db.run(f"UPDATE relations SET archived = 1 WHERE {ends}", parameters)
+    gone += db.run("UPDATE entities SET archived = 1 WHERE name = ? AND NOT archived", [name])
+    return gone > 0
 
 
 def relations(db: Database) -> list[Relation]:

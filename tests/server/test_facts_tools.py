@@ -5,7 +5,7 @@ import pytest
 
 from mnemo_tui.core.memory import Origin, Status
 from mnemo_tui.services import memories
-from tests.server.support import SECRET
+from tests.server.support import OVERRIDE, SECRET
 
 
 @pytest.fixture
@@ -83,6 +83,31 @@ def test_update_keeps_the_category(facts):
     assert "secret" in facts("update", fact_id=fact_id, content=SECRET)["error"]
 
 
+def test_a_summary_is_kept_searched_and_dropped_with_the_text_it_sums_up(facts):
+    def summary():
+        return facts("list")["facts"][0]["summary"]
+
+    assert "warnings" not in facts("add", content="word " * 120, summary="Postmortem template")
+    assert summary() == "Postmortem template"
+    assert contents(facts("search", query="postmortem")) == ["word " * 120]
+    assert facts("audit")["long_without_summary"] == []
+    assert facts("learn")["long_facts"][0]["has_summary"]
+    assert facts("cleanup")["oversized"][0]["preview"] == "Postmortem template"
+    facts("update", fact_id=1, content="other " * 120)
+    assert summary() is None
+    facts("update", fact_id=1, summary="Shorter")
+    facts("update", fact_id=1, tags="ops")
+    assert summary() == "Shorter"
+    facts("update", fact_id=1, summary=" ")
+    assert summary() is None
+
+
+def test_a_summary_passes_the_same_gates_as_the_content(facts):
+    assert "secret" in facts("add", content="Uses pnpm", summary=SECRET)["reason"]
+    assert "review" in facts("add", content="Uses pnpm", summary=OVERRIDE)["warnings"][0]
+    assert facts("list")["count"] == 0
+
+
 def test_remove_only_archives(facts, mnemo):
     facts("add", content=["Uses pnpm", "Likes tea"])
     assert facts("remove", fact_id=1) == {"fact_id": 1, "removed": True}
@@ -118,6 +143,14 @@ def test_a_contradiction_is_reported_and_costs_no_trust(facts):
     (pair,) = facts("contradict")["results"]
     assert pair["sharedEntities"] == ["Larkspur"]
     assert pair["factA"]["trustScore"] == pair["factB"]["trustScore"] == 0.5
+
+
+def test_the_likeliest_contradiction_comes_first(facts):
+    facts("add", content=[f"Indent with {each}" for each in ("tabs", "spaces")])
+    facts("add", content=[f'The "Larkspur" service listens on port {n}' for n in (8410, 9000)])
+    first, second = facts("contradict")["results"]
+    assert first["sharedEntities"] == ["Larkspur"]
+    assert 1 > first["contradictionScore"] > second["contradictionScore"] >= 0.3
 
 
 def test_an_observed_habit_starts_with_little_trust(facts):

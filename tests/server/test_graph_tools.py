@@ -101,14 +101,37 @@ def test_search_is_by_substring_and_then_by_rank(tools, seeded):
         "relations": seeded["relations"][:1],
     }
     assert names(tools("search_nodes", query="which worker retries invoices?")) == ["tidepool"]
-    assert tools("search_nodes", query="volcano") == EMPTY
+    for absent in ("volcano", "   ", "???"):
+        assert tools("search_nodes", query=absent) == EMPTY
 
 
 def test_a_paraphrase_finds_its_entity_and_an_absent_name_finds_none(with_model, tools, seeded):
     assert names(tools("search_nodes", query="the job that handles failed billing after dark")) == [
         "tidepool"
     ]
-    assert tools("search_nodes", query="zebra") == EMPTY
+    rules = ["Never deploy on Friday afternoon", "Uses pnpm for JavaScript packages"]
+    tools("create_entities", entities=[entity("habits", *rules, "Speaks Portuguese and Mandarin")])
+    assert names(tools("search_nodes", query="package manager")) == ["habits"]
+    for absent in ("zebra", "nonexistent", "banana", "nonexistent_entity_xyz", "the weather today"):
+        assert tools("search_nodes", query=absent) == EMPTY
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("create_entities", {"entities": [entity("bare")]}),
+        ("create_relations", {"relations": [relation("kiln", "postgres")]}),
+        ("delete_entities", {"entityNames": ["kiln"]}),
+        ("delete_entities", {"entityNames": ["nowhere"]}),
+        ("delete_relations", {"relations": [relation("kiln", "nowhere")]}),
+    ],
+)
+def test_a_change_that_touches_no_memory_is_audited_once(tools, seeded, mnemo, tool, arguments):
+    before = history.activity(mnemo)
+    for _ in range(2):
+        tools(tool, **arguments)
+    latest, *rest = history.activity(mnemo)
+    assert (latest.action, rest) == (tool.replace("_", " "), before)
 
 
 def test_deleting_only_archives_and_undo_brings_everything_back(tools, seeded, mnemo):
@@ -152,7 +175,9 @@ def test_another_projects_entities_cannot_be_seen_or_changed(tools, make_repo):
         "delete_relations": {"relations": [relation("ledger", "go")]},
     }
     for tool, arguments in attempts.items():
-        assert "project" in shop.refusal(tool, **arguments)
+        refusal = shop.refusal(tool, **arguments)
+        assert "another project" in refusal
+        assert "billing" not in refusal
     shop("delete_entities", entityNames=["go"])
     assert billing("read_graph") == before
 
@@ -193,3 +218,4 @@ def test_one_large_call_passes_the_rate_limit_but_a_flood_does_not(tools):
     tools("create_entities", entities=[entity("log", *(f"line {n}" for n in range(301)))])
     assert "split it" in tools.refusal("create_entities", entities=[entity("log", *"x" * 5000)])
     assert "rate limit" in tools.refusal("create_entities", entities=[entity("log", "more")])
+    assert names(tools("create_entities", entities=[entity("bare")])) == ["bare"]

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.prediction import Outcome
 from mnemo_tui.core.progress import Progress
-from mnemo_tui.mcp.replies import MAX_HITS
+from mnemo_tui.mcp.replies import capped
 from mnemo_tui.mcp.schemas import Ids
 from mnemo_tui.mcp.tool import Effect, Toolset
 from mnemo_tui.mcp.toolsets.core import ScopeToRead
@@ -129,9 +129,14 @@ def export_graph(
 def _ranking(mnemo: Mnemo, query: str, limit: int, scope: str | None) -> dict[str, Any]:
     from mnemo_tui.services import search
 
-    hits = search.search(mnemo, query, limit=min(limit, MAX_HITS), scope=scope, count_use=False)
+    hits = search.search(mnemo, query, limit=capped(limit), scope=scope, count_use=False)
     results = [
-        {"id": hit.memory.id, "text": hit.memory.text, "score": hit.score, "signals": hit.signals}
+        {
+            "id": hit.memory.id,
+            "text": hit.memory.text,
+            "score": round(hit.score, 4),
+            "signals": {name: round(share, 4) for name, share in hit.signals.items()},
+        }
         for hit in hits
     ]
     return {"results": results}

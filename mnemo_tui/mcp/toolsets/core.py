@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, cast
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.memory import Category, Draft, Edits, Memory, Privacy, Status
 from mnemo_tui.core.progress import Progress
-from mnemo_tui.mcp.replies import MAX_HITS
+from mnemo_tui.mcp.replies import capped
 from mnemo_tui.mcp.schemas import Ids, Sentence
 from mnemo_tui.mcp.tool import Effect, Toolset
 from mnemo_tui.services.context import Mnemo
@@ -73,11 +73,8 @@ def search_memory(
     any reminders in the reply."""
     from mnemo_tui.services import search
 
-    if limit < 1:
-        raise InvalidError(f"limit is {limit}; it must be at least 1")
-    limit = min(limit, MAX_HITS)
     return search.reply(
-        mnemo, query, limit=limit, category=category, scope=scope, reconstruct=reconstruct
+        mnemo, query, limit=capped(limit), category=category, scope=scope, reconstruct=reconstruct
     )
 
 

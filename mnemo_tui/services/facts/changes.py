@@ -1,6 +1,7 @@
 """Adding and changing facts. Nothing is overwritten, and removing only archives."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Unpack
 
 from mnemo_tui.core.errors import InvalidError, NotFoundError
@@ -13,22 +14,21 @@ from mnemo_tui.services.gate import Change
 _OBSERVED_TRUST = 0.3
 
 
-def add(mnemo: Mnemo, text: str, category: Category | None, tags: tuple[str, ...]) -> Stored:
-    draft = Draft(text=text, category=category or Category.GENERAL, tags=tags)
-    return admission.store(mnemo, draft, lenient=True)
+def add(mnemo: Mnemo, draft: Draft) -> Stored:
+    category = draft.category or Category.GENERAL
+    return admission.store(mnemo, replace(draft, category=category), lenient=True)
 
 
-def observe(mnemo: Mnemo, text: str, category: Category | None, tags: tuple[str, ...]) -> Stored:
+def observe(mnemo: Mnemo, draft: Draft) -> Stored:
     """Store a habit that the agent noticed and the user never stated, so with little trust."""
-    category = Category.WORKFLOW if category in (None, Category.GENERAL) else category
-    draft = Draft(text=text, category=category, tags=tags, trust=_OBSERVED_TRUST)
-    return admission.store(mnemo, draft, lenient=True)
+    category = Category.WORKFLOW if draft.category in (None, Category.GENERAL) else draft.category
+    return add(mnemo, replace(draft, category=category, trust=_OBSERVED_TRUST))
 
 
 def update(mnemo: Mnemo, ids: list[int], trust_delta: float, **edits: Unpack[Edits]) -> bool:
     """False if none of the ids is a fact."""
-    if "text" in edits and len(ids) > 1:
-        raise InvalidError("content can be given to only one fact at a time")
+    if len(ids) > 1 and (edits.get("text") or edits.get("summary")):
+        raise InvalidError("content or a summary can be given to only one fact at a time")
     with Change(mnemo, "edit") as change:
         found = _facts(mnemo, ids)
         for fact in found:

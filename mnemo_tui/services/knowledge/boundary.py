@@ -19,15 +19,24 @@ def changeable(mnemo: Mnemo, name: str) -> Entity | None:
     """The entity of that name, if there is one. Another project's is refused."""
     entity = _live(mnemo, name)
     if entity:
-        _check_owner(mnemo, entity)
+        _check_entity(mnemo, entity)
     return entity
+
+
+def is_related(mnemo: Mnemo, edge: Edge) -> bool:
+    """Whether the relation exists. Another project's is refused."""
+    relation = rows.relation(mnemo.db, edge)
+    if relation is None or relation.archived:
+        return False
+    _check_reach(mnemo, [relation.scope], f"the relation from {edge.source!r} to {edge.target!r}")
+    return True
 
 
 def new_entity(mnemo: Mnemo, name: str, kind: str) -> Entity:
     """Check a new entity and give it its scope."""
     check_labels({"entity name": name, "entity type": kind})
     entity = Entity(name, kind, GLOBAL)
-    _check_owner(mnemo, entity)
+    _check_entity(mnemo, entity)
     if entity.belongs_everywhere:
         return entity
     return Entity(name, kind, access.scope_to_write(mnemo, THIS_PROJECT))
@@ -70,12 +79,16 @@ def _live(mnemo: Mnemo, name: str) -> Entity | None:
     return entity if entity and not entity.archived else None
 
 
-def _check_owner(mnemo: Mnemo, entity: Entity) -> None:
+def _check_entity(mnemo: Mnemo, entity: Entity) -> None:
     # An imported graph is all global, so there only its name ties an entity to a project.
     namesakes = (each.name for each in projects.all_projects(mnemo) if entity.stands_for(each.name))
     owners = [entity.scope] if entity.scope != GLOBAL else list(namesakes)
+    _check_reach(mnemo, owners, f"the entity {entity.name!r}")
+
+
+def _check_reach(mnemo: Mnemo, owners: list[str], what: str) -> None:
     if owners and not any(access.can_reach(mnemo, owner) for owner in owners):
         raise RefusedError(
-            f"nothing was changed: the entity {entity.name!r} belongs to another project; "
+            f"nothing was changed: {what} belongs to another project; "
             "leave it alone, or use another name"
         )

@@ -3,12 +3,16 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from mnemo_tui.core import tokens
 from mnemo_tui.core.graph import Edge, Graph, Node
 from mnemo_tui.services import access, browse, memories, search
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import graph as rows
 
 _FALLBACK_HITS = 10
+# A few words look up a name or a thing, and "not there" is the answer that the caller acts on.
+# Any word lies near some observation in meaning, so such a query must come much nearer.
+_LOOKUP_TERMS, _LOOKUP_MIN_SCORE = 3, 0.38
 # A reply with more observations than this is a dump, and says nothing about what was needed.
 _MOST_COUNTED_AS_USED = 100
 
@@ -51,10 +55,15 @@ def _load(mnemo: Mnemo, names: list[str] | None) -> Graph:
 
 
 def _ranked(mnemo: Mnemo, nodes: list[Node], query: str) -> list[Node]:
+    terms = tokens.terms(query)
+    if not terms:
+        return []
     visible = access.recallable(mnemo, unasked=True)
     ids = tuple(each.memory_id for each in rows.observed(mnemo.db, visible))
     hits = search.strong_matches(mnemo, query, replace(visible, ids=ids), _FALLBACK_HITS)
-    names = (each.name for hit in hits for each in rows.entities_of(mnemo.db, hit.memory.id))
+    bar = _LOOKUP_MIN_SCORE if len(terms) <= _LOOKUP_TERMS else 0
+    close = (hit.memory.id for hit in hits if hit.score >= bar)
+    names = (entity.name for each in close for entity in rows.entities_of(mnemo.db, each))
     by_name = {node.name: node for node in nodes}
     return [by_name[name] for name in dict.fromkeys(names) if name in by_name]
 

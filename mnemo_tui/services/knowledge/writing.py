@@ -1,8 +1,12 @@
-"""Changing the graph. Each call is saved whole or not at all, and deleting only archives."""
+"""Changing the graph. Each call is saved whole or not at all, and deleting only archives.
+
+The audit trail gets counts and no names, since it outlives the forgetting of a project.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import NotFoundError
 from mnemo_tui.core.graph import Edge, Entity, Node, observation
 from mnemo_tui.core.memory import Status
@@ -27,11 +31,12 @@ def create_entities(mnemo: Mnemo, nodes: Sequence[Node]) -> list[Node]:
             entity = known or boundary.new_entity(mnemo, node.name, node.kind)
             if not known:
                 rows.put_entity(mnemo.db, entity)
+                change.record()
             added = _observe(change, entity, node.observations)
             written += len(added)
             if not known:
                 created.append(replace(node, observations=tuple(added)))
-        admission.count_against_rate(mnemo, written)
+        _count_against_rate(mnemo, written)
     return created
 
 
@@ -45,7 +50,7 @@ def add_observations(mnemo: Mnemo, additions: Sequence[Observations]) -> list[Ob
             if entity is None:
                 raise NotFoundError(f"Entity with name {name} not found")
             results.append((name, _observe(change, entity, texts)))
-        admission.count_against_rate(mnemo, sum(len(added) for _, added in results))
+        _count_against_rate(mnemo, sum(len(added) for _, added in results))
     return results
 
 
@@ -57,9 +62,10 @@ def create_relations(mnemo: Mnemo, edges: Sequence[Edge]) -> list[Edge]:
         for edge in edges:
             labels = {"source": edge.source, "target": edge.target, "relation type": edge.kind}
             boundary.check_labels(labels)
-            if not _is_related(mnemo, edge):
+            if not boundary.is_related(mnemo, edge):
                 rows.put_relation(mnemo.db, edge, boundary.scope_of_new_relation(mnemo, edge))
                 created.append(edge)
+        _audit_relations(mnemo, "create relations", len(created))
     return created
 
 
@@ -69,7 +75,8 @@ def delete_entities(mnemo: Mnemo, names: Iterable[str], *, confirm: bool = False
             if entity := boundary.changeable(mnemo, name):
                 boundary.check_consent(entity, confirm=confirm)
                 _withdraw(change, _held(mnemo, entity))
-            rows.archive_entity(mnemo.db, name, access.own_scopes(mnemo))
+            if rows.archive_entity(mnemo.db, name, access.own_scopes(mnemo)):
+                change.record()
 
 
 def delete_observations(
@@ -78,29 +85,31 @@ def delete_observations(
     with Change(mnemo, "delete observations") as change:
         for name, texts in deletions:
             entity, unwanted = boundary.changeable(mnemo, name), set(texts)
-            doomed = (
-                [each for each in _held(mnemo, entity) if each.text in unwanted] if entity else []
-            )
-            if entity and doomed:
+            if entity is None:
+                continue
+            if doomed := [each for each in _held(mnemo, entity) if each.text in unwanted]:
                 boundary.check_consent(entity, confirm=confirm)
                 _withdraw(change, doomed)
 
 
 def delete_relations(mnemo: Mnemo, edges: Iterable[Edge]) -> None:
     with mnemo.db.write():
-        for edge in edges:
-            if _is_related(mnemo, edge):
-                boundary.changeable(mnemo, edge.source)
-                rows.archive_relation(mnemo.db, edge)
+        doomed = [edge for edge in dict.fromkeys(edges) if boundary.is_related(mnemo, edge)]
+        for edge in doomed:
+            boundary.changeable(mnemo, edge.source)
+            rows.archive_relation(mnemo.db, edge)
+        _audit_relations(mnemo, "delete relations", len(doomed))
 
 
-def _is_related(mnemo: Mnemo, edge: Edge) -> bool:
-    """Whether the relation exists. Another project's is refused."""
-    relation = rows.relation(mnemo.db, edge)
-    if relation is None or relation.archived:
-        return False
-    access.check_reach(mnemo, relation.scope)
-    return True
+def _audit_relations(mnemo: Mnemo, action: str, count: int) -> None:
+    if count:
+        Change(mnemo, action, counted(count, "relation")).record()
+
+
+def _count_against_rate(mnemo: Mnemo, written: int) -> None:
+    """After the call, so that one large call passes. One that adds no memory always does."""
+    if written:
+        admission.count_against_rate(mnemo, written)
 
 
 def _held(mnemo: Mnemo, entity: Entity) -> list[Observed]:
@@ -127,6 +136,7 @@ def _withdraw(change: Change, observations: list[Observed]) -> None:
         owners = rows.entities_of(mnemo.db, each.memory_id)
         if any(owner.name != each.entity and not owner.archived for owner in owners):
             rows.unobserve(mnemo.db, each.entity, each.memory_id)
+            change.record()
         else:
             (memory,) = browse.load(mnemo, [each.memory_id])
             change.update(memory, status=Status.ARCHIVED)

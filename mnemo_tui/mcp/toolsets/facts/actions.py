@@ -3,15 +3,13 @@
 from collections.abc import Callable
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
-from mnemo_tui.core.memory import Edits, Status
+from mnemo_tui.core.memory import Status
 from mnemo_tui.mcp.toolsets.facts import shapes, upkeep
 from mnemo_tui.mcp.toolsets.facts.call import Call, MissingError, listed, needed
 from mnemo_tui.mcp.toolsets.facts.shapes import Shape
 from mnemo_tui.services import search
 from mnemo_tui.services.admission import Stored
 from mnemo_tui.services.facts import changes, lookup
-
-_NO_SUMMARY = "the summary was not kept; mnemo stores only the content"
 
 
 def _add(call: Call) -> object:
@@ -22,44 +20,34 @@ def _add(call: Call) -> object:
 
 def _add_one(call: Call, text: str) -> Shape:
     try:
-        stored = changes.add(call.mnemo, text, call.category, call.tags or ())
+        stored = changes.add(call.mnemo, call.draft(text))
     except (InvalidError, RefusedError) as error:
         reason = str(error) if text.strip() else "empty content"
         return {"fact_id": -1, "status": "error", "reason": reason}
     if not stored.is_new:
         return {"fact_id": stored.memory.id, "status": "updated", "reason": "similar_fact_merged"}
     reply = {"fact_id": stored.memory.id, "status": "added", "category": stored.memory.category}
-    return reply | _warnings(call, stored)
+    return reply | _warnings(stored)
 
 
 def _auto_observe(call: Call) -> Shape:
+    draft = call.draft(call.one_text())
     try:
-        stored = changes.observe(call.mnemo, _one_text(call), call.category, call.tags or ())
-    except MissingError:
-        raise
+        stored = changes.observe(call.mnemo, draft)
     except (InvalidError, RefusedError) as error:
         return {"saved": False, "reason": str(error)}
     fact = stored.memory
     if not stored.is_new:
         return {"saved": False, "reason": "similar_exists", "fact_id": fact.id}
     reply = {"saved": True, "fact_id": fact.id, "category": fact.category, "trust": fact.trust}
-    return reply | {"contradicted_demoted": 0} | _warnings(call, stored)
+    return reply | {"contradicted_demoted": 0} | _warnings(stored)
 
 
-def _warnings(call: Call, stored: Stored) -> Shape:
+def _warnings(stored: Stored) -> Shape:
     warnings = [f"may conflict with fact {each.id}: {each.text}" for each in stored.conflicts]
     if stored.memory.status is Status.PENDING_REVIEW:
         warnings.append("no agent will see this until the user approves it with `mnemo review`")
-    if call.summary:
-        warnings.append(_NO_SUMMARY)
     return {"warnings": warnings} if warnings else {}
-
-
-def _one_text(call: Call) -> str:
-    text, *more = listed(needed("content", call.content))
-    if more:
-        raise InvalidError("only add takes a list as content")
-    return text
 
 
 def _search(call: Call) -> Shape:
@@ -97,15 +85,7 @@ def _list(call: Call) -> Shape:
 
 def _update(call: Call) -> Shape:
     ids = listed(needed("fact_id", call.fact_id))
-    edits: Edits = {}
-    if call.content:
-        edits["text"] = _one_text(call)
-    if call.category:
-        edits["category"] = call.category
-    if call.tags is not None:
-        edits["tags"] = call.tags
-    reply: Shape = {"updated": changes.update(call.mnemo, ids, call.trust_delta, **edits)}
-    return reply | {"warnings": [_NO_SUMMARY]} if call.summary else reply
+    return {"updated": changes.update(call.mnemo, ids, call.trust_delta, **call.edits())}
 
 
 def _remove(call: Call) -> object:

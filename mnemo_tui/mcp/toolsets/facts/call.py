@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import TypeVar
 
-from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.memory import Category
+from mnemo_tui.core.errors import InvalidError, MnemoError
+from mnemo_tui.core.memory import Category, Draft, Edits
 from mnemo_tui.core.progress import Progress
 from mnemo_tui.services.context import Mnemo
 
 T = TypeVar("T")
 
 
-class MissingError(InvalidError):
+class MissingError(MnemoError):
     """The action needs an argument that was not given."""
 
 
@@ -30,6 +30,29 @@ class Call:
     trust_delta: float
     min_trust: float | None
     limit: int
+
+    def one_text(self) -> str:
+        text, *more = listed(needed("content", self.content))
+        if more:
+            raise InvalidError("only add takes a list as content")
+        return text
+
+    def draft(self, text: str) -> Draft:
+        summary, tags = self.summary or None, self.tags or ()
+        return Draft(text=text, summary=summary, category=self.category, tags=tags)
+
+    def edits(self) -> Edits:
+        """What was given. An empty summary or empty tags clear what is there."""
+        edits: Edits = {}
+        if self.content:
+            edits["text"] = self.one_text()
+        if self.summary is not None:
+            edits["summary"] = self.summary or None
+        if self.category:
+            edits["category"] = self.category
+        if self.tags is not None:
+            edits["tags"] = self.tags
+        return edits
 
 
 def needed(name: str, value: T | None) -> T:

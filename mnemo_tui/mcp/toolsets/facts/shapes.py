@@ -18,7 +18,7 @@ def fact(memory: Memory) -> Shape:
         "category": memory.category,
         "tags": ",".join(memory.tags),
         "keywords": "[]",
-        "summary": None,
+        "summary": memory.summary,
         "trustScore": memory.trust,
         "retrievalCount": memory.access_count,
         "helpfulCount": memory.helpful_count,

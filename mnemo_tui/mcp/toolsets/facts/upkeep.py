@@ -3,10 +3,11 @@
 from collections import Counter
 
 from mnemo_tui.core.display import one_line
+from mnemo_tui.core.memory import Memory
 from mnemo_tui.mcp.toolsets.facts import shapes
 from mnemo_tui.mcp.toolsets.facts.call import Call
 from mnemo_tui.mcp.toolsets.facts.shapes import Shape
-from mnemo_tui.services.facts import health
+from mnemo_tui.services.facts import lookup, reports, upkeep
 
 _PREVIEW = 100
 
@@ -18,17 +19,16 @@ def contradict(call: Call) -> Shape:
             "factB": shapes.fact(each.newer),
             "entityOverlap": round(each.name_overlap, 3),
             "contentSimilarity": round(each.similarity, 3),
-            # Lint gives a verdict and no degree.
-            "contradictionScore": 1.0,
+            "contradictionScore": round(each.score, 3),
             "sharedEntities": each.shared_names,
         }
-        for each in health.contradictions(call.mnemo, call.limit, call.progress)
+        for each in reports.contradictions(call.mnemo, call.limit, call.progress)
     ]
     return shapes.counted("results", results)
 
 
 def learn(call: Call) -> Shape:
-    learned = health.learn(call.mnemo, call.progress)
+    learned = upkeep.learn(call.mnemo, call.progress)
     return {
         "promoted": learned.promoted,
         "demoted": learned.demoted,
@@ -36,23 +36,21 @@ def learn(call: Call) -> Shape:
         "removed": 0,
         "unchanged": learned.unchanged,
         "long_facts": [
-            {"id": each.id, "content_length": len(each.text), "penalty": 0, "has_summary": False}
-            for each in health.audit(call.mnemo).long
+            _sized(each) | {"penalty": 0, "has_summary": each.summary is not None}
+            for each in reports.audit(call.mnemo).long
         ],
     }
 
 
 def audit(call: Call) -> Shape:
-    found = health.audit(call.mnemo)
+    found = reports.audit(call.mnemo)
     return {
-        "total_facts": len(found.facts),
-        "long_without_summary": [
-            {"id": each.id, "content_length": len(each.text)} for each in found.long
-        ],
+        "total_facts": found.total,
+        "long_without_summary": [_sized(each) for each in found.long if each.summary is None],
         "low_helpful_rate": [
             {
                 "id": each.id,
-                "rate": round(health.helpful_rate(each), 3),
+                "rate": round(reports.helpful_rate(each), 3),
                 "retrieval_count": each.access_count,
             }
             for each in found.unhelpful
@@ -65,8 +63,8 @@ def audit(call: Call) -> Shape:
 
 
 def dream(call: Call) -> Shape:
-    merges = health.consolidate(call.mnemo, call.progress)
-    facts = health.audit(call.mnemo).facts
+    merges = upkeep.consolidate(call.mnemo, call.progress)
+    facts = lookup.most_trusted(call.mnemo, min_trust=0)
     count = max(len(facts), 1)
     by_rules = not call.mnemo.config.llm.base_url
     return {
@@ -91,9 +89,13 @@ def cleanup(call: Call) -> Shape:
         {
             "fact_id": each.id,
             "length": len(each.text),
-            "preview": one_line(each.text, _PREVIEW),
+            "preview": one_line(each.summary or each.text, _PREVIEW),
             "category": each.category,
         }
-        for each in health.audit(call.mnemo).oversized
+        for each in reports.audit(call.mnemo).oversized
     ]
     return shapes.counted("oversized", oversized)
+
+
+def _sized(fact: Memory) -> Shape:
+    return {"id": fact.id, "content_length": len(fact.text)}
