@@ -53,21 +53,21 @@ class Terminal:
         self._process.wait()
         os.close(self._ours)
 
-    def press(self, keys: str) -> None:
+    def press(self, keys: str, pause: float = _PAUSE_SECONDS) -> None:
         """After a typist's pause, in which earlier output is dropped."""
-        deadline = time.perf_counter() + _PAUSE_SECONDS
+        deadline = time.perf_counter() + pause
         while (left := deadline - time.perf_counter()) > 0:
             self._read(left)
         self._since = time.perf_counter()
         os.write(self._ours, keys.encode())
 
-    def seconds_until(self, text: str) -> float:
-        """From the start, or from the last key."""
+    def seconds_until(self, *texts: str) -> float:
+        """From the start or the last key, until any of the texts is drawn."""
         seen = ""
-        while text not in _ESCAPES.sub("", seen):
+        while not any(text in seen for text in texts):
             if time.perf_counter() - self._since > _PATIENCE_SECONDS:
-                raise TimeoutError(f"the app never showed {text!r}")
-            seen += self._read(1)
+                raise TimeoutError(f"the app never showed {texts[0]!r}")
+            seen = _ESCAPES.sub("", seen + self._read(1))
         return time.perf_counter() - self._since
 
     def _read(self, seconds: float) -> str:
@@ -89,15 +89,14 @@ def first_rows(place: Scratch, mnemo: Mnemo) -> float:
 def keystrokes(terminal: Terminal, mnemo: Mnemo) -> Iterator[float]:
     """Only a key that brings a new row onto the screen can be timed from outside."""
     for words in _TYPED:
-        terminal.press("/")
+        terminal.press("/", pause=1)
         for length in range(1, len(words) + 1):
             before = browse.find(mnemo, Selection(words=words[: length - 1]), Order.NEWEST, _ROWS)
             fresh = set(rows(mnemo, words[:length])) - {each.text[:45] for each in before}
             terminal.press(words[length - 1])
             if fresh:
-                yield terminal.seconds_until(min(fresh))
+                yield terminal.seconds_until(*fresh)
         terminal.press("\x1b")
-        time.sleep(1)
 
 
 def measure(size: int, runs: int) -> float:

@@ -71,6 +71,8 @@ class Shell(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.set_interval(_POLL_SECONDS, self.look_for_changes)
+        # Textual repaints only what changed, but after `fg` the terminal is blank.
+        self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh(layout=True))
 
     def on_unmount(self) -> None:
         self.do_stop()

@@ -6,7 +6,16 @@ from mnemo_tui.core.memory import Privacy, Status
 from mnemo_tui.core.reminder import ReminderStatus
 from mnemo_tui.core.selection import Selection
 from mnemo_tui.files.paths import Paths
-from mnemo_tui.services import browse, install, memories, reminders, remote, skills, sync
+from mnemo_tui.services import (
+    browse,
+    embeddings,
+    install,
+    memories,
+    reminders,
+    remote,
+    skills,
+    sync,
+)
 from mnemo_tui.services.context import Mnemo
 from tests.support import git
 from tests.tui import demo
@@ -184,3 +193,11 @@ async def test_first_run_offers_what_was_found_and_names_the_missing_model(
         await app.notice_changes()
         assert app.listed == ["Likes tea"]
         assert "Welcome" not in app.screen
+
+
+async def test_fetching_a_model_that_is_here_embeds_the_memories(with_model, mnemo, add):
+    add("Use pnpm")
+    async with running(mnemo) as app:
+        await app.choose("ctrl+p", "download")
+        assert "The model is ready" in app.screen
+    assert embeddings.status(mnemo).missing == 0

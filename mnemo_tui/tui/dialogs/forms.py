@@ -93,6 +93,7 @@ class Form(Dialog[bool]):
     @job
     async def do_leave(self) -> None:
         if self._is_saving:
+            self.app.do_stop()
             return
         question = Confirm(
             "Discard your draft?",

@@ -1,6 +1,7 @@
 """A list of memories beside the detail of one, and all that can be done to them."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from typing import Unpack
 
@@ -62,7 +63,8 @@ class MemoriesView(View):
         return sorted(self.list.marked) or [each.id for each in [self.list.current] if each]
 
     async def apply(self, done: str, service: Callable[[Mnemo, list[int]], list[Memory]]) -> None:
-        changed = await self.services.write(service, self.targets)
+        with self.app.working("Saving") if self.list.marked else nullcontext():
+            changed = await self.services.write(service, self.targets)
         self.list.set_marks(set())
         subject = f"#{changed[0].id}" if len(changed) == 1 else counted(len(changed))
         self.app.say(done.replace("{}", subject, 1), undoable=True)

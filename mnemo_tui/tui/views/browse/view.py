@@ -19,6 +19,7 @@ from mnemo_tui.tui.dialogs.memory_form import MemoryForm
 from mnemo_tui.tui.dialogs.picker import Option, Picker
 from mnemo_tui.tui.flows.memories import pick_memory
 from mnemo_tui.tui.jobs import coalesced, job, latest
+from mnemo_tui.tui.keymap import Keymap
 from mnemo_tui.tui.text import dotted, key_hint, line
 from mnemo_tui.tui.views.browse.filters import AUTHOR, STATUS, TAG, FilterChoices, pick_filter
 from mnemo_tui.tui.views.browse.query import ORDERS, Query, ranked, selection_of
@@ -55,6 +56,8 @@ class Browse(MemoriesView):
     def enter(self) -> None:
         if self._listed:
             self.reload()
+        else:
+            self._list_anew()
         self._ask(scope=self.app.scope)
         self._show_mode()
 
@@ -72,7 +75,7 @@ class Browse(MemoriesView):
 
     def _ask(self, **changes: Any) -> None:
         query = replace(self._query, **changes)
-        if query != self._query or self._listed is None:
+        if query != self._query:
             self._query = query
             self.list.marked = set()
             self._list_anew()
@@ -88,7 +91,7 @@ class Browse(MemoriesView):
     def _describe_list(self, query: Query) -> None:
         self._listed = query
         self.list.typed = query.typed
-        self.list.when_empty = self._why_empty()
+        self.list.when_empty = _why_empty(query, self.app.keymap)
         chips = (line(chip, "$accent") for chip in query.chips())
         self.list.caption(
             dotted(query.facet.title, *chips),
@@ -126,16 +129,6 @@ class Browse(MemoriesView):
         self._prompt.update(line("ranked" if is_ranked else key("filter"), "bold $accent"))
         self._input.placeholder = "ask as an agent would" if is_ranked else "filter"
 
-    def _why_empty(self) -> Content:
-        def hints(**meanings: str) -> Content:
-            keys = (key_hint(self.app.keymap.label(name), text) for name, text in meanings.items())
-            return Content("\n").join(keys)
-
-        if not self._query.is_filtered:
-            return "Nothing here yet.\n\n" + hints(add="adds a memory", scope="switches scope")
-        other = {} if self._query.is_ranked else {"ranked": "searches by meaning"}
-        return "No memory matches.\n\n" + hints(**other, clear="clears the filter")
-
     @coalesced
     async def _greet_if_empty(self) -> None:
         anything = Selection(statuses=None)
@@ -151,7 +144,7 @@ class Browse(MemoriesView):
 
     @on(Rows.Moved, "#sidebar")
     def _facet_chosen(self) -> None:
-        if self._sidebar.current and self._listed:
+        if self._sidebar.current:
             self._ask(facet=self._sidebar.current.facet)
 
     def on_input_changed(self) -> None:
@@ -253,3 +246,13 @@ class Browse(MemoriesView):
 
     def do_author(self) -> None:
         self._pick_filter(AUTHOR)
+
+
+def _why_empty(query: Query, keymap: Keymap) -> Content:
+    reason, ways = "Nothing here yet.", {"add": "adds a memory", "scope": "switches scope"}
+    if query.is_filtered:
+        reason, ways = "No memory matches.", {"clear": "clears the filter"}
+    if query.typed and not query.is_ranked:
+        ways["ranked"] = "tries the ranked search"
+    hints = (key_hint(keymap.label(name), text) for name, text in ways.items())
+    return Content("\n").join([f"{reason}\n", *hints])

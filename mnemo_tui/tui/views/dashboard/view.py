@@ -24,6 +24,7 @@ from mnemo_tui.tui.widgets.page import Block, Page, Section, bullet
 from mnemo_tui.tui.widgets.rows import Rows
 
 _FIGURE_WIDTH = 7
+_SCANNED_UNASKED = 20_000
 
 
 class _Line(NamedTuple):
@@ -42,6 +43,7 @@ class _Share(NamedTuple):
 class Dashboard(ScanningView):
     def __init__(self) -> None:
         super().__init__()
+        self._may_scan = False
         self._overview: Overview | None = None
         self._figures: Rows[_Line] = Rows(_draw_figure, key=lambda each: each.title)
         self._categories: Rows[_Share] = Rows(_draw_share, key=lambda each: each.category)
@@ -62,8 +64,8 @@ class Dashboard(ScanningView):
         yield from (self._recalled, self._checkpoint)
 
     def enter(self) -> None:
+        self.report, self._may_scan = None, True
         self._load()
-        super().enter()
 
     def reload(self) -> None:
         self._load()
@@ -83,6 +85,13 @@ class Dashboard(ScanningView):
             _described(overview.checkpoint, self.app.mnemo.now()), keep_place=True
         )
         self.show_report()
+        if self._may_scan and overview.total.count <= _SCANNED_UNASKED:
+            self._may_scan = False
+            self.do_recheck()
+
+    def leave(self) -> None:
+        self._may_scan = False
+        super().leave()
 
     def show_report(self) -> None:
         if (overview := self._overview) is None:
@@ -117,7 +126,7 @@ class Dashboard(ScanningView):
 
 def _health(report: Report | None) -> Iterator[_Line]:
     if report is None:
-        yield _Line("Health", muted("…"), None)
+        yield _Line("Health", muted("?"), None)
         return
     score = line(f"{report.health_score}", f"bold {score_style(report.health_score / 100)}")
     yield _Line("Health", score, None)
