@@ -27,7 +27,11 @@ class _Node:
 
 def parse(text: str) -> Any:
     """Raises `json.JSONDecodeError`."""
-    return _tree(text).value
+    try:
+        # Claude Code's file can run to megabytes, and is plain JSON.
+        return json.loads(text)
+    except json.JSONDecodeError:
+        return _tree(text).value
 
 
 def put(text: str, keys: Keys, value: Any) -> str:

@@ -13,7 +13,7 @@ from typing import Self
 from mnemo_tui.files.paths import Paths
 
 _PROGRAM = re.compile(r"(?:^|[/\\])mnemo(?:[-_]tui)?(?:\.exe)?$")
-_OUR_HOOK = re.compile(r" --model-cache .* hook --agent \w+$")
+_OUR_HOOK = re.compile(r" hook --agent \w+$")
 
 
 @dataclass(frozen=True)
@@ -47,4 +47,6 @@ def tools_in(words: Sequence[object]) -> str | None:
 
 
 def is_our_hook(command: object) -> bool:
-    return isinstance(command, str) and _OUR_HOOK.search(command) is not None
+    return (
+        isinstance(command, str) and "--model-cache" in command and bool(_OUR_HOOK.search(command))
+    )

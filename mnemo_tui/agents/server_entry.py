@@ -82,4 +82,4 @@ def _is_installed(entry: Any) -> bool:
     """Tells the entry that `add` wrote from one that the user wrote by hand."""
     if not runs_our_server(_words(entry)):
         return False
-    return "MNEMO_CONFIG" in (entry.get("env") or entry.get("environment") or {})
+    return "MNEMO_CONFIG" in str(entry.get("env") or entry.get("environment"))

@@ -95,6 +95,8 @@ def _carry_out(mnemo: Mnemo, plan: Plan, dry_run: bool, yes: bool, as_json: bool
 
     if not as_json:
         show_table([each.agent, each.action, each.title, _short(each.path)] for each in plan.steps)
+    elif plan.changes and not (yes or dry_run):
+        say("\n".join(each.summary for each in plan.changes))
     if plan.changes and not dry_run:
         confirm(f"Change {_files(plan)}?", yes)
     if plan.steps and not dry_run:

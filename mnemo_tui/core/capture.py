@@ -45,11 +45,12 @@ _PASTED = re.compile(r"```.*?(?:```|\Z)|^(?:>|    |\t)[^\n]*", re.DOTALL | re.MU
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)\s+|(?<=[。！？])|\n")
 _OPENER = _pattern(
     r"(?:[-*] |(?:ok(?:ay)?|also|and|but|so|oh|btw|by the way|fyi|please|thanks|great|note)\b[,:]? "
+    r"|(?:remember|make sure|be sure|I (?:want|need) you) to "
     r"|(?:另外|还有|对了|好的|顺便说一下)[，,：:]?){1,4}"
 )
 _REQUEST = _pattern(
     r"(?:remember|keep in mind|don['’]?t forget|for future reference)"
-    r"(?: that |(?: this)?[:,] ?| to | )(?!when\b|how\b|what\b|the time\b)",
+    r"(?: that |(?: this)?[:,] ?| )(?!to\b|when\b|how\b|what\b|the time\b)",
     r"(?:请你?|帮我)?(?:记住|记一下|记下来?)[：:，, ]?",
 )
 _OBJECTION = _pattern(
@@ -62,6 +63,7 @@ _OBJECTION = _pattern(
 _SETS_RIGHT = _pattern(
     r"\b(?:instead of|rather than|uses?|should (?:be|go|use)|(?:is|are|lives?|runs?|goes) "
     r"(?:in|on|at|called|named)|we \w+)\b|, not ",
+    r"^(?:the|our|my) (?:\S+ ){1,3}(?:is|are) (?!still|not|wrong|broken|gone|\w+ing\b)",
     "应该|而不是|不是|[要改]?用|改成|是",
 )
 _NOT_LASTING = _pattern(
@@ -72,7 +74,8 @@ _NOT_LASTING = _pattern(
 )
 _NEEDS_CONTEXT = _pattern(
     r"^(?:that|it|those|they|this (?:is|one))\b",
-    r"\b(?:prefer|like|love|hate|do|use|with) (?:it|that|this|those|them|the (?:first|second|other"
+    r"\b(?:prefer|like|love|hate|do|use|using|avoid|with) "
+    r"(?:it|that|this|those|them|the (?:first|second|other"
     r"|last|former|latter))(?: (?:one|option|way|version|idea|approach|better|again))?\W*$",
     "^(?:那个|这个(?!项目|仓库)|它|这样)|(?:这个|那个|这样)\\W*$",
 )
@@ -85,20 +88,31 @@ _CUES = {
     Kind.DECISION: _pattern(
         r"\b(?:we|I)(?:['’]ve| have)? (?:decided|agreed|settled on|chose|standardi[sz]ed on)\b",
         r"^(?:decision:|we(?:['’]re| are) (?:going with|switching to|moving to|sticking with)"
-        r"|(?:let['’]?s|we['’]ll|we will) (?:go with|stick with|standardi[sz]e on))",
+        r"|(?:let['’]?s|we['’]ll|we will) (?:go with|stick with|standardi[sz]e on|adopt"
+        r"|use(?= .{1,60} (?:for|as) )))",
         "(?:我们?|团队|最终|最后|已经?)(?:已经)?(?:决定|商定|敲定|选定)|^决定[用采把改：]",
+    ),
+    Kind.CORRECTION: _pattern(
+        r"^(?:we )?use \S+(?: \S+){0,3}(?:, not| instead of| rather than) \S",
+        r"^stop (?:using|adding|writing|putting|suggesting) ",
+        "用[^，]{1,20}，(?:不要|别)用|^(?:不要|别)再?用[^，]{1,20}，[改要请]?用",
     ),
     Kind.PREFERENCE: _pattern(
         r"\b(?:I|we) (?:(?:really|much|strongly|generally|usually|always) )?(?:prefer|dislike)\b",
+        r"^I(?: (?:\w+ly )?(?:avoid|can['’]?t stand|cannot stand)"
+        r"|(?:['’]d| would) (?:rather|prefer)) ",
+        r"^(?:(?:don['’]?t|do not) use|avoid using|we use) (?!the |this |that )",
         r"^(?:I|we) (?:really )?(?:(?:don['’]?t |do not )?like|love|hate) (?!how|what|your|the )",
         r"^(?:I|we) (?:always|never|usually|only) (?:use|want|write|run|keep|put|commit|deploy)\b",
         r"^(?:(?:in|for|when|before|after) [^,]{1,60}, )?(?:please |you (?:should|must) )?"
         r"(?:always|never(?! ?mind)|prefer|don['’]?t ever) (?!\w+(?:ed|[^su]s)\b)",
-        r"\b(?:from now on|going forward|my preference is|my (?:preferred|favou?rite) \w+ is)\b",
+        r"\b(?:from now on|going forward|(?:my|our) (?:preference|convention|rule) is"
+        r"|my (?:preferred|favou?rite) \w+ is)\b",
         r"^(?:in (?:the )?future|as a rule)\b",
         "我(?:个人|比较|更|一直|平时|还是){0,2}(?:不?喜欢|偏好|习惯|倾向|讨厌)",
         "我们?(?:一直|总是|一般|通常|从来?不)都?(?:使用|用|写)",
         "^请?(?:以后|今后|往后)(?!再)|以后都|从现在(?:开始|起)|一律|永远(?:不要|别)|^请?(?:始终|每次都)",
+        "^(?:请?用[中英]文(?:回答|回复|写)|我们的?(?:约定|规范)是)",
     ),
 }
 

@@ -16,7 +16,8 @@ _OPT_OUT = re.compile(
     rf"|\b{_DO_NOT} be (?:remembered|memori[sz]ed)\b"
     rf"|(?<!n't )(?<!n’t )(?<!not )(?<!dont )(?<!never )(?<!\bI )\bforget (?:{_IT}|about|my|I"
     r"|everything)\b"
-    r"|\b(?:off the record|scratch that|between (?:us|you and me))\b"
+    r"|\b(?:off the record|scratch that|between (?:us|you and me)"
+    r"|keep (?:this|that|it) (?:private|secret))\b"
     r"|(?:不要|不用|不必|无需|不需要|别|勿)(?:再|去|帮我|把[^，。\n]{1,20})?"
     r"(?:记(?!错|混)|(?:保存|存)(?:这|那|它|到记忆|下来))"
     r"|(?<!别)(?<!不要)(?:忘掉|忘记(?=[这那刚我上]))|当我没说",

@@ -18,7 +18,7 @@ _CUT_MARK = "… (cut)"
 _FRAME_TAGS = f"{_TAG}|system-reminder|hook_context"
 _TAG_START = re.compile(rf"<(?=\s{{0,20}}/?\s{{0,20}}(?:{_FRAME_TAGS}))", re.IGNORECASE)
 _INJECTED = re.compile(
-    rf"<({_FRAME_TAGS})>.*?(?:</\1>|\Z)"
+    rf"<({_FRAME_TAGS}|task-notification)>.*?(?:</\1>|\Z)"
     r"|<!-- mnemo:begin -->.*?(?:<!-- mnemo:end -->|\Z)"
     r"|^[ \t]{0,8}(?:- )?\[#\d+, [^\n]*",
     re.DOTALL | re.MULTILINE,

@@ -15,9 +15,8 @@ _PATIENCE_SECONDS = 0.5
 def answer(paths: Paths, data: bytes, agent: str | None) -> str:
     """The JSON to print, or nothing. `agent` is the one that the hook was installed for."""
     event = Event.parse(data)
-    is_cursor = event.name[:1].islower()
     # Cursor also runs the hooks in Claude Code's settings, and would hear everything twice.
-    if event.moment is None or (is_cursor and agent not in (None, "cursor")):
+    if event.moment is None or (event.is_cursors and agent not in (None, "cursor")):
         return ""
     agent = agent or event.sender
     store = Mnemo.open(paths, cwd=event.cwd, patience=_PATIENCE_SECONDS)
@@ -28,7 +27,7 @@ def answer(paths: Paths, data: bytes, agent: str | None) -> str:
         store.close()
     if not context:
         return ""
-    if is_cursor:
+    if event.is_cursors:
         return json.dumps({"additional_context": context}, ensure_ascii=False)
     output = {"hookEventName": event.name, "additionalContext": context}
     return json.dumps({"hookSpecificOutput": output}, ensure_ascii=False)
@@ -38,10 +37,8 @@ def _context(mnemo: Mnemo, event: Event, agent: str | None) -> str:
     match event.moment:
         case Moment.START:
             return sessions.start(mnemo, agent, resumed=event.source == "resume")
-        case Moment.SUBAGENT:
-            return sessions.start_subagent(mnemo, agent)
         case Moment.PROMPT:
-            return sessions.prompt(mnemo, agent, event.prompt, can_inject=agent != "cursor")
+            return sessions.prompt(mnemo, agent, event.prompt, can_inject=not event.is_cursors)
         case Moment.COMPACTION:
             sessions.compacted(mnemo)
         case Moment.END:

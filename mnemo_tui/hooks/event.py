@@ -14,29 +14,26 @@ _LONGEST_SESSION = 200
 
 class Moment(Enum):
     START = auto()
-    SUBAGENT = auto()
     PROMPT = auto()
     COMPACTION = auto()
     END = auto()
 
 
-_MOMENTS = {
-    "SessionStart": Moment.START,
+_CURSOR_MOMENTS = {
     "sessionStart": Moment.START,
-    "SubagentStart": Moment.SUBAGENT,
-    "UserPromptSubmit": Moment.PROMPT,
-    "BeforeAgent": Moment.PROMPT,
     "beforeSubmitPrompt": Moment.PROMPT,
-    "PreCompress": Moment.COMPACTION,
-    "SessionEnd": Moment.END,
     "sessionEnd": Moment.END,
 }
-# Gemini CLI and Cursor set Claude Code's variable too, so that one is tried last.
-_VARIABLES = {
-    "gemini": "GEMINI_PROJECT_DIR",
-    "cursor": "CURSOR_PROJECT_DIR",
-    "claude": "CLAUDE_PROJECT_DIR",
+_MOMENTS = _CURSOR_MOMENTS | {
+    "SessionStart": Moment.START,
+    "SubagentStart": Moment.START,
+    "UserPromptSubmit": Moment.PROMPT,
+    "BeforeAgent": Moment.PROMPT,
+    "PreCompress": Moment.COMPACTION,
+    "SessionEnd": Moment.END,
 }
+# Gemini CLI sets Claude Code's variable too, so its own is tried first.
+_VARIABLES = {"gemini": "GEMINI_PROJECT_DIR", "claude": "CLAUDE_PROJECT_DIR"}
 
 
 @dataclass(frozen=True)
@@ -47,9 +44,14 @@ class Event:
     sender: str | None
     """The agent, as far as the event gives it away."""
     session: str | None
+    """None for a subagent: it has a context of its own, and its prompts are not the user's."""
     cwd: Path
     prompt: str
     source: str
+
+    @property
+    def is_cursors(self) -> bool:
+        return self.name in _CURSOR_MOMENTS
 
     @classmethod
     def parse(cls, data: bytes) -> Self:
@@ -61,13 +63,14 @@ class Event:
             raise InvalidError("the hook's input is not a JSON object")
         name = _text(fields.get("hook_event_name"))
         session = _text(fields.get("session_id") or fields.get("conversation_id"))
+        is_subagent = name == "SubagentStart" or bool(fields.get("agent_id"))
         # Gemini CLI sends an automatic PreCompress on every turn, whether it compresses or not.
         is_idle = name == "PreCompress" and fields.get("trigger") != "manual"
         return cls(
             name=name,
             moment=None if is_idle else _MOMENTS.get(name),
             sender=_sender(name, fields),
-            session=session[:_LONGEST_SESSION] or None,
+            session=None if is_subagent else session[:_LONGEST_SESSION] or None,
             cwd=Path(_text(fields.get("cwd")) or _workspace(fields) or Path.cwd()),
             prompt=_text(fields.get("prompt")),
             source=_text(fields.get("source")),
@@ -87,7 +90,7 @@ def _workspace(fields: dict[str, Any]) -> str:
 
 
 def _sender(name: str, fields: dict[str, Any]) -> str | None:
-    if name[:1].islower():
+    if name in _CURSOR_MOMENTS:
         return "cursor"
     if name in ("BeforeAgent", "PreCompress"):
         return "gemini"

@@ -18,11 +18,6 @@ def start(mnemo: Mnemo, agent: str | None, *, resumed: bool = False) -> str:
     return text
 
 
-def start_subagent(mnemo: Mnemo, agent: str | None) -> str:
-    """A subagent has a context of its own, so what it is told does not count for the session."""
-    return _brief(mnemo.acting_as(mnemo.actor), agent, resumed=False)
-
-
 def prompt(mnemo: Mnemo, agent: str | None, text: str, *, can_inject: bool = True) -> str:
     """Buffer the prompt for capture, and return what it should bring up."""
     from mnemo_tui.services import auto_recall

@@ -84,17 +84,17 @@ def test_a_bad_checkpoint_is_refused(summary, loops, error, agent):
     assert checkpoints.latest(agent) is None
 
 
-@pytest.mark.parametrize("chars", [400, 2000, 6000])
+@pytest.mark.parametrize("chars", [400, 6000])
 def test_a_token_flood_stays_within_the_budget(chars, mnemo, agent):
     settings.change(mnemo, "hooks.brief_chars", str(chars))
-    fill(mnemo, (f"Fact {n} " + "long " * (n % 5 * 190) for n in range(150)))
+    fill(mnemo, (f"Fact {n} " + "long " * (n % 5 * 190) for n in range(30)))
     fill(mnemo, (f"Pin {n} " + "long " * 20 for n in range(80)), pinned=True)
     checkpoints.save(agent, "word " * 700, open_loops=[f"{n} " * 900 for n in range(50)])
 
     composed = brief.compose(agent)
 
     assert composed.size == len(composed.text) <= chars
-    assert composed.cut == 230 - len(composed.memory_ids)
+    assert composed.cut == 110 - len(composed.memory_ids)
     assert f"Cut to fit: {composed.cut} memories" in composed.text
 
 

@@ -43,6 +43,10 @@ def on_disk(mnemo):
             Kind.REQUEST,
             "The VPN is needed for staging",
         ),
+        ("Use httpx, not requests", Kind.CORRECTION, None),
+        ("Make sure to always add type hints", Kind.PREFERENCE, "Always add type hints"),
+        ("Let's use Redis for the job queue", Kind.DECISION, None),
+        ("别用 yarn，用 pnpm", Kind.CORRECTION, None),
         ("My name is Mira Chen", Kind.IDENTITY, None),
         ("先看下日志。我更喜欢用 pytest 写测试。", Kind.PREFERENCE, "我更喜欢用 pytest 写测试。"),
         ("以后提交信息都用英文", Kind.PREFERENCE, None),
@@ -62,6 +66,8 @@ def test_statements_are_found(prompt, kind, text):
         "Add a retry to the upload function",
         "Do you think I prefer tabs?",
         "Remember when the build broke",
+        "Remember to update the changelog",
+        "No, the build is still failing",
         "Never mind, go on",
         "This test always fails on CI",
         "Always fails with a timeout",
@@ -169,6 +175,7 @@ def test_our_own_injected_text_is_never_captured(mnemo, hook, add):
     memories.edit(mnemo, memory.id, text="Something else")
 
     hook(PROMPT, prompt=f"{brief}\nhello")
+    hook(PROMPT, prompt=TABS, agent_id="a-subagent")
     hook(PROMPT, prompt="- [#7, 2d ago] I prefer green tea to coffee")
     hook("SessionEnd")
 

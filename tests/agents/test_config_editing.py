@@ -111,4 +111,4 @@ def test_a_comment_below_our_toml_table_outlives_it():
 )
 def test_broken_json_is_refused_by_name(data):
     with pytest.raises(InvalidError, match=r"settings\.json"):
-        AgentConfig(Path("settings.json"), data)
+        AgentConfig(Path("settings.json"), data).put(["mnemo"], ENTRY)

@@ -57,6 +57,21 @@ def test_brief_skills_and_block_reach_the_model(name, clients, project, cli):
     assert first.count("Always answer in British English") == 1
 
 
+@pytest.mark.parametrize("name", AGENTS)
+def test_a_project_install_is_enough(name, clients, project, cli, home):
+    cli("uninstall", "--yes")
+    cli("add", "Larkspur's staging server listens on port 8410", cwd=project.cwd)
+    cli("install", *AGENTS, "--project", "--yes", cwd=project.cwd)
+    with (home / ".codex/config.toml").open("a") as config:
+        config.write(f'\n[projects.{json.dumps(str(project.cwd))}]\ntrust_level = "trusted"\n')
+
+    requests = clients.ask(name, "hello", tool="store_memory", arguments={"text": "Queue is NATS"})
+
+    for expected in ("port 8410", "Warm-up is automatic", "memory-kernel"):
+        assert expected in requests[-1]
+    assert browse.count(project, Selection(author=f"agent:{name}")) == 1
+
+
 @pytest.mark.parametrize(("writer", "reader"), zip(AGENTS, [*AGENTS[1:], AGENTS[0]], strict=True))
 def test_what_one_agent_stores_another_recalls(writer, reader, clients, project, cli):
     text = "Invoices are retried by the nightly worker, three times at most"

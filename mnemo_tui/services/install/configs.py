@@ -1,11 +1,13 @@
 """Putting our server and hooks into an agent's config, and taking them out again."""
 
 import hashlib
+import os
 from dataclasses import replace
 
 from mnemo_tui.agents import backups, catalog, hook_entries, server_entry
 from mnemo_tui.agents.config import AgentConfig
 from mnemo_tui.agents.launch import Launch
+from mnemo_tui.core.errors import RefusedError
 from mnemo_tui.core.setup import Action, EditedConfig, Kind, Part
 from mnemo_tui.files.atomic import read_if_present, replace_file
 from mnemo_tui.services.context import Mnemo
@@ -25,6 +27,8 @@ def write(mnemo: Mnemo, part: Part, tools: str | None) -> None:
     after = _with(mnemo, part, before, tools)
     if after is None or after == before:
         return
+    if before is not None and not os.access(part.path, os.W_OK):
+        raise RefusedError(f"{part.path} is read-only, so it was left as it is")
     edit = installs.edited(mnemo.db, part.path)
     if edit is None or edit.digest != _digest(before):
         backup = None if before is None else backups.save(mnemo.paths, part.path, before)
