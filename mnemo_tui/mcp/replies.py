@@ -1,10 +1,11 @@
 """A tool's reply, within a size that every client passes on whole."""
 
+import json
 from bisect import bisect_right
 from typing import Any, NamedTuple
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.views import compact_json, plain
+from mnemo_tui.core.views import compact_json
 
 MAX_CHARACTERS = 30_000
 MAX_HITS = 300
@@ -34,7 +35,7 @@ def fitted(outcome: object) -> str:
     whole = compact_json(outcome)
     if len(whole) <= MAX_CHARACTERS:
         return whole
-    kept = _shrunk(plain(outcome), MAX_CHARACTERS - _size(_NOTICE) - 1)
+    kept = _shrunk(json.loads(whole), MAX_CHARACTERS - _size(_NOTICE) - 1)
     return compact_json(kept | _NOTICE if isinstance(kept, dict) else [*kept, _NOTICE])
 
 
@@ -73,4 +74,5 @@ def _leading(items: list[Any], room: int) -> list[Any]:
 
 
 def _size(value: Any) -> int:
-    return len(compact_json(value))
+    """Of a value that is plain JSON already, which saves walking it."""
+    return len(json.dumps(value, ensure_ascii=False, separators=(",", ":")))

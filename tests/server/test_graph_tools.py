@@ -101,6 +101,7 @@ def test_search_is_by_substring_and_then_by_rank(tools, seeded):
         "relations": seeded["relations"][:1],
     }
     assert names(tools("search_nodes", query="which worker retries invoices?")) == ["tidepool"]
+    assert names(tools("search_nodes", query="invoice generator")) == ["tidepool"]
     for absent in ("volcano", "   ", "???"):
         assert tools("search_nodes", query=absent) == EMPTY
 

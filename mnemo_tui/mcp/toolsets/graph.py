@@ -196,8 +196,10 @@ def _deleted(what: str) -> Reply:
 
 def _text(value: object) -> str:
     """Only the text is ever cut. Programs read the structured content, which stays whole."""
-    indented = _indented(value)
-    return indented if len(indented) <= MAX_CHARACTERS else fitted(value)
+    compact = fitted(value)
+    # Indenting is slow, so it is tried only on what is left after the cut.
+    indented = _indented(json.loads(compact))
+    return indented if len(indented) <= MAX_CHARACTERS else compact
 
 
 def _indented(value: object) -> str:

@@ -11,7 +11,7 @@ from mnemo_tui.store import graph as rows
 
 _FALLBACK_HITS = 10
 # A few words look up a name or a thing, and "not there" is the answer that the caller acts on.
-# Any word lies near some observation in meaning, so such a query must come much nearer.
+# Any word lies near some observation in meaning, so a hit that shares none must come much nearer.
 _LOOKUP_TERMS, _LOOKUP_MIN_SCORE = 3, 0.38
 # A reply with more observations than this is a dump, and says nothing about what was needed.
 _MOST_COUNTED_AS_USED = 100
@@ -62,7 +62,7 @@ def _ranked(mnemo: Mnemo, nodes: list[Node], query: str) -> list[Node]:
     ids = tuple(each.memory_id for each in rows.observed(mnemo.db, visible))
     hits = search.strong_matches(mnemo, query, replace(visible, ids=ids), _FALLBACK_HITS)
     bar = _LOOKUP_MIN_SCORE if len(terms) <= _LOOKUP_TERMS else 0
-    close = (hit.memory.id for hit in hits if hit.score >= bar)
+    close = (hit.memory.id for hit in hits if hit.score >= bar or "keywords" in hit.signals)
     names = (entity.name for each in close for entity in rows.entities_of(mnemo.db, each))
     by_name = {node.name: node for node in nodes}
     return [by_name[name] for name in dict.fromkeys(names) if name in by_name]
