@@ -48,7 +48,7 @@ class Store:
 def load(stack: ExitStack, data: dict[str, Any], model: str | None) -> Store:
     place = stack.enter_context(scratch())
     if model:
-        place.run("config", "model.name", model)
+        place.run("config", "set", "model.name", model)
     texts = {memory["key"]: memory["text"] for memory in data["memories"]}
     source = place.home / "memories.jsonl"
     with source.open("w", encoding="utf-8") as file:
@@ -121,7 +121,7 @@ def main() -> None:
             if store.irrelevant
         ]
         for store in (store for stores in sets.values() for store in stores):
-            store.place.run("config", "model.name", "no/model")
+            store.place.run("config", "set", "model.name", "no/model")
         print_row("without the model", *(recall(stores, Weights()) for stores in sets.values()))
         print("", *prompted, sep="\n")
 

@@ -19,7 +19,7 @@ def model_command(context: click.Context, as_json: bool) -> None:
     Examples:
       mnemo model
       mnemo model download
-      mnemo config model.name /path/to/a/model
+      mnemo config set model.name /path/to/a/model
     """
     if context.invoked_subcommand is None:
         context.invoke(status, as_json=as_json)

@@ -14,14 +14,15 @@ _QUOTED = re.compile(
 _LETTER = r"A-Za-z0-9\u00c0-\u024f"
 _CAPITALISED = rf"[a-z]?[A-Z\u00c0-\u00de][{_LETTER}]{{1,30}}(?:\.js)?(?![{_LETTER}])"
 _CAPITALISED_RUN = re.compile(rf"(?<![{_LETTER}_/.-]){_CAPITALISED}(?: {_CAPITALISED}){{0,4}}")
-_CALLED = re.compile(
+_WORD = re.compile(r"[a-zA-Z0-9]+")
+_SENTENCE_START = re.compile(r"(?:^|[.!?:;\n]\s)[\s\"'(*-]*$")
+# These two are slow to compile, so that waits until they are needed.
+_CALLED = (
     r"(?:我叫|[他她它]叫|名叫|叫做|名字是|名称是)([\u4e00-\u9fff]{2,6})(?![\u4e00-\u9fff])"
     r"|\b(?:aka|also known as|codenamed|named) ([\w-]{2,30})"
 )
-_WORD = re.compile(r"[a-zA-Z0-9]+")
-_SENTENCE_START = re.compile(r"(?:^|[.!?:;\n]\s)[\s\"'(*-]*$")
 # What shows that the capitalised first word of a sentence is a name.
-_AFTER_A_NAME = re.compile(
+_AFTER_A_NAME = (
     r"['’]s\b|\s?[\u4e00-\u9fff]| (?:is|was|has|uses|runs|owns|works|leads|lives|likes|prefers"
     r"|manages|maintains|depends|stores|keeps|handles|reviews|reports|joined|wrote)\b"
 )
@@ -34,7 +35,7 @@ _NOT_NAMES = (
 
 def extract(text: str) -> list[str]:
     """Quoted, titled, capitalised and introduced names, and well-known tools."""
-    called = (first or second for first, second in _CALLED.findall(text))
+    called = (first or second for first, second in re.findall(_CALLED, text))
     tools = (word for word in _WORD.findall(text) if glossary.is_tool(word.lower()))
     found: dict[str, str] = {}
     for name in (*quoted(text), *capitalised(text), *called, *tools):
@@ -60,4 +61,4 @@ def _only_opens_a_sentence(run: re.Match[str]) -> bool:
     plain_word = " " not in run[0] and run[0].istitle()
     lead = run.string[max(0, run.start() - 8) : run.start()]
     opens = _SENTENCE_START.search(lead) is not None
-    return plain_word and opens and not _AFTER_A_NAME.match(run.string, run.end())
+    return plain_word and opens and not re.compile(_AFTER_A_NAME).match(run.string, run.end())

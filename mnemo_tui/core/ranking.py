@@ -23,8 +23,8 @@ class Weights:
     meaning: float = 0.46
     closest_word: float = 0.36
     word_by_word: float = 0.14
-    keywords: float = 0.12
-    keywords_unread: float = 0.56
+    keywords: float = 0.14
+    keywords_unread: float = 0.54
     """Added to `keywords` as far as the model could not read the query or the memory."""
     translation: float = 0.22
     category: float = 0.45
@@ -32,9 +32,9 @@ class Weights:
     subject: float = 0.1
     date: float = 0.24
     tells_when: float = 0.12
-    neighbours: float = 0.33
-    session: float = 0.2
-    substance: float = 0.07
+    neighbours: float = 0.27
+    session: float = 0.21
+    substance: float = 0.06
     link: float = 0.45
     # These scale the score instead of adding to it.
     trust: float = 0.4

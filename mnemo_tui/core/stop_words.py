@@ -30,10 +30,10 @@ ORDERS = _listed("""
     continue cp create debug delete deploy diff directory edit execute explain fetch file files fix
     folder format git install lint list log ls main make master merge mkdir mv npm open origin pnpm
     proceed pull push pwd rebase refactor remove rerun reset restart retry revert rm run save show
-    start stash status stop tell test tests try undo update yarn
+    start stash status stop tell test tests try undo update use using yarn
     运行 执行 启动 重启 停止 创建 新建 删除 修改 更新 查看 检查 测试 提交 推送 拉取 合并 切换 重置
     重构 编译 构建 部署 安装 打开 保存 撤销 重试 继续 修复 格式化 文件 文件夹 目录 代码 分支 跑
-    解释 介绍
+    解释 介绍 使用
 """)
 
 SMALL_TALK = _listed("""

@@ -13,8 +13,11 @@ import Stemmer
 
 CJK = "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U0002fa1f"
 
-_CJK_CHARACTER = re.compile(f"[{CJK}]")
-_WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+(?:(?:\+\+|#)(?![a-z0-9]))?")
+# The patterns with CJK ranges are slow to compile, so that waits until a text needs them.
+_CJK_CHARACTER = f"[{CJK}]"
+_SUFFIX = r"(?:(?:\+\+|#)(?![a-z0-9]))?"
+_WORD = rf"[{CJK}]+|[^\W_{CJK}]+{_SUFFIX}"
+_ASCII_WORD = f"[a-z0-9]+{_SUFFIX}"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _STROKED_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
 
@@ -32,16 +35,16 @@ def fold(text: str) -> str:
 
 
 def is_cjk(word: str) -> bool:
-    return _CJK_CHARACTER.match(word) is not None
+    return not word.isascii() and re.match(_CJK_CHARACTER, word) is not None
 
 
 def count_cjk(text: str) -> int:
-    return len(_CJK_CHARACTER.findall(text))
+    return 0 if text.isascii() else len(re.findall(_CJK_CHARACTER, text))
 
 
 def words(text: str) -> list[str]:
     """Folded words in order. A run of CJK characters comes as one item."""
-    return _WORD.findall(fold(text))
+    return re.findall(_ASCII_WORD if text.isascii() else _WORD, fold(text))
 
 
 @lru_cache(maxsize=50_000)

@@ -10,7 +10,7 @@ _MAX_FILTER_TERMS = 64
 
 
 def put(db: Database, memory: Memory) -> None:
-    surface = tokens.surface_terms(" ".join((memory.text, *memory.tags)))
+    surface = tokens.surface_terms(" ".join(memory.texts))
     for table, terms in (("search_index", map(tokens.stem, surface)), ("prefix_index", surface)):
         db.run(f"REPLACE INTO {table} (rowid, terms) VALUES (?, ?)", [memory.id, " ".join(terms)])
 
@@ -53,5 +53,12 @@ def terms_like(db: Database, term: str) -> list[str]:
 
 
 def containing(db: Database, fragment: str) -> list[int]:
-    """The memories that hold a lower-case fragment anywhere. This reads every text."""
-    return db.column("SELECT id FROM memories WHERE instr(lower(text), ?)", [fragment])
+    """The memories that hold a lower-case fragment. This reads every text.
+
+    Three letters turn up inside many words, so they count only as a word's start or in capitals.
+    """
+    anchored = f" {fragment}" if fragment.isalpha() and len(fragment) <= 3 else fragment
+    return db.column(
+        "SELECT id FROM memories WHERE instr(' ' || lower(text), ?) OR instr(text, ?)",
+        [anchored, fragment.upper()],
+    )

@@ -74,6 +74,12 @@ def test_stop_words_alone_bring_nothing_in(add, find):
     assert find("what is the capital of Peru") == find("这是谁的深色主题") == []
 
 
+def test_a_fallback_does_not_match_by_accident(add, find):
+    add("Rebase Tidepool rather than merge it into PostgreSQL")
+    assert find("thanks") == find("IDE") == []
+    assert len(find("sql")) == len(find("tid")) == 1
+
+
 def test_tags_are_searched(add, find):
     add("Restart it twice", tags=("printer",))
     assert find("printer") == ["Restart it twice"]

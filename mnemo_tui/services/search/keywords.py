@@ -131,7 +131,7 @@ class Keywords:
         unknown = [word for word in self._unheld() if word.isalpha() and len(word) >= 4]
         for word in unknown[:_MAX_MENDED]:
             term, is_real = tokens.stem(word), model and model.embedder.knows(word)
-            stored = keyword_index.terms_like(self._db, term)
+            stored = sorted(set(keyword_index.terms_like(self._db, term)) - stop_words.ENGLISH)
             meant = [each for each in stored if len(term) >= 5 and each.startswith(term)]
             if not is_real:
                 meant += [each for each in stored if sorted(each) == sorted(term)]

@@ -1,82 +1,35 @@
-"""Automatic recall: what is worth putting before an agent that did not ask."""
+"""Automatic recall: which prompts get a search. A skipped one must load next to nothing."""
 
 import re
-from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from mnemo_tui.core import glossary, ranking, tokens
-from mnemo_tui.core.memory import Category
-from mnemo_tui.core.query import Query, has_subject, refine, without_flags
-from mnemo_tui.core.ranking import Hit, Weights
-from mnemo_tui.core.selection import Order, Selection
+from mnemo_tui.core.query import has_subject, refine, without_flags
 from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.store import keyword_index, selections
+
+if TYPE_CHECKING:
+    from mnemo_tui.core.ranking import Hit
 
 _FOR_THE_CLIENT = re.compile(r"/[\w:-]+(?:\s|$)|!")
 # Orders that single out no rule: "git commit" is about committing.
 _VAGUE_ORDERS = frozenset(
     {"git", "npm", "pnpm", "yarn", "origin", "main", "master", "code", "changes", "file", "files"}
     | {"run", "rerun", "execute", "make", "show", "list", "again", "continue", "proceed", "try"}
-    | {"explain", "tell", "解释", "介绍"}
+    | {"use", "using", "explain", "tell", "使用", "解释", "介绍"}
     | {"start", "stop", "retry", "运行", "执行", "跑", "继续", "查看", "代码", "文件"}
 )
-_MAX_RULES = 2
-_MIN_SCORE = 0.21
-# A question of general knowledge often shares a word with some memory, so it must do better.
-_MIN_SCORE_IMPERSONAL = 0.3
-_MIN_SHARE_OF_BEST = 0.6
-_EMBEDDING_SECONDS = 0.15
-# Only what a memory itself says may carry it past the bar: no time, second hop or session.
-_WEIGHTS = Weights(
-    translation=0.1, date=0, tells_when=0, link=0, neighbours=0, session=0, substance=0
-)
 
 
-def for_prompt(mnemo: Mnemo, prompt: str, limit: int) -> list[Hit]:
+def for_prompt(mnemo: Mnemo, prompt: str, limit: int) -> list["Hit"]:
     """Nothing for small talk, a workflow rule for a bare command, else only strong matches."""
     query = refine(prompt)
-    if limit < 1 or _FOR_THE_CLIENT.match(query.text):
+    searched = has_subject(query)
+    orders = [order for order in without_flags(query).orders if order not in _VAGUE_ORDERS]
+    if limit < 1 or _FOR_THE_CLIENT.match(query.text) or not (searched or orders):
         return []
-    if not has_subject(query):
-        return _rules_for(mnemo, without_flags(query))[:limit]
-    return strong_matches(mnemo, prompt, access.recallable(mnemo, unasked=True), limit)
+    from mnemo_tui.services.search import strong
 
-
-def strong_matches(mnemo: Mnemo, text: str, selection: Selection, limit: int) -> list[Hit]:
-    """A search for callers whom a weak hit would mislead."""
-    if not selections.find(mnemo.db, selection, limit=1):
-        return []
-    from mnemo_tui.services.search.ranking import Request, rank
-
-    query = refine(text)
-    hits = rank(mnemo, Request(query, selection, limit, _WEIGHTS, _EMBEDDING_SECONDS))
-    best = max((hit.score for hit in hits), default=0)
-    floor = _MIN_SCORE_IMPERSONAL if query.is_impersonal else _MIN_SCORE
-    bar = max(floor, _MIN_SHARE_OF_BEST * best)
-    return ranking.shortlist((hit for hit in hits if hit.score >= bar), limit)
-
-
-def _rules_for(mnemo: Mnemo, query: Query) -> list[Hit]:
-    """The workflow rules that hold every telling word of a command, in either language."""
-    orders = [order for order in query.orders if order not in _VAGUE_ORDERS]
-    ids = set.intersection(*(_holding(mnemo, order) for order in orders)) if orders else None
-    if not ids:
-        return []
-    rules = replace(
-        access.recallable(mnemo, unasked=True), categories=(Category.WORKFLOW,), ids=tuple(ids)
-    )
-    found = selections.find(mnemo.db, rules, Order.IMPORTANCE, limit=50)
-    wanted = set(tokens.terms(" ".join(query.orders)))
-
-    def density(text: str) -> float:
-        terms = tokens.terms(text)
-        return sum(term in wanted for term in terms) / max(1, len(terms))
-
-    hits = (ranking.hit(each, {"keywords": each.trust + density(each.text)}) for each in found)
-    return ranking.shortlist(hits, _MAX_RULES)
-
-
-def _holding(mnemo: Mnemo, order: str) -> set[int]:
-    spellings = (order, *glossary.english_for(order), *glossary.chinese_for((tokens.stem(order),)))
-    listed = (keyword_index.postings(mnemo.db, tokens.terms(each)) for each in spellings)
-    return set(map(int, " ".join(listed).split()))
+    selection = access.recallable(mnemo, unasked=True)
+    if searched:
+        return strong.strong_matches(mnemo, prompt, selection, limit)
+    return strong.workflow_rules(mnemo, orders, selection)[:limit]

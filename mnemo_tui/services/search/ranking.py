@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mnemo_tui.core import date_phrases, emotion, ranking, tokens
-from mnemo_tui.core.memory import Memory
+from mnemo_tui.core.memory import Category, Memory
 from mnemo_tui.core.query import Query
 from mnemo_tui.core.ranking import Hit, Weights
 from mnemo_tui.core.selection import Selection
@@ -88,7 +88,9 @@ class _Ranking:
         cosines = self.catalog.cosines(self.meaning.vector) if self.meaning else zeros
         cosines = cosines.clip(0) * self.readable
         keyword_weight = weights.keywords * (2 if self.query.is_brief else 1)
-        unread = weights.keywords_unread * (1 - self.readable)
+        # Unspaced text leans on keywords whatever the model: its words get no vectors of their own.
+        least_unread = 0.5 if tokens.count_cjk(self.query.text) else 0
+        unread = weights.keywords_unread * (1 - self.readable).clip(least_unread)
         dated = self._dated()
         signals = {
             "meaning": cosines * weights.all_meaning,
@@ -111,9 +113,11 @@ class _Ranking:
     def _in_asked_categories(self) -> Floats:
         shares = np.zeros(len(self.catalog), np.float32)
         for category, share in self.query.categories.items():
-            within = replace(self.selection, categories=(category,))
-            shares[self.catalog.mask(self.mnemo.db, within)] = share
+            shares[self._of_category(category)] = share
         return shares
+
+    def _of_category(self, category: Category) -> Mask:
+        return self.catalog.mask(self.mnemo.db, replace(self.selection, categories=(category,)))
 
     def _dated(self) -> Floats:
         """1 for what was stored at the time that the query names, fading on either side."""
@@ -140,18 +144,19 @@ class _Ranking:
         return (lifted - scores).clip(0)
 
     def _context(self, rows: Rows, relevance: Floats) -> Floats:
-        """What a memory gains from its session. A short remark there seldom answers anything."""
-        sessions, sizes = self.catalog.sessions[rows], self.catalog.sizes
-        if not self.settings.narrative or not len(rows):
+        """What a memory gains from the best of its session and from those stored around it."""
+        sessions, sizes, weights = self.catalog.sessions[rows], self.catalog.sizes, self.weights
+        if not self.settings.narrative or not sessions.any():
             return np.zeros(len(rows), np.float32)
         best = np.zeros(sessions.max() + 1, np.float32)
         np.maximum.at(best, sessions, relevance)
-        # Measured from the best of all, so that having a session is no advantage in itself.
-        lag = best[sessions] - relevance.max()
-        substance = np.clip(np.log(sizes[rows] / sizes[self.allowed].mean()), -1.5, 0.7)
-        own = self.weights.session * lag + self.weights.substance * substance
-        lent = self.weights.neighbours * self.keywords.lent_by_neighbours(rows, _REACH)
-        context: Floats = lent + np.maximum(own, -relevance / 2) * (sessions != NO_SESSION)
+        context: Floats = weights.session * (best[sessions] - relevance)
+        context += weights.neighbours * self.keywords.lent_by_neighbours(rows, _REACH)
+        # In a record of events, a short remark seldom answers anything.
+        substance = np.log(sizes[rows] / sizes[self.allowed].mean()).clip(-1.5, 0.7)
+        substance *= weights.substance * self._of_category(Category.EVENT)[rows]
+        context += np.maximum(substance, -relevance / 2)
+        context[sessions == NO_SESSION] = 0
         return context
 
     def _detailed(self, rows: Rows, signals: Signals) -> list[Hit]:
