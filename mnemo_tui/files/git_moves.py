@@ -82,8 +82,14 @@ class TrackedFile:
     def _switched_to(self, before: Position, now: Position) -> str | None:
         if now.branch == before.branch:
             return None
-        landing = self._last_checkout() or now.commit
-        return landing if self._blob(landing) != self._blob(before.branch) else None
+        renaming = f"Branch: renamed {before.branch} "
+        # With the reflog switched off, a change of branch is taken for a switch.
+        for at, step in self._reflog() or [(now.commit, "checkout:")]:
+            if step.startswith(renaming):
+                break
+            if step.startswith("checkout:"):
+                return at if self._blob(at) != self._blob(before.branch) else None
+        return None
 
     def _stashed_from(self, before: Position, now: Position) -> str | None:
         new = (each for each in now.stashes if each not in before.stashes)
@@ -119,9 +125,6 @@ class TrackedFile:
             return _modified(self.path.parent / loose) < _modified(self.path)
         search = ("log", "--branches", "--remotes", "--tags", "-1", f"--find-object={blob}")
         return bool(self._ask(*search, "--format=%H", "--", self.path.name))
-
-    def _last_checkout(self) -> str | None:
-        return next((at for at, step in self._reflog() if step.startswith("checkout:")), None)
 
     def _committed_since(self, commit: str) -> bool:
         for at, step in self._reflog():

@@ -1,10 +1,11 @@
 """Noticing that files may have changed."""
 
 import os
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 from watchdog import events
 from watchdog.observers import Observer
@@ -19,6 +20,9 @@ _CHANGES: list[type[events.FileSystemEvent]] = [
     events.FileMovedEvent,
     events.FileDeletedEvent,
 ]
+
+_SETTLE_SECONDS = 0.03
+"""For an editor to finish its save."""
 
 _Signature = tuple[int, ...] | None
 
@@ -59,9 +63,15 @@ class FileWatch(events.FileSystemEventHandler):
         for folder in folders - self._folders.keys():
             self._add(folder)
 
-    def hinted(self) -> set[Path]:
-        """The files that events have named since the last call."""
-        paths = {self._hints.get() for _ in range(self._hints.qsize())} & self._files.keys()
+    def hinted(self, patience: float) -> set[Path]:
+        """The files that events have named since the last call. Waits a while for the first."""
+        try:
+            paths = {self._hints.get(timeout=patience)}
+        except Empty:
+            return set()
+        time.sleep(_SETTLE_SECONDS)
+        paths.update(self._hints.get() for _ in range(self._hints.qsize()))
+        paths &= self._files.keys()
         self._files.update({path: _signature(path) for path in paths})
         return paths
 

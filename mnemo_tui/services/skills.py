@@ -16,7 +16,7 @@ from mnemo_tui.services import access, projects, sync
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.sync import passes, reports, texts
 from mnemo_tui.services.sync.agreement import noting
-from mnemo_tui.services.sync.reading import require_link
+from mnemo_tui.services.sync.lookup import require_link
 from mnemo_tui.store import links as link_rows
 from mnemo_tui.store import text_versions
 

@@ -19,8 +19,7 @@ if TYPE_CHECKING:
 
 OnReports = Callable[[list[FileReport]], None]
 
-_TICK_SECONDS = 0.15
-_SETTLE_SECONDS = 0.03
+_TICK_SECONDS = 0.12
 _SWEEP_SECONDS = 0.45
 _STANDBY_SECONDS = 0.4
 _RESCAN_SECONDS = 30.0
@@ -54,7 +53,6 @@ def _try_to_lead(mnemo: Mnemo, stop: threading.Event, on_reports: OnReports | No
             while not stop.is_set():
                 if (reports := leader.step()) and on_reports:
                     on_reports(reports)
-                stop.wait(_TICK_SECONDS)
 
 
 class _Leader:
@@ -67,12 +65,9 @@ class _Leader:
         self._waiting: set[Path] = set()
 
     def step(self) -> list[FileReport]:
-        """Sync whatever may have changed since the last step."""
-        now, due = time.monotonic(), self._files.hinted()
-        if due:
-            # Let an editor finish its save.
-            time.sleep(_SETTLE_SECONDS)
-            due |= self._files.hinted()
+        """Wait for an event or for one tick, and sync whatever may have changed."""
+        due = self._files.hinted(patience=_TICK_SECONDS)
+        now = time.monotonic()
         if self._store_has_news() or now >= self._next_rescan:
             self._next_rescan = now + _RESCAN_SECONDS
             self._files.follow(link.path for link in link_rows.all_links(self._mnemo.db))

@@ -1,13 +1,12 @@
 """The memories that a linked file may show, read through indexes whatever the store's size."""
 
-import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from mnemo_tui.core.memory import Category, Privacy
+from mnemo_tui.core.memory import Privacy
 from mnemo_tui.core.sync.budget import Candidate
-from mnemo_tui.core.sync.bullets import Version, tidy
+from mnemo_tui.core.sync.bullets import tidy
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store.database import IN_LIST, Database, as_list
 
@@ -48,10 +47,7 @@ def candidates(db: Database, audience: Audience, limit: int) -> list[Candidate]:
             [*parameters, limit],
         )
     }
-    return [
-        Candidate(each, _version(row), bool(row["pinned"]), row["importance"], row["updated_at"])
-        for each, row in sorted(rows.items())
-    ]
+    return [Candidate(*rows[each]) for each in sorted(rows)]
 
 
 def count(db: Database, audience: Audience, limit: int) -> int:
@@ -82,7 +78,3 @@ def wordings(db: Database, ids: Iterable[int]) -> set[str]:
     """Every text that these memories ever had, as a bullet would spell it."""
     sql = f"SELECT DISTINCT text FROM revisions WHERE memory_id {IN_LIST}"
     return set(map(tidy, db.column(sql, [as_list(ids)])))
-
-
-def _version(row: sqlite3.Row) -> Version:
-    return Version(tidy(row["text"]), Category(row["category"]))

@@ -45,7 +45,9 @@ def test_a_skills_folder_inside_a_repository_gets_a_projects_copy(cli, make_repo
 @pytest.mark.parametrize("locked", ["file", "folder"])
 def test_a_read_only_file_is_held_and_left_as_it_is(mnemo, cli, home, remember, locked):
     file = LinkedFile(mnemo, home / "rules" / "CLAUDE.md")
-    cli("link", str(file.path))
+    file.path.parent.mkdir()
+    file.write("# Mine\n")
+    cli("link", file.path)
     remember(RULES[0])
     before, path = file.text, file.path if locked == "file" else file.path.parent
     path.chmod(0o500)

@@ -289,3 +289,12 @@ def test_unlinking_leaves_a_git_conflict_whole(mnemo, file):
     unsettled = file.text
     assert "git conflict" in sync.unlink(mnemo, file.path).notes[0]
     assert file.text == unsettled
+
+
+def test_renaming_the_branch_is_no_switch(mnemo, file):
+    file.git("checkout", "main")
+    file.type(NEW)
+    file.commit()
+    file.git("branch", "--move", "trunk")
+    file.sync()
+    assert active(mnemo) == sorted([NEW, *RULES])

@@ -44,10 +44,10 @@ def test_a_file_that_link_made_goes_unless_the_user_wrote_in_it(mnemo, home):
     made, used = home / "new" / "CLAUDE.md", LinkedFile(mnemo, home / "AGENTS.md")
     for path in (made, used.path):
         sync.link(mnemo, path)
-    used.write(used.text + "Mine\n")
+    used.write(f"Above\n\n{used.text}Below\n")
     for path in (made, used.path):
         sync.unlink(mnemo, path)
-    assert (made.exists(), used.text) == (False, "Mine\n")
+    assert (made.exists(), used.text) == (False, "Above\n\nBelow\n")
 
 
 def test_setup_does_not_replace_the_users_text_link_or_mode(mnemo, home, remember):

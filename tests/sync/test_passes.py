@@ -130,6 +130,12 @@ def test_a_bullet_with_a_secret_is_reported_and_stays_only_in_the_file(mnemo, li
     assert active(mnemo) == sorted(["The deploy key is kept in the vault", *RULES[:2]])
 
 
+def test_a_bullet_above_the_memories_is_not_passed_over_in_silence(mnemo, home):
+    file = LinkedFile(mnemo, sync.link(mnemo, home / "AGENTS.md", protocol=False).path)
+    file.change(BEGIN, f"{BEGIN}\n- {RULES[0]}")
+    assert "move them below" in file.sync().notes[0]
+
+
 def test_a_repeated_bullet_is_one_memory_and_leaves_with_it(mnemo, linked):
     linked.type(RULES[0], RULES[0])
     linked.sync()

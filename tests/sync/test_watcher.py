@@ -12,7 +12,7 @@ from mnemo_tui.core.memory import Status
 from mnemo_tui.files import error_log
 from mnemo_tui.services import history, memories, sync, watcher
 from mnemo_tui.store.links import news_mark
-from tests.support import MNEMO, eventually
+from tests.support import MNEMO, eventually, git
 from tests.sync.support import RULES, LinkedFile, active
 
 
@@ -86,6 +86,15 @@ def test_it_polls_when_the_system_runs_out_of_watches(mnemo, linked, watch, monk
     eventually(lambda: active(mnemo) == [RULES[0]], seconds=15)
     [warning] = error_log.read(mnemo.paths.log)
     assert "polling" in warning.source
+
+
+def test_git_init_is_noticed_though_it_leaves_the_file_alone(mnemo, home, watch, remember):
+    remember(RULES[0])
+    file = LinkedFile(mnemo, sync.link(mnemo, home / "api" / "CLAUDE.md").path)
+    reports = watch()
+    eventually(lambda: reports)
+    git(file.path.parent, "init")
+    eventually(lambda: file.bullets == [], seconds=15)
 
 
 def test_counting_a_use_is_no_news(mnemo, linked, remember):

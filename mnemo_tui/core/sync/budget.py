@@ -4,10 +4,10 @@ Use and age play no part, so recalling a memory or letting time pass never rewri
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mnemo_tui.core.memory import Category
-from mnemo_tui.core.sync.bullets import Version, spell_bullet, spell_heading
+from mnemo_tui.core.sync.bullets import Version, spell_bullet, spell_heading, tidy
 from mnemo_tui.core.sync.document import BEGIN, DIVIDER, END
 
 _SHARE_FOR_NEWEST = 0.25
@@ -15,10 +15,12 @@ _FRAME = len(f"{BEGIN}\n\n{DIVIDER}\n{END}\n")
 _SHORT_BULLET = 12
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(NamedTuple):
+    """A memory as it is stored. Each pass reads hundreds, and spells only those that may fit."""
+
     memory_id: int
-    version: Version
+    text: str
+    category: str
     pinned: bool
     importance: float
     updated_at: str
@@ -54,16 +56,16 @@ class _Block:
     def __init__(self, room: int) -> None:
         self.room = room
         self.chosen: dict[int, Version] = {}
-        self._headed: set[Category | None] = set()
+        self._headed: set[Category] = set()
 
     def offer(self, candidate: Candidate) -> None:
-        version = candidate.version
-        if candidate.memory_id in self.chosen or len(version.text) > self.room:
+        if candidate.memory_id in self.chosen or len(candidate.text) > self.room:
             return
-        size = len(spell_bullet(version.text))
-        if version.category and version.category not in self._headed:
-            size += len(spell_heading(version.category))
+        text, category = tidy(candidate.text), Category(candidate.category)
+        size = len(spell_bullet(text))
+        if category not in self._headed:
+            size += len(spell_heading(category))
         if size <= self.room:
             self.room -= size
-            self.chosen[candidate.memory_id] = version
-            self._headed.add(version.category)
+            self.chosen[candidate.memory_id] = Version(text, category)
+            self._headed.add(category)

@@ -163,7 +163,7 @@ def remove_block(document: Document, found: Found, kept: str = "") -> str:
     if kept:
         return document.before + kept + document.after
     lines = split_lines(document.before)
-    if lines and lines[-1] == ending(lines[-1]):
+    if lines and lines[-1] == ending(lines[-1]) and found is not Found.NOTHING:
         lines.pop()
         if lines and found is Found.UNENDED_TEXT and not document.after:
             lines[-1] = lines[-1].rstrip("\r\n")

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
 
 from mnemo_tui.core import tokens
 from mnemo_tui.core.sync.bullets import Version
@@ -52,7 +53,7 @@ class Match:
     file: Version | None = None
     store: Version | None = None
 
-    @property
+    @cached_property
     def outcome(self) -> Outcome:
         if self.file == self.store:
             return Outcome.SAME if self.file == self.base else Outcome.ALIKE

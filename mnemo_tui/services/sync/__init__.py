@@ -1,7 +1,8 @@
 """Keeping linked files and the store in step. docs/files.md describes the rules."""
 
 from mnemo_tui.services.sync.erasing import erase
-from mnemo_tui.services.sync.linking import is_linked, link
+from mnemo_tui.services.sync.linking import link
+from mnemo_tui.services.sync.lookup import is_linked
 from mnemo_tui.services.sync.passes import links, paused, run
 from mnemo_tui.services.sync.reading import handwritten
 from mnemo_tui.services.sync.resolving import release, resolve

@@ -13,12 +13,9 @@ from mnemo_tui.services import projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.sync import passes, placing, scoping
 from mnemo_tui.services.sync.agreement import Agreement
-from mnemo_tui.services.sync.reading import HeldError, absolute, find_link
+from mnemo_tui.services.sync.lookup import absolute, find_link
+from mnemo_tui.services.sync.reading import HeldError
 from mnemo_tui.store import selections
-
-
-def is_linked(mnemo: Mnemo, path: Path) -> bool:
-    return find_link(mnemo, path) is not None
 
 
 def link(

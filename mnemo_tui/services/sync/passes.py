@@ -13,7 +13,8 @@ from mnemo_tui.files.atomic import FileChangedError
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.sync import carrying, reports, scoping, survey
 from mnemo_tui.services.sync.agreement import Agreement, follow_git
-from mnemo_tui.services.sync.reading import HeldError, Opened, open_settled, require_link
+from mnemo_tui.services.sync.lookup import require_link
+from mnemo_tui.services.sync.reading import HeldError, Opened, open_settled
 from mnemo_tui.services.sync.survey import Survey
 from mnemo_tui.store import links as link_rows
 

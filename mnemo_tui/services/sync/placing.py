@@ -24,7 +24,7 @@ def place(mnemo: Mnemo, link: Link) -> Link:
         return link
     file = Snapshot.take(link.path)
     check_no_git_markers(file.text)
-    document = parse(link, file.text, file.decoded.newline) if file.text.strip() else None
+    document = parse(link, file.text, file.decoded.newline)
     if document and link.placed:
         return link
     if document:

@@ -1,12 +1,11 @@
-"""Finding a link, and reading its file."""
+"""Opening a linked file, unless something says that it cannot be trusted."""
 
-import os
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from mnemo_tui.core.errors import InvalidError, MnemoError, NotFoundError
+from mnemo_tui.core.errors import InvalidError, MnemoError
 from mnemo_tui.core.links import Link
 from mnemo_tui.core.sync.document import Document, check_no_git_markers, parse_block
 from mnemo_tui.files.git_moves import TrackedFile
@@ -45,28 +44,10 @@ class Opened:
         return Opened(self.file.write(text), document)
 
 
-def absolute(mnemo: Mnemo, path: Path) -> Path:
-    """The path with its folders resolved. The file itself may still be a symlink."""
-    path = mnemo.cwd / os.path.expanduser(path)  # noqa: PTH111 (pathlib raises for `~name`)
-    return real_path(path.parent) / path.name
-
-
-def find_link(mnemo: Mnemo, path: Path) -> Link | None:
-    """A symlink and its target are one file."""
-    path = absolute(mnemo, path)
-    known = link_rows.all_links(mnemo.db)
-    by_name = (each for each in known if each.path == path)
-    by_target = (each for each in known if real_path(each.path) == real_path(path))
-    return next(by_name, None) or next(by_target, None)
-
-
-def require_link(mnemo: Mnemo, path: Path) -> Link:
-    if link := find_link(mnemo, path):
-        return link
-    raise NotFoundError(f"{path} is not linked; `mnemo sync` lists the linked files")
-
-
 def parse(link: Link, text: str, newline: str = "\n") -> Document | None:
+    """None if our part is not in the text."""
+    if not text.strip():
+        return None
     return Document(prose=text, newline=newline) if link.skill else parse_block(text, newline)
 
 
@@ -76,7 +57,7 @@ def open_file(link: Link) -> Opened:
     if target != link.target and not target.is_relative_to(link.path.parent):
         raise HeldError(f"it now leads to {target}; `mnemo sync --release FILE` accepts that")
     file = Snapshot.take(link.path)
-    document = parse(link, file.text, file.decoded.newline) if file.text.strip() else None
+    document = parse(link, file.text, file.decoded.newline)
     if document is None:
         fault = "it has no mnemo block" if file.text.strip() else "it is empty"
         raise VacantError(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import describe
 from mnemo_tui.core.links import MOST_COUNTED, FileReport, FileState, Link
+from mnemo_tui.core.sync.bullets import is_bullet
 from mnemo_tui.files.atomic import FileChangedError
 from mnemo_tui.services.sync import texts
 from mnemo_tui.services.sync.reading import WaitingError
@@ -84,6 +85,8 @@ def _notes(survey: Survey) -> Iterator[str]:
             f"{counted(len(remarks), 'line')} among the memories stayed in this file only; "
             "start a line with `- ` to make it a memory"
         )
+    if text is None and any(map(is_bullet, survey.document.text.split("\n"))):
+        yield "bullets above the mnemo:memories line are not memories; move them below it"
     if text and not text.file:
         yield "it has no protocol text; `mnemo skills update FILE` puts it back"
     elif text and not link.is_user_level and text.file != text.store:

@@ -16,7 +16,8 @@ from mnemo_tui.services import memories
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.gate import Change
 from mnemo_tui.services.sync import carrying, passes, placing, texts
-from mnemo_tui.services.sync.reading import HeldError, VacantError, require_link
+from mnemo_tui.services.sync.lookup import require_link
+from mnemo_tui.services.sync.reading import HeldError, VacantError
 from mnemo_tui.services.sync.survey import Survey, TextSides
 from mnemo_tui.store import links as link_rows
 

@@ -104,7 +104,8 @@ def take(mnemo: Mnemo, agreement: Agreement, document: Document) -> Survey:
             total = showable.count(mnemo.db, readers, MOST_COUNTED + len(candidates))
         wanted = budget.choose(candidates, room, (text and text.merged) or document.text)
         matches = merge(_sides(mnemo, agreement, document, wanted))
-    versions = [(each.memory_id, each.version, each.pinned) for each in candidates]
+    # Not `wanted`, which also varies with the protocol text on each branch.
+    stored = [(each.memory_id, each.text, each.category, each.pinned) for each in candidates]
     return Survey(
         agreement=agreement,
         document=document,
@@ -112,7 +113,7 @@ def take(mnemo: Mnemo, agreement: Agreement, document: Document) -> Survey:
         matches=matches,
         refused={match: reason for match in matches if (reason := _refusal(match))},
         left_out=min(total - len(wanted), MOST_COUNTED),
-        store_digest=digest(repr((versions, link.is_user_level and text and text.store))),
+        store_digest=digest(repr((stored, link.is_user_level and text and text.store))),
     )
 
 

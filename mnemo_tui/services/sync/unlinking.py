@@ -11,7 +11,8 @@ from mnemo_tui.core.sync.merge import Outcome
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.sync import passes, resolving, survey
 from mnemo_tui.services.sync.agreement import Agreement
-from mnemo_tui.services.sync.reading import HeldError, Opened, VacantError, open_file, require_link
+from mnemo_tui.services.sync.lookup import require_link
+from mnemo_tui.services.sync.reading import HeldError, Opened, VacantError, open_file
 from mnemo_tui.services.sync.survey import Survey
 from mnemo_tui.store import links as link_rows
 
