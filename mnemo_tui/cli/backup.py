@@ -1,5 +1,6 @@
 """`mnemo backup`."""
 
+import os
 from pathlib import Path
 
 import click
@@ -7,15 +8,18 @@ import click
 from mnemo_tui.cli.options import json_option, pass_mnemo, yes_option
 from mnemo_tui.cli.output import confirm, say, show, show_json, show_table
 from mnemo_tui.core.times import stamp
+from mnemo_tui.files.paths import make_private_folder
 from mnemo_tui.services import backup
 from mnemo_tui.services.context import Mnemo
 
 
 @click.group("backup", invoke_without_command=True)
-@click.option("--to", type=click.Path(path_type=Path), help="A file or folder of your own.")
+@click.option(
+    "--to", type=click.Path(), help="A new file, or a folder: end a new one with a slash."
+)
 @json_option
 @pass_mnemo
-def backup_command(mnemo: Mnemo, to: Path | None, as_json: bool) -> None:
+def backup_command(mnemo: Mnemo, to: str | None, as_json: bool) -> None:
     """Back up the store, or restore it.
 
     Safe while agents are writing. Forgetting cleans the backups in mnemo's own folder, but cannot
@@ -28,7 +32,9 @@ def backup_command(mnemo: Mnemo, to: Path | None, as_json: bool) -> None:
       mnemo backup restore
     """
     if not click.get_current_context().invoked_subcommand:
-        made = backup.create(mnemo, to)
+        if to and to.endswith(("/", os.sep)):
+            make_private_folder(Path(to))
+        made = backup.create(mnemo, Path(to) if to else None)
         show_json(made) if as_json else show(str(made.path))
 
 
@@ -55,4 +61,6 @@ def restore(mnemo: Mnemo, file: Path | None, yes: bool) -> None:
     source = backup.locate(mnemo, file)
     confirm(f"Replace the store by {source}?", yes)
     kept = backup.restore(mnemo, source)
-    say(f"Restored {source}." + (f" The store it replaced is now {kept}." if kept else ""))
+    say(f"Restored {source}." + (f" The store it replaced is now {kept.path}." if kept else ""))
+    if kept and kept.kind == "damaged":
+        say("Restart any agent or mnemo app that is running, in case it holds on to the damage.")

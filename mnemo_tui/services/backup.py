@@ -25,7 +25,6 @@ from mnemo_tui.store.database import Database
 from mnemo_tui.store.migrations import migrate
 
 _INTERVAL = timedelta(days=1)
-_SIDE_FILES = ("-wal", "-shm")
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,8 @@ def listing(mnemo: Mnemo) -> list[Backup]:
 
 
 def create(mnemo: Mnemo, target: Path | None = None) -> Backup:
+    if target and not target.parent.is_dir():
+        raise NotFoundError(f"there is no folder {target.parent}; create it first")
     with exclusive(mnemo):
         if target is None or target.is_dir():
             target = _unused_name(mnemo, target or mnemo.paths.backups, "manual")
@@ -86,8 +87,8 @@ def locate(mnemo: Mnemo, file: Path | None) -> Path:
     raise NotFoundError(f"there is no backup {file or 'yet'}; `mnemo backup list` shows them")
 
 
-def restore(mnemo: Mnemo, source: Path) -> Path | None:
-    """Replace the store by a backup, and return where the replaced store was put."""
+def restore(mnemo: Mnemo, source: Path) -> Backup | None:
+    """Replace the store by a backup, and return the store that it replaced."""
     from mnemo_tui.services import sync
 
     if mnemo.paths.database.exists() and source.samefile(mnemo.paths.database):
@@ -100,8 +101,7 @@ def restore(mnemo: Mnemo, source: Path) -> Path | None:
             with incoming.write():
                 integrity.raise_counters(incoming, counters)
                 marks.put(incoming, marks.GENERATION, str(uuid4()))
-            # Copying through SQLite, rather than renaming, is safe for servers that have it open.
-            incoming.copy_to(mnemo.paths.database)
+            _overwrite(mnemo.paths.database, incoming)
     return kept
 
 
@@ -128,22 +128,29 @@ def _prepare(incoming: Database, source: Path) -> None:
         raise InvalidError(f"{source} was not restored: {cause}") from None
 
 
-def _set_aside(mnemo: Mnemo) -> tuple[Path | None, dict[str, int]]:
+def _set_aside(mnemo: Mnemo) -> tuple[Backup | None, dict[str, int]]:
     """Keep the store that is about to be replaced. Its id counters carry on, so no id is reused."""
     store, folder = mnemo.paths.database, mnemo.paths.backups
     if not store.exists():
         return None, {}
     try:
-        return _copy(mnemo, _unused_name(mnemo, folder, "replaced")).path, integrity.counters(
-            mnemo.db
-        )
+        return _copy(mnemo, _unused_name(mnemo, folder, "replaced")), integrity.counters(mnemo.db)
     except DamagedError:
         mnemo.close()
         kept = _unused_name(mnemo, folder, "damaged")
-        for suffix in ("", *_SIDE_FILES):
-            if (part := Path(f"{store}{suffix}")).exists():
-                part.replace(f"{kept}{suffix}")
-        return kept, {}
+        for part, copy in zip(_files_of(store), _files_of(kept), strict=True):
+            if part.exists():
+                shutil.copy(part, copy)
+        return _described(kept), {}
+
+
+def _overwrite(store: Path, incoming: Database) -> None:
+    """Copying through SQLite reaches the servers that have the store open; a new file does not."""
+    try:
+        incoming.copy_to(store)
+    except DamagedError:
+        _remove(store)
+        incoming.copy_to(store)
 
 
 def _copy(mnemo: Mnemo, target: Path) -> Backup:
@@ -167,8 +174,16 @@ def _partial(folder: Path) -> Iterator[Path]:
     try:
         yield path
     finally:
-        for suffix in ("", *_SIDE_FILES):
-            Path(f"{path}{suffix}").unlink(missing_ok=True)
+        _remove(path)
+
+
+def _files_of(database: Path) -> list[Path]:
+    return [Path(f"{database}{suffix}") for suffix in ("", "-wal", "-shm")]
+
+
+def _remove(database: Path) -> None:
+    for part in _files_of(database):
+        part.unlink(missing_ok=True)
 
 
 def _unused_name(mnemo: Mnemo, folder: Path, kind: str) -> Path:

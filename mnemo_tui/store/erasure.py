@@ -1,7 +1,9 @@
 """Removing every trace of memories from one database file, the store or a backup of it."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
+from mnemo_tui.core import redaction
 from mnemo_tui.store.database import IN_LIST, Database, as_list
 from mnemo_tui.store.integrity import KEYWORD_INDEXES
 
@@ -18,26 +20,43 @@ _QUOTING_COLUMNS = (
     ("reminders", "evidence"),
     ("workflow_runs", "summary"),
 )
-_SCOPED_TABLES = ("checkpoints", "reminders", "workflow_runs", "entities", "relations")
-_SHORTEST_QUOTE_BYTES = 10
+# What else a scope holds, with what identifies a row in a backup from before the scope was renamed.
+_SCOPED_TABLES = {
+    "checkpoints": "uuid",
+    "reminders": "uuid",
+    "workflow_runs": "at || workflow || summary",
+    "entities": "name",
+    "relations": "quote(source) || quote(target) || kind",
+}
 
 
-def texts_of(db: Database, uuids: Collection[str]) -> list[str]:
-    """Every text that these memories have had, longest first."""
-    return db.column(
-        "SELECT DISTINCT text FROM revisions WHERE memory_id IN"
-        f" (SELECT id FROM memories WHERE uuid {IN_LIST}) ORDER BY length(text) DESC",
+class ScopeRecords(NamedTuple):
+    scope: str
+    keys: dict[str, list[str]]
+
+
+def texts_of(db: Database, uuids: Collection[str]) -> set[str]:
+    """Every text and summary that these memories have had."""
+    rows = db.rows(
+        "SELECT DISTINCT text, summary FROM revisions WHERE memory_id IN"
+        f" (SELECT id FROM memories WHERE uuid {IN_LIST})",
         [as_list(uuids)],
     )
+    return {text for row in rows for text in row if text}
 
 
-def uuids_with(db: Database, texts: Collection[str]) -> list[str]:
-    return db.column(f"SELECT uuid FROM memories WHERE text {IN_LIST}", [as_list(texts)])
+def holders(db: Database, texts: Collection[str]) -> dict[str, str]:
+    """The text of each memory that has one of these now, by UUID."""
+    rows = db.rows(f"SELECT uuid, text FROM memories WHERE text {IN_LIST}", [as_list(texts)])
+    return {row["uuid"]: row["text"] for row in rows}
 
 
-def quotable(texts: Collection[str]) -> list[str]:
-    """A very short text turns up in others by chance, so it is not hunted down."""
-    return [text.strip() for text in texts if len(text.strip().encode()) >= _SHORTEST_QUOTE_BYTES]
+def records_of(db: Database, scope: str) -> ScopeRecords:
+    keys = {
+        table: db.column(f"SELECT {key} FROM {table} WHERE scope = ?", [scope])
+        for table, key in _SCOPED_TABLES.items()
+    }
+    return ScopeRecords(scope, keys)
 
 
 def delete_memories(db: Database, uuids: Collection[str]) -> int:
@@ -56,21 +75,23 @@ def delete_memories(db: Database, uuids: Collection[str]) -> int:
 
 
 def delete_quotes(db: Database, texts: Collection[str]) -> int:
-    quotes, changed = quotable(texts), 0
+    changed = 0
     for table, column in _QUOTING_COLUMNS:
-        sql = f'SELECT DISTINCT "{column}" FROM {table} WHERE "{column}" != \'\''
-        for original in db.column(sql):
-            cleaned = original
-            for quote in quotes:
-                cleaned = cleaned.replace(quote, ERASED)
-            if cleaned != original:
-                sql = f'UPDATE {table} SET "{column}" = ? WHERE "{column}" = ?'
-                changed += db.run(sql, [cleaned, original])
+        originals = db.column(f'SELECT DISTINCT "{column}" FROM {table}')
+        for original, cleaned in redaction.replaced(originals, texts, ERASED).items():
+            sql = f'UPDATE {table} SET "{column}" = ? WHERE "{column}" = ?'
+            changed += db.run(sql, [cleaned, original])
     return changed
 
 
-def delete_scope_records(db: Database, scope: str) -> int:
-    return sum(db.run(f"DELETE FROM {table} WHERE scope = ?", [scope]) for table in _SCOPED_TABLES)
+def delete_records(db: Database, records: ScopeRecords) -> int:
+    return sum(
+        db.run(
+            f"DELETE FROM {table} WHERE scope = ? OR {key} {IN_LIST}",
+            [records.scope, as_list(records.keys[table])],
+        )
+        for table, key in _SCOPED_TABLES.items()
+    )
 
 
 def purge(db: Database) -> bool:

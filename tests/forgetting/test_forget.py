@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 from mnemo_tui.core.errors import NotFoundError, RefusedError
@@ -13,11 +17,13 @@ from mnemo_tui.services import (
     history,
     importing,
     memories,
+    projects,
     reminders,
     sync,
     upkeep,
 )
 from mnemo_tui.services.gate import Change
+from mnemo_tui.store import checkpoints as checkpoint_rows
 from mnemo_tui.store.database import Database
 from tests.support import files_holding
 
@@ -142,4 +148,69 @@ def test_a_reader_that_blocks_the_clean_up_is_reported_and_it_is_finished_later(
     assert "doctor --fix" in note
     assert files_holding(home, *WORDS)
     upkeep.run_due(mnemo)
+    assert files_holding(home, *WORDS) == []
+
+
+def summaries(mnemo):
+    return [each.summary for each in checkpoint_rows.all_checkpoints(mnemo.db)]
+
+
+def test_quotes_go_whatever_their_case_or_wrapping_and_so_do_those_of_the_summary(mnemo, add, home):
+    memory = add("Visits the Zanzibarq clinic.", summary="Goes to Quokkaz")
+    checkpoints.save(mnemo, "The user visits the\nZanzibarq clinic, and goes to Quokkaz too")
+    backup.create(mnemo)
+    forget.forget(mnemo, [memory.id], confirm=True)
+    assert summaries(mnemo) == ["The user [forgotten], and [forgotten] too"]
+    assert files_holding(home, *WORDS) == []
+
+
+def test_a_longer_word_or_number_is_no_quote(mnemo, add):
+    checkpoints.save(mnemo, "Staging is on port 8410")
+    forget.forget(mnemo, [add("Staging is on port 841").id], confirm=True)
+    assert summaries(mnemo) == ["Staging is on port 8410"]
+
+
+def test_the_same_rule_in_another_project_stays_with_its_quotes_and_is_named(mnemo, add):
+    add("Run the tests first", scope="old")
+    kept = add("Run the tests first", scope="new")
+    checkpoints.save(mnemo, "Agreed: Run the tests first")
+    made = backup.create(mnemo)
+    (note,) = forget.forget_scope(mnemo, "old", confirm=True).notes
+    assert note.endswith(f"did not name: {kept.id}.")
+    backup.restore(mnemo, made.path)
+    assert (everything(mnemo), summaries(mnemo)) == ([kept], ["Agreed: Run the tests first"])
+
+
+def test_what_goes_along_is_shown_before_the_question_however_long_the_list(add, cli):
+    sources = [add(f"Event number {number}", scope="old") for number in range(7)]
+    add("Prefers tabs everywhere", scope="global", derived_from=sources[-1].uuid)
+    asked = cli("forget", "--scope", "old", code=1).stderr
+    assert "and 2 more" in asked
+    assert "Prefers tabs everywhere" in asked
+
+
+def test_a_scope_is_found_in_a_backup_from_before_its_renaming(mnemo, make_repo, home):
+    client = mnemo.at(make_repo("client"))
+    memories.add(client, Draft(text="This repo bills Zanzibarq"))
+    checkpoints.save(client, "Working for quokkaz")
+    backup.create(mnemo)
+    projects.rename(mnemo, "client", "old-client")
+    forget.forget_scope(mnemo, "old-client", confirm=True)
+    assert files_holding(home, *WORDS) == []
+
+
+def test_the_copy_that_a_killed_dry_run_left_is_erased_too(mnemo, add, home):
+    memory = add("Visits Zanzibarq weekly")
+    (home / "notes.md").write_text("- Anything")
+    (temp := home / "temp").mkdir()
+    dying = (
+        "import os, pathlib\n"
+        "from mnemo_tui.files.paths import Paths\n"
+        "from mnemo_tui.services import context, importing\n"
+        "importing.run(context.Mnemo.open(Paths.locate()), pathlib.Path('notes.md'),"
+        " dry_run=True, progress=lambda *_: os._exit(0))"
+    )
+    subprocess.run([sys.executable, "-c", dying], env=os.environ | {"TMPDIR": temp}, check=True)
+    assert any("dry-run" in each for each in files_holding(home, *WORDS))
+    forget.forget(mnemo, [memory.id], confirm=True)
     assert files_holding(home, *WORDS) == []

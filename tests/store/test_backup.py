@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from mnemo_tui.core.errors import InvalidError
@@ -50,3 +53,29 @@ def test_a_backup_elsewhere_overwrites_nothing_and_moves_to_a_new_machine(add, c
     elsewhere = ("--home", tmp_path / "new")
     cli(*elsewhere, "backup", "restore", tmp_path / "copy.db", "--yes")
     assert cli.json(*elsewhere, "list")[0]["text"] == "Travels"
+
+
+def test_a_trailing_slash_means_a_folder_and_a_missing_one_is_named(add, cli, tmp_path):
+    add("Travels")
+    assert "no folder" in cli("backup", "--to", tmp_path / "safe" / "a.db", code=1).stderr
+    cli("backup", "--to", f"{tmp_path / 'safe'}/")
+    assert len(list((tmp_path / "safe").glob("manual-*.db"))) == 1
+
+
+def test_a_server_that_outlives_the_restore_of_a_damaged_store_loses_no_write(mnemo, cli, serve):
+    cli("add", "Before the backup")
+    cli("backup")
+    server = serve()
+    server.call("memory_stats")
+    damage = (
+        "import sqlite3, sys\n"
+        "db = sqlite3.connect(sys.argv[1])\n"
+        "page = db.execute(\"SELECT rootpage FROM sqlite_master WHERE name = 'dismissals'\")\n"
+        "with open(sys.argv[1], 'r+b') as file:\n"
+        "    file.seek((page.fetchone()[0] - 1) * 4096)\n"
+        "    file.write(bytes(4096))"
+    )
+    subprocess.run([sys.executable, "-c", damage, mnemo.paths.database], check=True)
+    assert "damaged-" in cli("backup", "restore", "--yes").stderr
+    server.call("store_memory", text="Stored after the restore")
+    assert texts(mnemo) == ["Before the backup", "Stored after the restore"]

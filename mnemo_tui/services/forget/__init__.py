@@ -16,8 +16,8 @@ from mnemo_tui.services.forget import evidence as evidence_files
 from mnemo_tui.services.forget import neighbours
 from mnemo_tui.services.forget.traces import erase
 from mnemo_tui.services.gate import Change
+from mnemo_tui.store import erasure, tombstones
 from mnemo_tui.store import memories as memory_rows
-from mnemo_tui.store import tombstones
 
 __all__ = [
     "Forgotten",
@@ -30,7 +30,7 @@ __all__ = [
 ]
 
 _RETIRED = (Status.SUPERSEDED, Status.CONSOLIDATED, Status.ARCHIVED)
-_IDS_IN_AUDIT = 20
+_IDS_NAMED = 20
 
 
 @dataclass(frozen=True)
@@ -115,6 +115,7 @@ def _forget(
                 tombstones.add(mnemo.db, memory.uuid, memory.id, mnemo.now())
 
     notes = erase(mnemo, doomed, scope=scope, record=record, spared=kept)
+    notes += _repeats(mnemo, doomed)
     if warning := after_forgetting(mnemo):
         notes.append(warning)
     return Forgotten(tuple(memory.id for memory in doomed), kept, tuple(notes))
@@ -129,6 +130,19 @@ def _copies_of(mnemo: Mnemo, memory: Memory) -> list[Memory]:
         for twin in memory_rows.with_text(mnemo.db, memory.text, memory.scope, status)
     ]
     return [each for each in derived + absorbed + twins if access.can_reach(mnemo, each.scope)]
+
+
+def _repeats(mnemo: Mnemo, doomed: Sequence[Memory]) -> list[str]:
+    """A memory that is in use, or in another scope, is not taken unasked; so say that it stays."""
+    uuids = erasure.holders(mnemo.db, {memory.text for memory in doomed})
+    found = filter(None, (memory_rows.by_uuid(mnemo.db, each) for each in uuids))
+    ids = [str(each.id) for each in found if access.can_reach(mnemo, each.scope)]
+    named = ", ".join(ids[:_IDS_NAMED]) + (", …" if ids[_IDS_NAMED:] else "")
+    return (
+        [f"The same text stays in {counted(len(ids))} that you did not name: {named}."]
+        if ids
+        else []
+    )
 
 
 def _release_predecessors(change: Change, doomed: Sequence[Memory]) -> None:
@@ -148,7 +162,7 @@ def _one_scope(mnemo: Mnemo, requested: str) -> str:
 
 
 def _audit_note(doomed: Sequence[Memory], scope: str | None, reason: str) -> str:
-    if scope or len(doomed) > _IDS_IN_AUDIT:
+    if scope or len(doomed) > _IDS_NAMED:
         what = counted(len(doomed)) + (f" of {scope}" if scope else "")
     else:
         what = ", ".join(f"memory {memory.id}" for memory in doomed)

@@ -32,8 +32,8 @@ def write(mnemo: Mnemo, memories: Sequence[Memory]) -> Path:
 
 
 def remove_texts(mnemo: Mnemo, texts: Collection[str], spared: Path | None) -> None:
-    """A memory that came back from evidence and is forgotten again leaves that evidence too."""
-    unwanted = set(texts)
+    """Older evidence loses these texts too, unless the new evidence keeps them anyway."""
+    unwanted = set(texts) - set(map(_text_of, spared.read_bytes().splitlines() if spared else ()))
     for path in set(_files(mnemo)) - {spared}:
         lines, made = path.read_bytes().splitlines(keepends=True), path.stat().st_mtime
         kept = [line for line in lines if _text_of(line) not in unwanted]

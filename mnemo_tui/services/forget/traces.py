@@ -1,16 +1,18 @@
 """Erasing memories from everywhere that mnemo has put them."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
+from mnemo_tui.core import redaction
 from mnemo_tui.core.errors import BusyError, StoreError
 from mnemo_tui.core.memory import Memory
-from mnemo_tui.services import backup
+from mnemo_tui.services import backup, rehearsal
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.forget import evidence
 from mnemo_tui.store import erasure, memories, tombstones
 from mnemo_tui.store.database import Database
+from mnemo_tui.store.erasure import ScopeRecords
 from mnemo_tui.store.migrations import migrate
 
 _UNFINISHED = (
@@ -31,35 +33,39 @@ def erase(
 
     `record` runs in the transaction that deletes the rows. `spared` is an evidence file to keep.
     """
-    from mnemo_tui.services import graph_page, install, sync
+    from mnemo_tui.services import sync
 
     db, uuids = mnemo.db, [memory.uuid for memory in doomed]
-    # A watcher must not write the memories back between the files and the rows.
+    # Files go first: once the rows are gone, an interrupted run could not tell what to look for.
+    # A watcher must not write the memories back between the two.
     with sync.paused(mnemo):
         notes = sync.erase(mnemo, doomed)
+        _erase_copies(mnemo, _hunted(mnemo, db, uuids), spared)
         with db.write():
-            texts = erasure.texts_of(db, uuids)
+            texts = _hunted(mnemo, db, uuids)
+            records = erasure.records_of(db, scope) if scope else None
             if record:
                 record()
-            _delete(db, uuids, texts, scope)
+            _delete(db, uuids, texts, records)
             erasure.begin(db, uuids)
-    evidence.remove_texts(mnemo, texts, spared)
-    graph_page.discard(mnemo)
-    install.erase_backups(mnemo, erasure.quotable(texts))
-    return notes + finish(mnemo, texts, scope)
+    return notes + finish(mnemo, texts, records)
 
 
 def is_unfinished(mnemo: Mnemo) -> bool:
     return bool(erasure.unfinished(mnemo.db))
 
 
-def finish(mnemo: Mnemo, texts: Sequence[str] = (), scope: str | None = None) -> list[str]:
+def finish(
+    mnemo: Mnemo, texts: Collection[str] = (), records: ScopeRecords | None = None
+) -> list[str]:
     """Clean free pages, the log and the backups. After an interruption it can be run again."""
     db = mnemo.db
     try:
         with backup.exclusive(mnemo):
             uuids = erasure.unfinished(db)
-            failures = (_clean(mnemo, each, uuids, texts, scope) for each in backup.listing(mnemo))
+            failures = (
+                _clean(mnemo, each, uuids, texts, records) for each in backup.listing(mnemo)
+            )
             notes = list(filter(None, failures))
             if not erasure.purge(db):
                 raise BusyError("another program is in the middle of reading it")
@@ -70,13 +76,35 @@ def finish(mnemo: Mnemo, texts: Sequence[str] = (), scope: str | None = None) ->
     return notes
 
 
-def _delete(db: Database, uuids: Sequence[str], texts: Sequence[str], scope: str | None) -> int:
-    records = erasure.delete_scope_records(db, scope) if scope else 0
-    return records + erasure.delete_memories(db, uuids) + erasure.delete_quotes(db, texts)
+def _hunted(mnemo: Mnemo, db: Database, uuids: Collection[str]) -> set[str]:
+    """The memories' texts in `db`, less any that another memory keeps: a quote may be of that."""
+    texts, doomed = erasure.texts_of(db, uuids), set(uuids)
+    holders = erasure.holders(mnemo.db, texts)
+    return texts - {text for uuid, text in holders.items() if uuid not in doomed}
+
+
+def _erase_copies(mnemo: Mnemo, texts: Collection[str], spared: Path | None) -> None:
+    from mnemo_tui.services import graph_page, install
+
+    evidence.remove_texts(mnemo, texts, spared)
+    graph_page.discard(mnemo)
+    rehearsal.discard(mnemo)
+    install.erase_backups(mnemo, redaction.quotable(texts))
+
+
+def _delete(
+    db: Database, uuids: Collection[str], texts: Collection[str], records: ScopeRecords | None
+) -> int:
+    deleted = erasure.delete_records(db, records) if records else 0
+    return deleted + erasure.delete_memories(db, uuids) + erasure.delete_quotes(db, texts)
 
 
 def _clean(
-    mnemo: Mnemo, copy: backup.Backup, uuids: Sequence[str], texts: Sequence[str], scope: str | None
+    mnemo: Mnemo,
+    copy: backup.Backup,
+    uuids: Sequence[str],
+    texts: Collection[str],
+    records: ScopeRecords | None,
 ) -> str | None:
     beyond_reach = f"{copy.path} could not be cleaned and may hold the text; delete it."
     if copy.kind == "damaged":
@@ -86,10 +114,10 @@ def _clean(
         with Database(copy.path) as db:
             migrate(db, backups=None)
             # A sync may have given the memory another UUID since the backup was made.
-            twins = erasure.uuids_with(db, texts)
+            twins = erasure.holders(db, texts)
             uuids = [*uuids, *(each for each in twins if not memories.by_uuid(mnemo.db, each))]
             with db.write():
-                if _delete(db, uuids, [*erasure.texts_of(db, uuids), *texts], scope):
+                if _delete(db, uuids, {*_hunted(mnemo, db, uuids), *texts}, records):
                     erasure.begin(db, uuids)
                 for uuid in forgotten:
                     tombstones.add(db, uuid, None, mnemo.now())

@@ -1,9 +1,5 @@
 """An import from start to finish."""
 
-import tempfile
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from mnemo_tui.core.display import printable
@@ -11,7 +7,7 @@ from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.formats.dates import DateOrder
 from mnemo_tui.formats.records import Entry, Note, Prompt
-from mnemo_tui.services import embeddings
+from mnemo_tui.services import embeddings, rehearsal
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.gate import Change
 from mnemo_tui.services.importing import reading, sessions
@@ -37,7 +33,7 @@ def run(
     found = reading.read(path, format, dates, progress)
     report = ImportReport(", ".join(sorted(found.formats)), dry_run)
     if dry_run:
-        with _rehearsal(mnemo) as copy:
+        with rehearsal.copy_of(mnemo) as copy:
             _store(copy, path, found.entries, scope, report, progress)
     else:
         _store(mnemo, path, found.entries, scope, report, progress)
@@ -61,16 +57,3 @@ def _store(
     writer = Writer(change, Places(mnemo, scope, folders), report)
     change.for_each(entries, writer.write, progress)
     sessions.propose(mnemo, prompts, report, progress)
-
-
-@contextmanager
-def _rehearsal(mnemo: Mnemo) -> Iterator[Mnemo]:
-    """A throwaway copy of the store, so that a dry run cannot differ from the real one."""
-    with tempfile.TemporaryDirectory() as folder:
-        paths = replace(mnemo.paths, home=Path(folder))
-        if mnemo.paths.database.exists():
-            mnemo.db.copy_to(paths.database)
-        with closing(
-            Mnemo.open(paths, actor=mnemo.actor, cwd=mnemo.cwd, clock=mnemo.clock)
-        ) as copy:
-            yield copy

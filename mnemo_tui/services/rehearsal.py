@@ -1,0 +1,43 @@
+"""A throwaway copy of the store, so that a dry run cannot differ from the real one."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from mnemo_tui.files.locks import holding
+from mnemo_tui.services.context import Mnemo
+
+_FOLDER = "dry-run"
+
+
+@contextmanager
+def copy_of(mnemo: Mnemo) -> Iterator[Mnemo]:
+    with _copied(mnemo) as folder:
+        paths = replace(mnemo.paths, home=folder)
+        copy = Mnemo.open(paths, actor=mnemo.actor, cwd=mnemo.cwd, clock=mnemo.clock)
+        with closing(copy):
+            yield copy
+
+
+def discard(mnemo: Mnemo) -> None:
+    shutil.rmtree(mnemo.paths.home / _FOLDER, ignore_errors=True)
+
+
+@contextmanager
+def _copied(mnemo: Mnemo) -> Iterator[Path]:
+    """The copy lies in the data folder, where forgetting finds it if this process is killed."""
+    home, store = mnemo.paths.home, mnemo.paths.database
+    if not store.exists():
+        with tempfile.TemporaryDirectory() as empty:
+            yield Path(empty)
+        return
+    with holding(home / f"{_FOLDER}.lock"):
+        discard(mnemo)
+        try:
+            mnemo.db.copy_to(home / _FOLDER / store.name)
+            yield home / _FOLDER
+        finally:
+            discard(mnemo)
