@@ -73,10 +73,12 @@ def _day(spelling: str, order: DateOrder | None) -> tuple[int, int, int]:
 def _evident_order(first: str, second: str, year: str) -> DateOrder:
     if first.isalpha() or second.isalpha():
         return DateOrder.DMY
+    if int(second) > 12:
+        return DateOrder.MDY
     # With a short year even 25/03/24 is open: it is a day in 2025 to many.
-    if len(year) != 4 or (int(first) != int(second) and max(int(first), int(second)) <= 12):
+    if len(year) != 4 or int(second) != int(first) <= 12:
         raise AmbiguousDateError
-    return DateOrder.MDY if int(second) > 12 else DateOrder.DMY
+    return DateOrder.DMY
 
 
 def _month(spelling: str) -> int:

@@ -20,9 +20,19 @@ def split(text: str) -> tuple[dict[str, Any], str]:
 
 
 def _settings(block: str) -> dict[str, Any]:
-    try:
-        settings = yaml.load(block, yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError):
-        settings = None
+    if isinstance(settings := _yaml(block), dict):
+        return settings
     # Cursor's `globs: *.ts`, or a description with a colon in it, is common and is not YAML.
-    return settings if isinstance(settings, dict) else dict(_SETTING.findall(block))
+    return {name: _value(spelling) for name, spelling in _SETTING.findall(block)}
+
+
+def _value(spelling: str) -> Any:
+    value = _yaml(spelling) if spelling.startswith(("[", '"', "'")) else None
+    return value if isinstance(value, list | str) else spelling
+
+
+def _yaml(text: str) -> Any:
+    try:
+        return yaml.load(text, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError):
+        return None

@@ -21,7 +21,16 @@ from mnemo_tui.formats.statements import Statement
 MAX_BYTES = 32 * MEGABYTE
 
 _RULE_FILES = (".cursorrules", ".windsurfrules", ".clinerules")
-_NOT_A_MEMORY = re.compile(r"@\S+\Z|This\sfile\sprovides\sguidance\sto\s|\[?!\[[^\n]*\)\Z")
+_NOT_A_MEMORY = re.compile(
+    r"""@\S+\Z                              # an included file
+    | This\sfile\sprovides\sguidance\sto\s  # Claude Code's boilerplate
+    | \[?!\[[^\n]*\)\Z                      # a badge
+    | \[[^\]\n]*\]\(\#[^)\s]*\)\Z           # an entry in a table of contents
+    | (?:<details>\s*)?<summary>[^\n]*</summary>\Z
+    """,
+    re.VERBOSE,
+)
+_ALTERNATIVES = re.compile(r"\{[^{}]*\}")
 _FORBIDDING_HEADING = re.compile(
     r"\W*(?:(?:things|what) (?:to )?)?(?:don['’]?ts?|do not|not to|never|avoid|anti-?patterns?"
     r"|forbidden)(?: do)?(?: this| these)?\W*|(?:禁止|不要|避免).{0,3}"
@@ -52,7 +61,7 @@ def read(source: Source) -> Iterator[Entry]:
     settings, body = frontmatter.split(linked.handwritten if linked else source.text)
     fields = source.fields(settings)
     # A rule's globs say where it applies, which its text leaves unsaid.
-    tags = (*fields.texts("tags"), *fields.texts("globs"), *fields.texts("paths"))
+    tags = (*fields.texts("tags"), *map(_as_tag, fields.texts("globs") + fields.texts("paths")))
     folder = None if source.path == STANDARD_INPUT else source.path.parent
 
     def note(statement: Statement) -> list[Note]:
@@ -61,6 +70,11 @@ def read(source: Source) -> Iterator[Entry]:
 
     found = (each for each in statements.cut(body) if not _NOT_A_MEMORY.match(each.text))
     return read_each(((f"line {each.line}", each) for each in found), note)
+
+
+def _as_tag(globs: str) -> str:
+    """A comma parts tags, so `*.{ts,tsx}` becomes `*.{ts|tsx}`."""
+    return _ALTERNATIVES.sub(lambda found: found[0].replace(",", "|"), globs)
 
 
 def _draft(text: str, headings: Sequence[str], tags: tuple[str, ...]) -> Draft:

@@ -19,7 +19,8 @@ _SESSION_PREFIXES = ("cc", "codex", "gemini", "session")
 
 def recognises(source: Source) -> bool:
     return _is_search_export(source) or any(
-        all(each.get(name) for name in ("id", "text", "scope", "timestamp"))
+        # A row number is no identity: the next file would start at 1 again.
+        isinstance(each.get("id"), str) and all(map(each.get, ("text", "scope", "timestamp")))
         for each in source.sample
     )
 

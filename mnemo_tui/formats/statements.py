@@ -20,7 +20,11 @@ _BOLD = re.compile(r"(\*\*|__)([^*_]{1,80})\1[:：]?")
 _LABEL = re.compile(r"[A-Za-z][A-Za-z0-9.+#/-]{0,30}(?<!\.)|\w{1,4}")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _LONE_TAG = re.compile(r"^ {0,3}<[^<>\n]*>[ \t]*$", re.MULTILINE)
-_PASTED_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪·–][ \t\u00a0]|[-*][\u00a0\u3000])")
+_PASTED_BULLET = re.compile(
+    r"^([ \t]*)(?:[•◦▪·–][ \t\u00a0]|[-*][\u00a0\u3000]"
+    r"|\d{1,3}[、．）](?!\d)|（\d{1,3}）|\d{1,3}\.(?=[\u4e00-\u9fff]))"
+)
+_PUNCTUATION = tuple(".,;:!?。，、；：！？")
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,8 @@ class _Walk:
             gathered = []
             if heading := _as_heading(block):
                 self._enter(*heading)
+            elif rules := _as_bare_list(block):
+                yield from (self._statement(block, lead + each, n) for n, each in enumerate(rules))
             elif block.type == "paragraph":
                 gathered = [block]
             else:
@@ -85,8 +91,8 @@ class _Walk:
             opening = lead if blocks[0].type == "paragraph" or not lead else lead.rstrip() + "\n"
             yield self._statement(blocks[0], opening + text)
 
-    def _statement(self, block: SyntaxTreeNode, text: str) -> Statement:
-        return Statement(_line(block) + 1, text, tuple(self._headings.values()))
+    def _statement(self, block: SyntaxTreeNode, text: str, offset: int = 0) -> Statement:
+        return Statement(_line(block) + offset + 1, text, tuple(self._headings.values()))
 
     def _enter(self, level: int, title: str) -> None:
         outer = {depth: each for depth, each in self._headings.items() if depth < level}
@@ -147,6 +153,17 @@ def _as_heading(block: SyntaxTreeNode) -> tuple[int, str] | None:
     if bold and len(bold[2].split()) <= 3 and not bold[2].endswith(tuple(".!。！:：")):
         return _BELOW_ALL_HEADINGS, bold[2]
     return None
+
+
+def _as_bare_list(block: SyntaxTreeNode) -> list[str]:
+    """One rule a line, with no bullets. Wrapped prose goes on in lower case, or has punctuation."""
+    typed = block.children[0].content if block.type == "paragraph" else ""
+    lines = [line.strip() for line in typed.split("\n")]
+    is_prose = any(
+        not each or each[0].islower() or each.rstrip('*_`)"”').endswith(_PUNCTUATION)
+        for each in lines
+    )
+    return [] if is_prose or len(lines) == 1 or "<!--" in typed else lines
 
 
 def _as_lead(gathered: Sequence[SyntaxTreeNode]) -> str:

@@ -28,6 +28,12 @@ from tests.support import git
         ("# Build\n```\n• make\n```", ["```\n• make\n```"]),
         ("| Env | Host |\n|-|-|\n| prod | a.io |", ["Env: prod; Host: a.io"]),
         ("<!-- a\n- b -->\n<rules>\n- Ask first <!-- c -->\n</rules>", ["Ask first"]),
+        ("1、先跑测试\n2.不要用 any\n（3）再提交", ["先跑测试", "不要用 any", "再提交"]),
+        ("Use type hints\nPrefer pathlib\n@more.md", ["Use type hints", "Prefer pathlib"]),
+        ("We ship with\nDocker on Fridays.", ["We ship with Docker on Fridays."]),
+        ("- We ship with\n  Docker", ["We ship with Docker"]),
+        ("- [Setup](#setup)\n- See [setup](#setup)", ["See [setup](#setup)"]),
+        ("<details>\n<summary>More</summary>\n\n- Folded rule\n\n</details>", ["Folded rule"]),
         ("> - Quoted rule", ["Quoted rule"]),
         ("@AGENTS.md\n\n[![ci](a.svg)](b)\n\n---\n\n-\n- Real rule", ["Real rule"]),
     ],
@@ -50,10 +56,11 @@ def test_an_item_that_inverts_without_its_heading_waits_for_review(bring, stored
     assert stored("status") == ["pending_review", "active", "active"]
 
 
-def test_cursor_rules_keep_their_globs_as_tags(mnemo, write, stored):
-    rule = write(".cursor/rules/ts.mdc", "---\ndescription:\nglobs: *.ts,*.tsx\n---\n- No any\n")
-    importing.run(mnemo, rule.parent)
-    assert (stored("text"), stored("tags")) == (["No any"], [("*.ts", "*.tsx")])
+@pytest.mark.parametrize("globs", ["*.js,*.{ts,tsx}", '["*.js", "*.{ts,tsx}"]'])
+def test_cursor_rules_keep_their_globs_as_tags(mnemo, write, stored, globs):
+    content = f"---\ndescription: Web: types\nglobs: {globs}\n---\n- No any\n"
+    importing.run(mnemo, write(".cursor/rules/ts.mdc", content).parent)
+    assert (stored("text"), stored("tags")) == (["No any"], [("*.js", "*.{ts|tsx}")])
 
 
 def test_a_linked_file_is_imported_without_mnemos_own_block(mnemo, add, write, stored):

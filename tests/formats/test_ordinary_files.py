@@ -96,6 +96,10 @@ def test_a_date_that_names_two_days_is_not_guessed(spelling):
         dates.parse(spelling)
 
 
+def test_a_short_year_is_no_obstacle_where_only_one_order_gives_a_day():
+    assert dates.parse("3/25/26").date().isoformat() == "2026-03-25"
+
+
 @pytest.mark.parametrize(("order", "month"), [(DateOrder.DMY, 2), (DateOrder.MDY, 1)])
 def test_the_dates_option_settles_it(bring, stored, order, month):
     table = "text,date\nShipped,01/02/2026\n"

@@ -202,3 +202,9 @@ def test_discovery_lists_what_other_tools_left(mnemo, facts, write):
     write(".gemini/GEMINI.md", "- Typed by hand")
     formats = [each.format for each in importing.discover(mnemo)]
     assert formats == ["npm-mnemo", "server-memory", "md", "codex"]
+
+
+def test_row_numbers_are_not_taken_for_recallnest_ids(bring, stored):
+    for text in ("From one file", "From another"):
+        bring("a.jsonl", [{"id": 1, "text": text, "scope": "global", "timestamp": "2026-01-02"}])
+    assert stored("text") == ["From one file", "From another"]
