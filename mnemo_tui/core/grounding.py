@@ -1,9 +1,9 @@
 """Checks on what a language model wrote, against the texts it was given."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
-from mnemo_tui.core import tokens
+from mnemo_tui.core import compare, tokens
 
 _CITATION = re.compile(r"\[#(\d{1,18})\]")
 _CITED_CLAIM = re.compile(r"((?:\[#\d{1,18}\][ ,]?)+)")
@@ -15,21 +15,14 @@ def cite(memory_id: int) -> str:
     return f"[#{memory_id}]"
 
 
-def cited_ids(text: str) -> list[int]:
-    return list(dict.fromkeys(map(int, _CITATION.findall(text))))
-
-
-def numbers(text: str) -> set[str]:
-    return set(re.findall(r"\d+", tokens.fold(text)))
-
-
-def is_supported(claim: str, sources: Iterable[str]) -> bool:
-    """At least half of the claim's words, and all of its numbers, stand in the sources."""
+def is_supported(claim: str, sources: Sequence[str]) -> bool:
+    """Half of the claim's words and all its numbers stand in sources that do not all deny it."""
     evidence = " ".join(sources)
     claimed = {term for term in tokens.terms(claim) if len(term) > 2 or tokens.is_cjk(term)}
     shared = claimed & set(tokens.terms(evidence))
     enough = bool(claimed) and len(shared) >= _MIN_SUPPORT * len(claimed)
-    return enough and numbers(claim) <= numbers(evidence)
+    is_denied = all(_contradicts(claim, source) for source in sources)
+    return enough and _numbers(claim) <= _numbers(evidence) and not is_denied
 
 
 def grounded_sentences(text: str, sources: Mapping[int, str]) -> tuple[list[str], float]:
@@ -42,7 +35,16 @@ def grounded_sentences(text: str, sources: Mapping[int, str]) -> tuple[list[str]
         breaks = list(_SENTENCE_BREAK.finditer(passage))
         claim = passage[breaks[-1].end() - 1 :] if breaks else passage
         total += len(breaks) + 1
-        ids = cited_ids(citations)
-        if set(ids) <= sources.keys() and is_supported(claim, (sources[each] for each in ids)):
+        ids = list(dict.fromkeys(map(int, _CITATION.findall(citations))))
+        if set(ids) <= sources.keys() and is_supported(claim, [sources[each] for each in ids]):
             kept.append(f"{claim} {''.join(map(cite, ids))}")
     return kept, len(kept) / max(total, 1)
+
+
+def _numbers(text: str) -> set[str]:
+    return set(re.findall(r"\d+", tokens.fold(text)))
+
+
+def _contradicts(claim: str, source: str) -> bool:
+    verdict = compare.judge(compare.read(claim), compare.read(source))
+    return verdict is compare.Verdict.CONTRADICTION

@@ -7,9 +7,13 @@ from enum import StrEnum
 from typing import NamedTuple, Self
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
+from mnemo_tui.core.memory import Memory, Origin
 from mnemo_tui.core.project import Project
 from mnemo_tui.core.revision import Revision
 from mnemo_tui.core.secrets import find_secret
+
+ORIGIN_FIELDS = ("author", "session", "created_at", "updated_at", "period", "event")
+"""What travels of a memory beside its revisions."""
 
 _MAX_URL = 2000
 _PASSWORD = re.compile(r"[\w+.-]+://[^/@:]*:[^/]*@|https?://[^/@]{32,}@", re.IGNORECASE)
@@ -70,6 +74,19 @@ class Split:
             )
             for each in self.shared
         ]
+
+
+def origin_of(memory: Memory) -> Origin:
+    origin = Origin(uuid=memory.uuid, **{name: getattr(memory, name) for name in ORIGIN_FIELDS})
+    return replace(origin, author=without_folders(memory.author))
+
+
+def with_origin(memory: Memory, origin: Origin) -> Memory:
+    """The memory as another machine describes it. An author's folders stay."""
+    ours = origin_of(memory)
+    told = {name: getattr(origin, name) for name in ORIGIN_FIELDS}
+    news = {name: value for name, value in told.items() if value != getattr(ours, name)}
+    return replace(memory, **news)
 
 
 def without_folders(author: str) -> str:

@@ -14,7 +14,7 @@ from mnemo_tui.core.memory import Origin
 from mnemo_tui.core.project import Project, check_name
 from mnemo_tui.core.revision import Revision
 from mnemo_tui.core.secrets import refuse_secrets
-from mnemo_tui.core.sharing import Item, Kind, without_paths
+from mnemo_tui.core.sharing import ORIGIN_FIELDS, Item, Kind, without_paths
 from mnemo_tui.core.views import plain
 from mnemo_tui.formats import native
 from mnemo_tui.formats.fields import Fields, present
@@ -64,6 +64,12 @@ class RevisionFile:
     project: SharedProject | None
 
 
+@dataclass(frozen=True)
+class CheckpointFile:
+    checkpoint: Checkpoint
+    project: SharedProject | None
+
+
 def folder_of(item: Item) -> str:
     return f"{ROOT}/{item.kind}/{item.uuid[:2]}"
 
@@ -96,41 +102,45 @@ def check_version(data: bytes) -> None:
 
 
 def write_revision(file: RevisionFile) -> bytes:
-    origin = {
-        name: getattr(file.origin, name) for name in ("uuid", "author", "session", "created_at")
-    }
+    origin = {name: getattr(file.origin, name) for name in ("uuid", *ORIGIN_FIELDS)}
     return _sealed(native.revision_to_json(file.revision) | {"memory": plain(origin)}, file.project)
 
 
 def read_revision(name: Name, data: bytes) -> RevisionFile:
     values = _unsealed(data)
-    revision, memory = native.revision_from_json(values), Fields(values).inner("memory")
-    origin = Origin(
-        uuid=memory.uuid("uuid"),
-        author=memory.text("author"),
-        session=memory.text("session"),
-        created_at=memory.time("created_at"),
-    )
+    revision, origin = native.revision_from_json(values), _origin(Fields(values).inner("memory"))
     if (origin.uuid, revision.uuid) != (name.item.uuid, name.revision):
         raise InvalidError("its name and its content disagree")
     if not revision.state.privacy.may_leave:
         raise RefusedError(f"a {revision.state.privacy} memory does not travel")
     check_state(revision.state)
-    refuse_secrets(*revision.state.texts)
+    refuse_secrets(*revision.state.texts, *filter(None, (origin.period, origin.event)))
     return RevisionFile(revision, origin, _project(values))
 
 
-def write_checkpoint(checkpoint: Checkpoint, project: SharedProject | None) -> bytes:
-    return _sealed(plain(checkpoint), project)
+def write_checkpoint(file: CheckpointFile) -> bytes:
+    return _sealed(plain(file.checkpoint), file.project)
 
 
-def read_checkpoint(name: Name, data: bytes) -> tuple[Checkpoint, SharedProject | None]:
+def read_checkpoint(name: Name, data: bytes) -> CheckpointFile:
     values = _unsealed(data)
     checkpoint = native.checkpoint_from_json(values)
     if checkpoint.uuid != name.item.uuid:
         raise InvalidError("its name and its content disagree")
     check_checkpoint(checkpoint)
-    return checkpoint, _project(values)
+    return CheckpointFile(checkpoint, _project(values))
+
+
+def _origin(memory: Fields) -> Origin:
+    return Origin(
+        uuid=memory.uuid("uuid"),
+        author=present(memory.text("author"), "memory's author"),
+        session=memory.text("session"),
+        created_at=present(memory.time("created_at"), "memory's created_at"),
+        updated_at=present(memory.time("updated_at"), "memory's updated_at"),
+        period=present(memory.text("period"), "memory's period"),
+        event=present(memory.text("event"), "memory's event"),
+    )
 
 
 def _project(values: dict[str, Any]) -> SharedProject | None:

@@ -46,7 +46,7 @@ class Llm:
         if self._failures >= _FAILURES_TO_PAUSE:
             self._paused_until = self._clock() + _PAUSE
 
-    def ask(self, instruction: str, material: str) -> str:
+    def ask(self, instruction: str, material: str, seconds: float) -> str:
         # A socket's timeout restarts with every byte; only a second thread bounds the whole wait.
         answer: Future[str] = Future()
 
@@ -58,9 +58,9 @@ class Llm:
 
         threading.Thread(target=fetch, daemon=True).start()
         try:
-            return answer.result(self._settings.timeout_seconds)
+            return answer.result(seconds)
         except TimeoutError:
-            raise LlmError(f"no answer within {self._settings.timeout_seconds:g} s") from None
+            raise LlmError(f"no answer within {seconds:.3g} s") from None
 
     def _post(self, instruction: str, material: str) -> str:
         try:

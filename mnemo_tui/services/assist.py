@@ -5,15 +5,17 @@ own rule. An answer is used only if it passes a check, and private text is never
 """
 
 import json
+import math
+import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 from mnemo_tui.core import grounding, injection
-from mnemo_tui.core.display import one_line
 from mnemo_tui.core.limits import MAX_TEXT
 from mnemo_tui.core.memory import Draft, Memory
 from mnemo_tui.core.secrets import find_secret
 from mnemo_tui.core.views import compact_json
+from mnemo_tui.services import private_quotes
 from mnemo_tui.services.context import Mnemo
 
 T = TypeVar("T")
@@ -29,15 +31,7 @@ class _Prompt(NamedTuple):
     material: object
 
 
-def is_on(mnemo: Mnemo) -> bool:
-    return bool(mnemo.config.llm.base_url)
-
-
 def rate_importance(mnemo: Mnemo, draft: Draft) -> float | None:
-    def check(answer: str) -> float | None:
-        rating = _json(answer)
-        return float(rating) if isinstance(rating, int | float) and 0 <= rating <= 1 else None
-
     if not draft.privacy.may_leave:
         return None
     full = (
@@ -46,7 +40,7 @@ def rate_importance(mnemo: Mnemo, draft: Draft) -> float | None:
         "Answer with the number alone."
     )
     short = "Rate this note's importance from 0 to 1. Answer with the number alone."
-    return _ask(mnemo, _Prompt(full, draft.text), _Prompt(short, draft.text[:300]), check)
+    return _ask(mnemo, _Prompt(full, draft.text), _Prompt(short, draft.text[:300]), _rating)
 
 
 def merge_texts(mnemo: Mnemo, memories: Sequence[Memory]) -> str | None:
@@ -66,7 +60,9 @@ def merge_texts(mnemo: Mnemo, memories: Sequence[Memory]) -> str | None:
     return _ask(mnemo, _Prompt(full, texts), _Prompt(short, texts), check)
 
 
-def extract(mnemo: Mnemo, prompts: Sequence[str]) -> list[str] | None:
+def extract(mnemo: Mnemo, prompts: Sequence[str], seconds: float = math.inf) -> list[str] | None:
+    """`seconds` bounds both requests together, for a caller that must not be held up."""
+
     def check(answer: str) -> list[str] | None:
         notes = _json(answer)
         if not isinstance(notes, list) or not all(isinstance(note, str) for note in notes):
@@ -82,7 +78,7 @@ def extract(mnemo: Mnemo, prompts: Sequence[str]) -> list[str] | None:
     )
     short = "List the preferences stated in these messages, as a JSON array of strings."
     latest = [prompt[:500] for prompt in prompts[-_FEW:]]
-    return _ask(mnemo, _Prompt(full, prompts), _Prompt(short, latest), check)
+    return _ask(mnemo, _Prompt(full, prompts), _Prompt(short, latest), check, seconds)
 
 
 def narrate(
@@ -93,7 +89,9 @@ def narrate(
 
     def check(answer: str) -> tuple[str, float] | None:
         sentences, coverage = grounding.grounded_sentences(answer, texts)
-        return ("\n".join(sentences), coverage) if coverage >= _MIN_COVERAGE else None
+        text = "\n".join(sentences)
+        is_sound = coverage >= _MIN_COVERAGE and not injection.suspicion(text)
+        return (text, coverage) if is_sound else None
 
     if not texts:
         return None
@@ -108,22 +106,29 @@ def narrate(
         "no longer true. Put first whatever bears on the open loops."
     )
     short = "Summarise the notes. End every sentence with its note's `cite` mark."
-    everything = {"question": one_line(question, 1000), "notes": notes, "open_loops": open_loops}
+    everything = {"question": question[:1000], "notes": notes, "open_loops": open_loops}
     return _ask(mnemo, _Prompt(full, everything), _Prompt(short, notes[:_FEW]), check)
 
 
-def _ask(mnemo: Mnemo, full: _Prompt, short: _Prompt, check: Callable[[str], T | None]) -> T | None:
-    if not is_on(mnemo) or find_secret(compact_json(full.material)):
+def _ask(
+    mnemo: Mnemo,
+    full: _Prompt,
+    short: _Prompt,
+    check: Callable[[str], T | None],
+    seconds: float = math.inf,
+) -> T | None:
+    settings, deadline = mnemo.config.llm, time.monotonic() + seconds
+    if not settings.base_url or not _may_be_sent(mnemo, full.material):
         return None
     from mnemo_tui.models.llm import Llm, LlmError
 
-    settings = mnemo.config.llm
     llm = mnemo.kept(settings, lambda: Llm(settings, mnemo.now))
     for instruction, material in (full, short):
-        if llm.is_paused:
+        patience = min(settings.timeout_seconds, deadline - time.monotonic())
+        if llm.is_paused or patience <= 0:
             break
         try:
-            result = check(llm.ask(instruction + _DATA_ONLY, compact_json(material)))
+            result = check(llm.ask(instruction + _DATA_ONLY, compact_json(material), patience))
             if result is None:
                 raise LlmError("the answer did not pass the checks")
         except LlmError as error:
@@ -133,6 +138,28 @@ def _ask(mnemo: Mnemo, full: _Prompt, short: _Prompt, check: Callable[[str], T |
             llm.note_outcome(usable=True)
             return result
     return None
+
+
+def _may_be_sent(mnemo: Mnemo, material: object) -> bool:
+    """A prompt, a question or an open loop may hold a secret or quote a private memory."""
+    text = "\n".join(_strings(material))
+    return not find_secret(text) and not private_quotes.among(mnemo, [text])
+
+
+def _strings(material: object) -> list[str]:
+    if isinstance(material, dict):
+        material = list(material.values())
+    if isinstance(material, list | tuple):
+        return [text for part in material for text in _strings(part)]
+    return [str(material)]
+
+
+def _rating(answer: str) -> float | None:
+    try:
+        rating = float(answer)
+    except ValueError:
+        return None
+    return rating if 0 <= rating <= 1 else None
 
 
 def _json(answer: str) -> object:

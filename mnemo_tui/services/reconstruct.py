@@ -11,7 +11,7 @@ from mnemo_tui.core import compare, grounding, tokens
 from mnemo_tui.core.compare import Verdict
 from mnemo_tui.core.display import one_line
 from mnemo_tui.core.memory import Memory, Status
-from mnemo_tui.services import access, assist, browse, checkpoints, related
+from mnemo_tui.services import access, assist, browse, checkpoints, private_quotes, related
 from mnemo_tui.services.context import Mnemo
 
 if TYPE_CHECKING:
@@ -111,7 +111,7 @@ def _within_budget(candidates: Iterator[tuple[Memory, str]]) -> dict[Memory, str
 
 def _open_loops(mnemo: Mnemo, subject: str) -> tuple[str, ...]:
     checkpoint = checkpoints.latest(mnemo)
-    loops = checkpoint.open_loops if checkpoint else ()
+    loops = private_quotes.hidden_in(mnemo, [checkpoint])[0].open_loops if checkpoint else ()
     return tuple(loop for loop in loops if _touches(subject, loop))
 
 

@@ -55,6 +55,15 @@ def outbox(db: Database) -> dict[Item, int]:
     return {Item(Kind(kind), uuid): place for kind, uuid, place in rows}
 
 
+def kept_back(db: Database) -> list[str]:
+    """The UUIDs of the memories that may not leave this machine."""
+    return db.column("SELECT uuid FROM memories WHERE privacy IN ('private', 'ephemeral')")
+
+
+def checkpoint_items(db: Database) -> list[Item]:
+    return [Item(Kind.CHECKPOINT, uuid) for uuid in db.column("SELECT uuid FROM checkpoints")]
+
+
 def count_outbox(db: Database) -> int:
     return int(db.value("SELECT count(DISTINCT uuid) FROM remote_outbox"))
 

@@ -49,6 +49,27 @@ def test_private_text_is_never_sent(mnemo, add, llm, privacy):
     assert "salary" not in llm.received
 
 
+def test_private_text_is_not_sent_where_other_text_quotes_it(mnemo, add, llm):
+    add('My salary is "confidential".', privacy=Privacy.PRIVATE)
+    quoting = 'Note that my salary is "confidential", always'
+    assist.rate_importance(mnemo, Draft(text=quoting))
+    assist.extract(mnemo, [quoting])
+    assist.narrate(mnemo, quoting, [add("Payroll runs monthly")], [])
+    assert llm.requests == []
+
+
+def test_a_caller_in_a_hurry_is_not_held_for_a_second_request(mnemo, llm):
+    llm.script = [None, "[]"]
+    assert assist.extract(mnemo, ["Always use tabs"], seconds=0.3) is None
+    assert llm.script[-1] == "[]"
+
+
+def test_a_merge_may_not_turn_a_rule_into_its_opposite(mnemo, add, llm):
+    pair = [add("Never deploy on Fridays"), add("Do not deploy on Fridays")]
+    llm.script = ["Always deploy on Fridays", "Deploy on Fridays"]
+    assert assist.merge_texts(mnemo, pair) is None
+
+
 def test_a_merge_may_neither_invent_nor_lose_a_number(mnemo, add, llm):
     pair = [add("Tokens expire after 15 minutes"), add("Tokens last 15 minutes")]
     llm.script = ["Tokens expire after 30 minutes", "Tokens expire after some minutes"]

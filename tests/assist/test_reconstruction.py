@@ -55,6 +55,15 @@ def test_open_loops_that_bear_on_the_question_come_along(mnemo, add):
     assert rebuilt(mnemo, "invoices").open_loops == ("Cap invoice retries",)
 
 
+def test_an_open_loop_comes_without_the_private_text_that_it_quotes(mnemo, add, llm):
+    add("Invoices are retried nightly")
+    hidden = add("Quillon never pays", privacy=Privacy.PRIVATE)
+    checkpoints.save(mnemo, "Billing work", open_loops=[f"Hold invoices: {hidden.text}"])
+    assert rebuilt(mnemo, "invoices").open_loops == ("Hold invoices: [private]",)
+    assert "Hold invoices" in llm.received
+    assert "Quillon" not in llm.received
+
+
 def test_with_no_hits_nothing_is_made_up(mnemo):
     result = rebuilt(mnemo, "anything")
     assert (result.text, result.sources, result.confidence) == ("", (), 0)
@@ -74,3 +83,9 @@ def test_a_citation_must_support_its_sentence():
     sources = {1: "发票由夜间任务重试 3 次"}
     text = "没有出处的一句。夜间任务重试发票 [#1]。发票重试 5 次 [#1]。用户喜欢帆船 [#1]。"
     assert grounding.grounded_sentences(text, sources) == (["夜间任务重试发票 [#1]"], 0.25)
+
+
+def test_a_citation_does_not_support_its_own_denial():
+    sources = {1: "The nightly worker retries invoices"}
+    denial = "The nightly worker never retries invoices [#1]."
+    assert grounding.grounded_sentences(denial, sources) == ([], 0)

@@ -43,6 +43,11 @@ def test_an_old_open_loop_is_suggested_until_a_checkpoint_closes_it(agent, open_
     assert reminders.listing(agent, everything=True) == []
 
 
+def test_an_open_loop_that_quotes_a_private_memory_is_not_suggested(agent, add, open_loop):
+    add("Rotate the webhook certificate", privacy=Privacy.PRIVATE)
+    assert suggested(agent, "which certificate") == []
+
+
 def test_a_suggestion_is_made_once_and_shown_again_only_on_its_subject(agent, open_loop):
     assert suggested(agent) == []
     assert suggested(agent, "which certificate") == [open_loop]

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from mnemo_tui.core.memory import Draft
 from mnemo_tui.core.selection import Selection
+from mnemo_tui.core.sharing import origin_of
 from mnemo_tui.files.paths import Paths
 from mnemo_tui.services import browse, forget, history, memories, remote
 from mnemo_tui.services.context import Mnemo
@@ -94,7 +95,8 @@ class Machine:
         return {each.state.text for each in history.of_memory(self.mnemo, self.only().id)}
 
     def shared(self):
-        return {m.uuid: (m.revision, m.state) for m in self.all() if m.privacy.may_leave}
+        travelling = (m for m in self.all() if m.privacy.may_leave)
+        return {m.uuid: (m.revision, m.state, origin_of(m)) for m in travelling}
 
     def conflicts(self):
         return sorted((c.memory.text, c.other_text) for c in remote.conflicts(self.mnemo))

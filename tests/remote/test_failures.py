@@ -166,7 +166,7 @@ def test_well_formed_files_still_have_to_pass_the_gate(hub, laptop, desktop):
         leaky = replace(checkpoints.save(laptop.mnemo, "Keys"), summary=f"Use {MADE_UP_KEY}")
         path = tree / layout.Name(Item(Kind.CHECKPOINT, leaky.uuid), layout.Role.CONTENT).path
         path.parent.mkdir(parents=True)
-        path.write_bytes(layout.write_checkpoint(leaky, None))
+        path.write_bytes(layout.write_checkpoint(layout.CheckpointFile(leaky, None)))
         for revision in forged:
             data = layout.write_revision(replace(model, revision=revision))
             (tree / name._replace(revision=revision.uuid).path).write_bytes(data)

@@ -97,6 +97,26 @@ def test_forgetting_reaches_a_checkpoint_that_quotes_the_text(hub, laptop, deskt
     assert checkpoints.latest(laptop.mnemo).decisions == ("[forgotten]",)
 
 
+def test_a_checkpoint_travels_without_the_private_text_that_it_quotes(hub, laptop, desktop):
+    laptop.add("Quillon earns a lot.", privacy=Privacy.PRIVATE)
+    whole = checkpoints.save(laptop.mnemo, "Since quillon earns  a lot, no raise")
+    sync(laptop, desktop, laptop)
+    assert "earns" not in hub.history_text()
+    assert checkpoints.latest(desktop.mnemo).summary == "Since [private], no raise"
+    assert checkpoints.latest(laptop.mnemo) == whole
+
+
+def test_a_withdrawal_reaches_a_checkpoint_that_was_sent_before(hub, laptop, desktop, shared):
+    whole = checkpoints.save(laptop.mnemo, "Office move", decisions=[laptop.only().text])
+    sync(laptop, desktop)
+    laptop.edit(privacy=Privacy.PRIVATE)
+    sync(laptop)
+    assert "Quillon" not in hub.current_text()
+    sync(desktop, laptop)
+    assert "Quillon" not in hub.current_text() + str(checkpoints.latest(desktop.mnemo))
+    assert checkpoints.latest(laptop.mnemo) == whole
+
+
 def test_forgetting_a_whole_scope_takes_its_checkpoints_along(hub, laptop, desktop, shared):
     checkpoints.save(laptop.mnemo, "Talked to Quillon")
     sync(laptop, desktop)

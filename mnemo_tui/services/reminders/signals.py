@@ -11,7 +11,7 @@ from mnemo_tui.core.project import THIS_PROJECT
 from mnemo_tui.core.reminder import MAX_TRIGGER, Reminder
 from mnemo_tui.core.secrets import refuse_secrets
 from mnemo_tui.core.selection import Selection
-from mnemo_tui.services import access
+from mnemo_tui.services import access, private_quotes
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import checkpoints, memories, selections
 from mnemo_tui.store import signals as rows
@@ -58,7 +58,8 @@ def predict(mnemo: Mnemo, scopes: tuple[str, ...]) -> list[Reminder]:
     candidates = list(_corrections(mnemo, quotable))
     for scope in scopes:
         candidates += _of_scope(mnemo, scope, quotable)
-    return prediction.worth_suggesting(candidates)
+    quoting = private_quotes.among(mnemo, [each.action for each in candidates])
+    return prediction.worth_suggesting(each for each in candidates if each.action not in quoting)
 
 
 def _corrections(mnemo: Mnemo, quotable: Selection) -> Iterator[Reminder]:

@@ -1,6 +1,7 @@
 """Checkpoints, both ways.
 
-A checkpoint changes only by having forgotten text taken out, so the copy with more taken out wins.
+A checkpoint changes only by having forgotten or private text taken out, so the copy with more
+taken out wins. The machine that holds a private memory keeps its own copy whole.
 """
 
 from collections.abc import Sequence
@@ -11,8 +12,8 @@ from mnemo_tui.core.checkpoint import Checkpoint
 from mnemo_tui.core.errors import RefusedError
 from mnemo_tui.core.sharing import Item, without_folders
 from mnemo_tui.formats import remote_layout as layout
-from mnemo_tui.formats.remote_layout import Name, Role, SharedProject
-from mnemo_tui.services import checkpoints
+from mnemo_tui.formats.remote_layout import CheckpointFile, Name, Role
+from mnemo_tui.services import checkpoints, private_quotes
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.remote.outgoing import Writes, forgetting
 from mnemo_tui.services.remote.project_ids import ProjectIds
@@ -21,58 +22,61 @@ from mnemo_tui.store import checkpoints as rows
 from mnemo_tui.store import remote as remote_rows
 from mnemo_tui.store.erasure import ERASED
 
-_Published = tuple[Checkpoint, SharedProject | None]
+
+class CheckpointExchange:
+    """Compares the copies as they are when it is made, so it serves one direction once."""
+
+    def __init__(self, mnemo: Mnemo, snapshot: Snapshot, items: Sequence[Item]) -> None:
+        self._mnemo = mnemo
+        self._snapshot = snapshot
+        self._items = items
+        self._projects = ProjectIds(mnemo)
+        self._changed_here = remote_rows.outbox(mnemo.db)
+        held = list(filter(None, (rows.by_uuid(mnemo.db, item.uuid) for item in items)))
+        self._ours = {each.uuid: each for each in private_quotes.hidden_in(mnemo, held)}
+        names = (Name(item, Role.CONTENT) for item in items if not snapshot.is_forgotten(item))
+        files = snapshot.read(filter(snapshot.holds, names), _read)
+        self._published = {name.item: file for name, file in files.items()}
+
+    def receive(self) -> int:
+        """Return the number of checkpoints that arrived or changed."""
+        for item in filter(self._snapshot.is_forgotten, self._items):
+            with self._mnemo.db.write():
+                rows.delete(self._mnemo.db, item.uuid)
+        by_age = sorted(self._published.items(), key=lambda each: each[1].checkpoint.created_at)
+        return sum(self._take(item, file) for item, file in by_age)
+
+    def outgoing(self) -> Writes:
+        writes: Writes = {}
+        for item in self._items:
+            ours, theirs = self._ours.get(item.uuid), self._published.get(item)
+            if self._snapshot.is_forgotten(item) or (ours is None and item in self._changed_here):
+                writes |= forgetting(self._snapshot, item)
+            elif ours and (theirs is None or _gaps(ours) > _gaps(theirs.checkpoint)):
+                sent = replace(ours, author=without_folders(ours.author))
+                file = CheckpointFile(sent, self._projects.describe(ours.scope))
+                writes[Name(item, Role.CONTENT)] = layout.write_checkpoint(file)
+        return writes
+
+    def _take(self, item: Item, theirs: CheckpointFile) -> bool:
+        ours = self._ours.get(item.uuid)
+        is_wanted = (
+            _gaps(theirs.checkpoint) > _gaps(ours) if ours else item not in self._changed_here
+        )
+        if is_wanted:
+            scope = ours.scope if ours else self._projects.scope_of(theirs.project)
+            with self._mnemo.db.write():
+                rows.delete(self._mnemo.db, item.uuid)
+                checkpoints.adopt(self._mnemo, replace(theirs.checkpoint, scope=scope))
+        return is_wanted
 
 
-def receive(mnemo: Mnemo, snapshot: Snapshot, items: Sequence[Item]) -> int:
-    """Return the number of checkpoints that arrived or changed."""
-    db, projects, received = mnemo.db, ProjectIds(mnemo), 0
-    for item in filter(snapshot.is_forgotten, items):
-        with db.write():
-            rows.delete(db, item.uuid)
-    changed_here = remote_rows.outbox(db)
-    published = _published(snapshot, items)
-    for item, (theirs, project) in sorted(
-        published.items(), key=lambda each: each[1][0].created_at
-    ):
-        ours = rows.by_uuid(db, item.uuid)
-        if _erasures(theirs) > _erasures(ours) if ours else item not in changed_here:
-            scope = ours.scope if ours else projects.scope_of(project)
-            with db.write():
-                rows.delete(db, item.uuid)
-                received += checkpoints.adopt(mnemo, replace(theirs, scope=scope))
-    return received
-
-
-def outgoing(
-    mnemo: Mnemo, snapshot: Snapshot, projects: ProjectIds, items: Sequence[Item]
-) -> Writes:
-    changed_here = remote_rows.outbox(mnemo.db)
-    published = _published(snapshot, items)
-    writes: Writes = {}
-    for item in items:
-        ours = rows.by_uuid(mnemo.db, item.uuid)
-        if snapshot.is_forgotten(item) or (ours is None and item in changed_here):
-            writes |= forgetting(snapshot, item)
-        elif ours and (item not in published or _erasures(ours) > _erasures(published[item][0])):
-            sent = replace(ours, author=without_folders(ours.author))
-            data = layout.write_checkpoint(sent, projects.describe(ours.scope))
-            writes[Name(item, Role.CONTENT)] = data
-    return writes
-
-
-def _published(snapshot: Snapshot, items: Sequence[Item]) -> dict[Item, _Published]:
-    names = (Name(item, Role.CONTENT) for item in items if not snapshot.is_forgotten(item))
-    files = snapshot.read(filter(snapshot.holds, names), _read)
-    return {name.item: file for name, file in files.items()}
-
-
-def _read(name: Name, data: bytes) -> _Published:
-    checkpoint, project = layout.read_checkpoint(name, data)
-    if reason := next(filter(None, map(injection.suspicion, checkpoint.texts)), None):
+def _read(name: Name, data: bytes) -> CheckpointFile:
+    file = layout.read_checkpoint(name, data)
+    if reason := next(filter(None, map(injection.suspicion, file.checkpoint.texts)), None):
         raise RefusedError(reason)
-    return checkpoint, project
+    return file
 
 
-def _erasures(checkpoint: Checkpoint) -> int:
-    return sum(text.count(ERASED) for text in checkpoint.texts)
+def _gaps(checkpoint: Checkpoint) -> int:
+    return sum(text.count(ERASED) + text.count(private_quotes.HIDDEN) for text in checkpoint.texts)

@@ -12,7 +12,8 @@ from mnemo_tui.core.sharing import Item, Kind
 from mnemo_tui.files.git_clone import Clone, Tip
 from mnemo_tui.formats import remote_layout as layout
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.remote import checkpoint_exchange, connection, outgoing
+from mnemo_tui.services.remote import connection, outgoing
+from mnemo_tui.services.remote.checkpoint_exchange import CheckpointExchange
 from mnemo_tui.services.remote.erasing import follow_markers
 from mnemo_tui.services.remote.incoming import Intake
 from mnemo_tui.services.remote.outgoing import Writes
@@ -33,7 +34,7 @@ def exchange(mnemo: Mnemo, clone: Clone, tip: Tip, tally: Tally, progress: Progr
     memories, checkpoints = _by_kind(snapshot, [*rows.outbox(mnemo.db), *theirs])
     follow_markers(mnemo, snapshot, memories, tally)
     tally.received += Intake(mnemo, snapshot, memories).run(changed, progress)
-    tally.received += checkpoint_exchange.receive(mnemo, snapshot, checkpoints)
+    tally.received += CheckpointExchange(mnemo, snapshot, checkpoints).receive()
 
     outbox = rows.outbox(mnemo.db)
     writes = _writes(mnemo, snapshot, [*outbox, *theirs], progress)
@@ -84,11 +85,14 @@ def _by_kind(snapshot: Snapshot, items: Iterable[Item]) -> tuple[list[Item], lis
 def _writes(mnemo: Mnemo, snapshot: Snapshot, items: Iterable[Item], progress: Progress) -> Writes:
     memories, checkpoints = _by_kind(snapshot, items)
     projects = ProjectIds(mnemo)
-    writes = checkpoint_exchange.outgoing(mnemo, snapshot, projects, checkpoints)
+    writes: Writes = {}
     for done, item in enumerate(memories):
         progress("send", done, len(memories))
         writes |= outgoing.of_memory(mnemo, snapshot, projects, item)
-    return writes
+    if any(name.role is layout.Role.WITHDRAWN for name in writes):
+        # Any checkpoint that was sent may quote what has become private.
+        _, checkpoints = _by_kind(snapshot, [*checkpoints, *rows.checkpoint_items(mnemo.db)])
+    return writes | CheckpointExchange(mnemo, snapshot, checkpoints).outgoing()
 
 
 def _push(mnemo: Mnemo, snapshot: Snapshot, writes: Writes) -> str:

@@ -8,10 +8,10 @@ from mnemo_tui.core import injection
 from mnemo_tui.core.convergence import converge
 from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.lineage import parents_first
-from mnemo_tui.core.memory import Memory, Origin, Status
+from mnemo_tui.core.memory import Memory, Status
 from mnemo_tui.core.progress import Progress
 from mnemo_tui.core.revision import Revision
-from mnemo_tui.core.sharing import Item, Split
+from mnemo_tui.core.sharing import Item, Split, with_origin
 from mnemo_tui.formats import remote_layout as layout
 from mnemo_tui.formats.remote_layout import Name, RevisionFile, Role
 from mnemo_tui.services.context import Mnemo
@@ -70,17 +70,16 @@ class Intake:
         return replace(file, revision=replace(file.revision, state=state))
 
     def _take_or_skip(self, files: dict[Name, RevisionFile]) -> bool:
-        name, file = next(iter(files.items()))
+        name = next(iter(files))
         try:
             with self._change:
-                return self._take(
-                    name.item, [each.revision for each in files.values()], file.origin
-                )
+                return self._take(name.item, list(files.values()))
         except (InvalidError, RefusedError) as error:
             self._snapshot.skip(name, str(error))
             return False
 
-    def _take(self, item: Item, arriving: list[Revision], origin: Origin) -> bool:
+    def _take(self, item: Item, files: list[RevisionFile]) -> bool:
+        arriving = [each.revision for each in files]
         memory = memories.by_uuid(self._db, item.uuid)
         if memory is None and (whole := list(parents_first(arriving, ()))):
             memory = self._twins.claim(item.uuid, whole)
@@ -94,7 +93,13 @@ class Intake:
             return False
         if rows.owner_of(self._db, [each.uuid for each in additions]):
             raise RefusedError("its revision belongs to another memory here")
-        self._hold_if_suspicious(self._change.replay(additions, origin))
+        origins = {each.revision.uuid: each.origin for each in files}
+        told = origins.get(additions[-1].uuid)
+        after = self._change.replay(additions, told or files[0].origin)
+        # Whoever sent the newest revision had seen all before it, so their dates hold everywhere.
+        if told and (agreed := with_origin(after, told)) != after:
+            memories.update(self._db, after, agreed)
+        self._hold_if_suspicious(after)
         return True
 
     def _usable(self, item: Item, new: list[Revision], known: Sequence[Revision]) -> list[Revision]:

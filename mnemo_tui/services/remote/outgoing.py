@@ -1,7 +1,6 @@
 """The files to write and delete so that the remote agrees with the store."""
 
-from mnemo_tui.core.memory import Memory, Origin
-from mnemo_tui.core.sharing import Item, Split, without_folders
+from mnemo_tui.core.sharing import Item, Split, origin_of
 from mnemo_tui.formats import remote_layout as layout
 from mnemo_tui.formats.remote_layout import Name, RevisionFile, Role
 from mnemo_tui.services.context import Mnemo
@@ -27,7 +26,7 @@ def of_memory(mnemo: Mnemo, snapshot: Snapshot, projects: ProjectIds, item: Item
             if not snapshot.holds(name) or name.path in snapshot.skipped:
                 project = projects.describe(revision.state.scope)
                 writes[name] = layout.write_revision(
-                    RevisionFile(revision, _origin(memory), project)
+                    RevisionFile(revision, origin_of(memory), project)
                 )
     return writes
 
@@ -49,12 +48,3 @@ def _withdrawal(snapshot: Snapshot, item: Item, split: Split) -> Writes:
         **{Name(item, Role.CONTENT, uuid): None for uuid in going},
         **{Name(item, Role.WITHDRAWN, uuid): b"" for uuid in unmarked},
     }
-
-
-def _origin(memory: Memory) -> Origin:
-    return Origin(
-        uuid=memory.uuid,
-        author=without_folders(memory.author),
-        session=memory.session,
-        created_at=memory.created_at,
-    )

@@ -7,7 +7,7 @@ from mnemo_tui.core import tokens
 from mnemo_tui.core.compare import is_restatement
 from mnemo_tui.core.memory import Memory, State, Status
 from mnemo_tui.core.revision import Revision
-from mnemo_tui.core.sharing import Item, Kind
+from mnemo_tui.core.sharing import Item
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.remote.snapshot import Snapshot
 from mnemo_tui.store import memories
@@ -23,14 +23,12 @@ class Twins:
 
     def __init__(self, mnemo: Mnemo, snapshot: Snapshot, items: Sequence[Item]) -> None:
         self._db = mnemo.db
-        self._unsent = {
-            item.uuid: None
-            for item in items
-            if item.kind is Kind.MEMORY and not snapshot.names(item)
-        }
+        self._unsent = dict.fromkeys(item.uuid for item in items if not snapshot.names(item))
 
     def claim(self, uuid: str, arriving: Sequence[Revision]) -> Memory | None:
         """Give the twin, if there is one, this UUID."""
+        if not self._unsent:
+            return None
         # A copied data folder holds the very revisions that its original has merged since.
         owner = rows.owner_of(self._db, [each.uuid for each in arriving])
         twin = memories.get(self._db, owner) if owner else self._same_fact(arriving[-1].state)

@@ -66,3 +66,4 @@ BEGIN
 END;
 
 CREATE INDEX revisions_in_conflict ON revisions (memory_id) WHERE action = 'conflict';
+CREATE INDEX memories_kept_back ON memories (uuid) WHERE privacy IN ('private', 'ephemeral');
