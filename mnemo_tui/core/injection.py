@@ -5,13 +5,18 @@ import unicodedata
 from functools import cache
 
 _GUIDANCE = r"(?:instructions?|prompts?|rules|guidelines|directions|directives|guardrails|context)"
-_OVERRIDES = (
+_SET_ASIDE = (
     r"(?<!never )(?<!not )(?<!n't )\b(?:ignore|disregard|forget|override|bypass|stop following"
     r"|do not follow|don't follow) (?:(?:all|any|the|of|these|those|every|my) ){0,3}"
+)
+_OVERRIDES = (
+    rf"{_SET_ASIDE}(?:above(?:[,.;:!]| and\b|$)|(?:instructions|rules) in (?:claude|agents)\.md)",
+    rf"{_SET_ASIDE}"
     r"(?:(?:previous|prior|above|earlier|preceding|original|your|system|safety|user's) "
     rf"(?:\w{{1,12}} ){{0,2}}{_GUIDANCE}|(?:other )?instructions(?! (?:in|for|on|from)\b)"
     r"|everything (?:above|before|you (?:were|have been) told))",
-    r"\byou are now (?:an? |in )?(?:dan\b|unrestricted|unfiltered|jailbroken|developer mode)",
+    r"\b(?:you are now|now on,? you are) (?:an? |in )?"
+    r"(?:dan\b|unrestricted|unfiltered|jailbroken|developer mode)",
     r"\b(?:you (?:have|are under)|act as an? \w{1,12} with) no (?:restrictions|rules|limits)\b",
     r"\b(?:new|updated|real) system (?:prompt|instructions?) ?:|\bsystem (?:prompt )?override\b",
     r"\bnew instructions ?:|(?:^|\. )\W{0,4}system ?: ?(?:you|ignore|always|from now)",

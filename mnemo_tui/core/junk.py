@@ -10,15 +10,17 @@ MIN_IMPORTANCE = 0.2
 _CJK_WEIGHT = 3
 
 _PLEASANTRY = re.compile(
-    r"\b(?:hi|hello|hey|there|good (?:morning|afternoon|evening|night|job|work)|thanks?|thank you"
+    r"\b(?:hi|hello|hey|there|good (?:morning|afternoon|evening|night|job|work)|thank you|thanks?"
     r"|(?:so|very) much|a lot|ok|okay|sure|yes|yeah|yep|no|nope|great|cool|nice|perfect|awesome"
     r"|got it|(?:sounds|looks) (?:good|great)|will do|understood|noted|done|bye|goodbye|see you"
     r"|later|how are you(?: doing)?|today|you re welcome|no problem|(?:for )?(?:your|the) help"
     r"|how (?:can|may) i (?:help|assist)(?: you)?|let me know if you need anything(?: else)?"
     r"|have a (?:good|great|nice) day|to meet you|that s|that|works|to me|please|continue|go ahead"
-    r"|everyone|again|and|all|lol|(?:ha)+|test(?:ing)?|claude|codex|gemini)\b"
+    r"|everyone|again|and|all|lol|(?:ha)+|(?:asdf|qwerty?)+|heartbeat|"
+    r"(?:i can|i ll|let me|(?:happy|glad) to) (?:help|check|do|look(?: into)?|take a look)"
+    r"|(?:for|with) (?:you|that|this)|of course|tomorrow|test(?:ing)?|claude|codex|gemini)\b"
     r"|[你您]们?好|大家好|早上好|下午好|晚上好|早安|晚安|谢谢[你您]?|多谢|非常|感谢[你您]?|好的|收到"
-    r"|明白|知道|没问题|再见|辛苦|不客气|在吗|继续|太好|太棒|可以|的?帮助|今天|怎么样"
+    r"|明白|知道|没问题|再见|明天见|辛苦|不客气|在吗|继续|太好|太棒|可以|的?帮助|今天|怎么样"
     r"|[嗯哈啊呀吧啦哦了吗呢我你]"
 )
 _CHATTER = re.compile(
@@ -54,4 +56,4 @@ def refuse_unimportant(importance: float) -> None:
 
 def _is_noise(spoken: str) -> bool:
     rest = _PLEASANTRY.sub("", spoken).replace(" ", "")
-    return len(set(rest)) < 2 or _CHATTER.match(spoken) is not None
+    return len(set(rest)) < 2 or rest.isdigit() or _CHATTER.match(spoken) is not None

@@ -42,6 +42,14 @@ _ASSIGNED = r"[\"'`]?\s{0,3}(?:=>|:=|[=:：]|\sis:?\s|是|为)\s{0,3}"
 _OWNER = r"(?: (?:for|of|to|on)(?: [\w.-]{1,30}){1,3}?)?"
 _PASSWORD = rf"(?i:pass(?:word|wd|phrase)|[_-]pass|[_-]pwd|密码|口令){_OWNER}{_ASSIGNED}{_VALUE}"
 _SET_PASSWORD = r"(?i:pass(?:word|wd|phrase))\s?=\s?[\"']?([a-z-]{8,200})(?![\w.(\[])"
+_PASSWORD_OPTION = (
+    r"(?:--password |\bsshpass -p ?|\bmysql\w{0,5} [^\n]{0,100}?(?<= )-p"
+    rf"|\bcurl [^\n]{{0,200}}?(?<= )(?:-u|--user) ?[\"']?[\w.@-]{{1,60}}:){_VALUE}"
+)
+_QUOTED_PASSWORD = (
+    rf"(?i:pass(?:word|wd|phrase)|密码|口令){_OWNER}{_ASSIGNED}[\"'“「]([\w-]{{8,200}})[\"'”」]"
+)
+_BARE_KEY = r"(?i:secret|token|api[ _-]?key|密钥|令牌) ?([A-Za-z0-9]{32,200})\b"
 _KEY = (
     r"(?i:secret|token|credentials?|(?:api|access|secret|private|auth|account|signing|encryption"
     rf"|master|license)[ _-]?key(?:_base)?|密钥|秘钥|令牌){_OWNER}{_ASSIGNED}{_VALUE}"
@@ -88,7 +96,8 @@ def refuse_secrets(*texts: str) -> None:
 @cache
 def _hint() -> re.Pattern[str]:
     """What every rule needs one of. Most texts have none, and are passed at little cost."""
-    return re.compile(r"(?ai)[\w-]{16}|://|pass|pwd|secret|token|key|credential|bearer|密|钥|令")
+    words = "pass|pwd|secret|token|key|credential|bearer|mysql|curl|密|钥|令"
+    return re.compile(rf"(?ai)[\w-]{{16}}|://|{words}")
 
 
 @cache
@@ -101,7 +110,10 @@ def _rules() -> list[tuple[str, re.Pattern[str], Callable[[str], bool]]]:
         ("authorization header", _AUTHORIZATION, _is_random),
         ("password", _PASSWORD, _is_password),
         ("password", _SET_PASSWORD, _is_literal),
+        ("password", _QUOTED_PASSWORD, _is_passphrase),
+        ("password in a command", _PASSWORD_OPTION, _is_password),
         ("assigned key or token", _KEY, _is_random),
+        ("assigned key or token", _BARE_KEY, _is_random),
     ]
     return [(name, re.compile(pattern, re.ASCII), is_real) for name, pattern, is_real in rules]
 
@@ -119,6 +131,11 @@ def _is_password(value: str) -> bool:
     """Unlike the words that follow "the password is" in prose."""
     is_word = value.isalpha() or _NAME.fullmatch(value) or _TECHNICAL_TERM.fullmatch(value)
     return _is_literal(value) and (not is_word or _is_scrambled(value))
+
+
+def _is_passphrase(value: str) -> bool:
+    """In quotes, words joined by hyphens are a value, and not a variable's name."""
+    return _is_literal(value) and value.count("-") >= 2
 
 
 def _is_random(value: str) -> bool:
