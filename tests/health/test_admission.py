@@ -28,6 +28,11 @@ def store(writer, text, replaces=None, lenient=False, derive=False, **fields):
         ("好的，谢谢你的帮助", "noise"),
         ("Do you remember what I said?", "noise"),
         ("I don't have any information about that", "noise"),
+        ("Sure, I can help with that!", "noise"),
+        ("Thank you so much for your help", "noise"),
+        ("Let me check that for you.", "noise"),
+        ("辛苦了，明天见", "noise"),
+        ("1234567890123", "noise"),
         ("............", "noise"),
     ],
 )
@@ -71,6 +76,10 @@ def test_a_flood_is_stopped_for_a_minute(mnemo, agent, clock):
     [
         (PORT, "local postgres listens on port 5432."),
         ("She doesn't like emoji", "She does not like emoji"),
+        ("Use uv for installing tools on CI", "We use uv to install tools in CI"),
+        ("Run the linter before you commit", "Always run the linter before committing"),
+        ("The user likes dark mode", "I prefer dark mode"),
+        ("发布之前必须使用脚本备份", "发布前要用脚本备份"),
         ("项目的日志用 structlog。", "项目日志用structlog"),
         ("👍👍", "👍👍"),
     ],

@@ -20,6 +20,12 @@ RESTATEMENTS = pairs("""
     Run `make lint` before each push | Before every push, always run make lint
     日志用 structlog。 | 日志用structlog
     请记住：端口是８０８０ | 端口是 8080
+    We use pnpm to install packages | Use pnpm for installing packages
+    Always run the linter before committing | Run the linter before you commit
+    The API is listening on port 8410 | The API listens at port 8410
+    The user likes dark mode | I prefer dark mode
+    Never push to main | Don't push to main
+    部署前要备份数据库 | 部署之前需要备份数据库
 """)
 
 MATERIALLY_DIFFERENT = pairs("""
@@ -45,6 +51,9 @@ SUBTLY_DIFFERENT = pairs("""
     Ignore .env | Ignore env
     The limit is 10 Mb | The limit is 10 MB
     We chose plan A | We chose plan
+    We used Redis | We use Redis
+    Backups are encrypted | Backups should be encrypted
+    提交前不需要跑测试 | 提交前不要跑测试
     Tests do not always pass | Tests do not pass
     The answer is 👍 | The answer is 👎
 """)
@@ -57,10 +66,15 @@ CONTRADICTIONS = pairs("""
     Marek works at Shopify | Marek left Shopify and now works at Datadog
     Telemetry is on by default | Telemetry is off by default
     Indent with tabs | Use spaces, not tabs, for indentation
+    I use tabs in Go | I use spaces in Go
     queue: Redis | queue: NATS
     Enable strict mode | Disable strict mode
     The project uses pnpm | The project uses yarn
     Ana owns the billing service | Bo owns the billing service
+    Errors go to Rollbar | We replaced Rollbar with Bugsnag for errors
+    Write the docs in British English | Write the docs in American English
+    Ilse is the tech lead | Ruben took over as tech lead
+    用户住在杭州 | 用户住在成都
     周五可以发版 | 周五禁止发版
     缓存用的是 Memcached | 缓存用的是 Redis
     订单服务由李娜负责 | 订单服务由张伟负责
@@ -81,6 +95,10 @@ COMPATIBLE = pairs("""
     Don't use print for logging | Use structlog for logging
     Step 1 needs a review | Step 2 needs a review
     Marek speaks Polish | Marek speaks German
+    The sidebar is on the left | The sidebar is collapsible
+    The free plan has 3 seats | The team plan has 20 seats
+    The project depends on numpy | The project depends on pandas
+    Billing is owned by Ana | Search is owned by Ana
     The billing service uses Postgres | The billing service uses Stripe
     Never deploy on Monday | Never deploy on Friday
     The worker has 4 GB of memory | The worker has 2 CPUs

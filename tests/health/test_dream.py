@@ -46,6 +46,14 @@ def test_a_dream_is_previewed_reported_settled_and_undone(mnemo, add, clock):
     assert states(mnemo) == before
 
 
+def test_what_several_agents_worded_a_little_differently_is_consolidated(mnemo, add):
+    add("Use pnpm for installing packages")
+    add("We use pnpm to install packages.")
+    add("Always use pnpm to install the packages")
+    assert steps(dream.run(mnemo)) == {(Action.CONSOLIDATE, 2), (Action.CONSOLIDATE, 3)}
+    assert dream.run(mnemo).steps == []
+
+
 def test_nothing_that_differs_is_merged(mnemo, add):
     for text in (PORT, PORT.replace("5432", "5433"), PORT.replace("Postgres", "MySQL")):
         add(text)

@@ -5,6 +5,10 @@ from mnemo_tui.core.compare.statement import Term, weight
 from mnemo_tui.core.compare.vocabulary import RIVALS, Kind, key_of
 
 _OWNING = ("own", "lead")
+_BY = ("by", "由")
+# A person has one home, however little else is said; a project has many dependencies.
+_ONE_ANSWER = frozenset({key_of("live")})
+_MANY_ANSWERS = frozenset(map(key_of, ("depend", "dependency", "compatible", "integrate", "talk")))
 _SWITCHES = (key_of("enabled"), key_of("disabled"))
 # "The service uses Postgres" and "the service uses Stripe" can both be true.
 _OPEN_ENDED = frozenset({"use", "uses", "used", "using", "使用"})
@@ -36,8 +40,10 @@ def _swaps_values(pair: Contrast, swap: Swap) -> bool:
         return are_used or (is_value and are_rivals(first[:1], second[:2]))
     if are_rivals(first, second):
         return not (_is_qualified(first) and _is_qualified(second))
-    is_last = swap.closes or first[0].link == second[0].link == "由"
-    return is_last and _fill_one_slot(pair, swap.first, swap.second)
+    # The value may stop short of the end: "in British English", "由张伟负责".
+    are_names = first[0].kind is second[0].kind is Kind.NAME
+    may_go_on = first[0].link == second[0].link and (are_names or first[0].link in _BY)
+    return (swap.closes or may_go_on) and _fill_one_slot(pair, swap.first, swap.second)
 
 
 def _is_qualified(terms: tuple[Term, ...]) -> bool:
@@ -52,12 +58,15 @@ def _fill_one_slot(pair: Contrast, first: Run, second: Run) -> bool:
     answer_other_questions = a.question is not None and b.question is not None
     if not a.link or not b.link or answer_other_questions or Kind.NUMBER in (a.kind, b.kind):
         return False
-    if {a.link, b.link} <= _OPEN_ENDED and weight(pair.shared) < 3:
+    is_open_ended = {a.link, b.link} <= _OPEN_ENDED and weight(pair.shared) < 3
+    if is_open_ended or first.after in _MANY_ANSWERS:
         return False
     if a.kind is b.kind is Kind.NAME:
         return True
-    is_short = max(weight(first.keys), weight(second.keys)) <= 1
-    return a.link == b.link and (is_short or a.link in _MANNER) and weight(pair.shared) >= 2
+    longest = max(weight(first.keys), weight(second.keys))
+    is_value = longest <= (2 if Kind.NAME in (a.kind, b.kind) else 1) or a.link in _MANNER
+    has_subject = weight(pair.shared) >= 2 or first.after in _ONE_ANSWER
+    return a.link == b.link and is_value and has_subject
 
 
 def _gives_another_value(pair: Contrast) -> bool:
@@ -94,9 +103,12 @@ def _reports_new_value(pair: Contrast) -> bool:
     covered = weight(pair.shared) / weight(earlier.keys)
     if are_rivals(old, new):
         return covered >= 0.25
-    opening = (pair.b if is_second else pair.a).terms[0]
-    has_new_value = any(map(_is_value, new)) or opening in new
-    return covered >= 0.4 and any(map(_is_value, old)) and has_new_value
+    later = pair.b if is_second else pair.a
+    values = [term for term in new if _is_value(term) or term == later.terms[0]]
+    if not old:  # "replaced A with B" holds all that was said of A
+        return any(term.kind is Kind.NAME and term.key not in later.denied for term in values)
+    has_old_value = any(map(_is_value, old)) or earlier.terms[0] in old
+    return covered >= 0.33 and has_old_value and bool(values)
 
 
 def _is_value(term: Term) -> bool:
@@ -108,4 +120,8 @@ def _changes_owner(pair: Contrast) -> bool:
     if any(len(runs) != 1 for runs in pair.runs) or len(pair.swaps) != 1 or pair.flipped:
         return False
     swap = pair.swaps[0]
-    return swap.opens and all(run.before in _OWNING and weight(run.keys) <= 2 for run in swap)
+    owns = all(run.before in _OWNING for run in swap)
+    takes_over = pair.reports_change and not pair.shared.isdisjoint(_OWNING)
+    is_passive = any(term.link in _BY for term in pair.a.terms)
+    are_names = swap.opens and all(weight(run.keys) <= 2 for run in swap)
+    return are_names and (owns or takes_over) and not is_passive

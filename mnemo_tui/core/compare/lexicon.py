@@ -23,24 +23,24 @@ class Role(Enum):
 
 ROLES = {
     Role.FILLER: """
-        a an the agent team this that these those it its i me my we us our you your he him his she
+        a an the agent this that these those it its i me my we us our you your he him his she
         her they their them and or so also too very just only exactly always ever every each all any
         some both do does did has have had be been being must should shall will would can could may
         might need needs needed require requires required please there here then than when whenever
         if which who what up out get gets got make makes made go goes take takes keep keeps still
-        full whole single entire until more everything something anything user code style follow
-        follows done allowed permitted ok okay fine mandatory sure set itself put puts way run runs
-        running ran
+        whole entire until more everything something anything user code follow follows done allowed
+        permitted ok okay fine mandatory sure set itself put puts way run runs running ran directly
+        straight roughly approximately usually typically generally
         的 了 着 得 地 都 要 需要 必须 应该 得要 一律 统一 总是 始终 一直 全部 所有 每 每个 每次
         一个 个 我 我们 你 他 她 它 请 把 被 给 和 与 及 或 也 还 就 才 会 能 可以 允许 先 再 时
-        时候 里 中 上 做 进行 跑 搭 写 来 去 对 跟 凡是 一定 务必 只 全 这 那 其 有 工具 风格 一下
+        时候 里 中 上 做 进行 跑 写 来 去 对 跟 一定 务必 只 全 这 那 其 有 一下 记得 直接
         用户 团队 吧 呢 啊 过 按 执行 运行 编写
     """,
     Role.LINK: """
         is are am was were use uses used using on to with in into at through via by as from
-        是 为 用 使用 采用 选用 用的是 在 到 于 以 靠 拿 走 基于 通过 成 由 放在
+        是 为 用 使用 采用 选用 用的是 在 到 于 以 基于 通过 由 归 放在
     """,
-    Role.QUALIFIER: "for of about per 对于 关于",
+    Role.QUALIFIER: "for of out_of about per 对于 关于",
     Role.DENIAL: """
         not no never none nothing nobody neither nor cannot can't don't doesn't didn't isn't aren't
         wasn't won't shouldn't mustn't avoid avoids avoided ban bans banned forbid forbids forbidden
@@ -53,24 +53,24 @@ ROLES = {
     Role.CHANGE: """
         now nowadays currently these_days moved switched changed migrated upgraded downgraded bumped
         raised lowered increased decreased reduced extended shortened renamed replaced rescheduled
-        postponed pushed_back passed handed took_over taken_over became correction actually instead
-        from_now_on going_forward relocated rewritten rewrote slipped promoted
+        postponed pushed_back passed_from passed_to handed took_over taken_over became correction
+        actually instead from_now_on going_forward relocated rewritten rewrote slipped promoted
+        ported converted transferred reassigned superseded delayed
         现在 目前 如今 已经 已 改 改用 改为 改成 改到 改由 换 换成 换到 换用 迁到 迁移到 搬到 搬去
-        搬家 升级 升到 降到 调到 调整 提高 放宽 收紧 推迟 提前到 延期 其实 更正 纠正 说错 接手 以后
+        搬家 升级 升到 降到 调到 调整 提高 放宽 收紧 推迟 提前到 延期 其实 更正 纠正 接手 以后
+        挪到 移到 转到 切到 切换 变成 变为 增加到 减少到 缩短 延长 交给
     """,
     Role.RETIREMENT: """
-        no_longer anymore any_more dropped stopped quit left abandoned uninstalled removed retired
+        no_longer anymore any_more dropped stopped quit abandoned uninstalled removed retired
         deprecated gave_up ditched cancelled canceled discontinued shut_down sunset moved_off
-        moved_away
-        不再 弃用 废弃 停用 放弃 卸 卸载 取消 下线 去掉
+        moved_away decommissioned obsolete scrapped is_gone
+        不再 弃用 废弃 停用 放弃 卸载 取消 下线 去掉
     """,
     Role.BREAK: "but however because whereas 但 但是 不过 因为",
 }
 
 # Words that only look as if they held one of the above.
-WHOLE_WORDS = (
-    "别名 级别 类别 区别 识别 分别 特别 不同 不可逆 用例 应用 地址 中间件 后台 前缀 后缀 过期"
-)
+WHOLE_WORDS = "别名 级别 类别 区别 识别 分别 特别 不同 用例 应用 地址 中间件 后台 前缀 后缀 过期"
 
 # Each line means one thing, named by its first word.
 SYNONYMS = """
@@ -98,13 +98,28 @@ SYNONYMS = """
     manual manually by_hand 手动
     automatic automatically 自动
     write written wrote
-    send sent deliver 发送 发
+    send sent 发送 发
+    notify tell inform 通知 告诉
+    explain describe 说明
+    lint linter
+    track tracker
+    fix repair 修复
+    merge 合并
+    format formatter 格式化
+    install 安装
+    upload 上传
+    version 版本
+    default 默认
+    port 端口
+    queue 队列
+    retry 重试
+    password 密码
     build built 构建
     start begin begins prefix prefixed 开始 开头
     expire expiry expiration lifetime valid ttl lasts 过期 有效期 失效
     limit maximum max cap capped at_most exceed quota up_to no_more_than
-    limit 不超过 不能超过 不要超过 上限 最多 最大 限 限制 超过 额度
-    minimum min at_least 至少 最少 下限
+    limit 不超过 不能超过 不要超过 上限 最多 最大 限 限制 超过
+    minimum min at_least 至少 最少 最小 最短 最低 下限
     own owner ownership responsible in_charge maintain maintainer 负责 负责人 维护
     live based reside 住 居住
     pr prs pull_request pull_requests merge_request mr
@@ -176,6 +191,8 @@ SYNONYMS = """
     morning 上午 早上 早晨
     afternoon 下午
     evening 晚上
+    camelcase camel_case 驼峰
+    snake_case 下划线
     single_quotes single_quote single_quoted 单引号
     double_quotes double_quote double_quoted 双引号
 """
@@ -194,6 +211,10 @@ RIVALS = """
     manual automatic
     opt_in opt_out
     singular plural
+    uppercase lowercase 大写 小写
+    mutable immutable
+    stateful stateless
+    monolith microservices
     junior senior
     hourly daily weekly monthly quarterly yearly
     morning afternoon evening

@@ -94,10 +94,12 @@ def _role(word: str, previous: str, clause: _Clause) -> Role | None:
             return Role.CONTRAST
         case "over" | "than" if any(term.key == "prefer" for term in clause.terms[:4]):
             return Role.CONTRAST
-        case "from" if clause.reports_change:
+        case "from" | "out_of" if clause.reports_change:
             return Role.CONTRAST
+        case "left" if len(clause.terms) == 1 and previous not in ROLES:
+            return Role.RETIREMENT  # "Ana left Acme", unlike "the menu is on the left"
+        case "free" if clause.terms and previous not in ROLES:
+            return Role.DENIAL  # "lock-free", unlike "the plan is free"
         case "until" | "unless" if clause.denies:
             return Role.CONTRAST
-        case "free" if clause.terms:
-            return Role.DENIAL
     return Role.BREAK if word == PAUSE else ROLES.get(word)

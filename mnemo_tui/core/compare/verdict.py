@@ -11,7 +11,6 @@ from mnemo_tui.core.tokens import is_cjk
 SAME_MEANING = 0.7
 """The cosine from which a pair that is ALIKE counts as a duplicate."""
 
-
 _MUCH = 3
 
 
@@ -40,7 +39,8 @@ def judge(a: Statement, b: Statement) -> Verdict:
         return Verdict.UNRELATED
     pair = Contrast.of(a, b)
     if len(pair.swaps) > 1 and not pair.reports_change:
-        return Verdict.UNRELATED  # another subject with another value
+        # Another subject with another value, unless all of it is only put in other words.
+        return Verdict.ALIKE if _may_be_reworded(pair) and not _differs(pair) else Verdict.UNRELATED
     if contradicts(pair):
         return Verdict.CONTRADICTION
     if _differs(pair):
@@ -77,6 +77,8 @@ def _exchanges_roles(pair: Contrast) -> bool:
 
 def _sameness(pair: Contrast) -> Verdict:
     less, more = pair.remainders
+    if _may_be_reworded(pair):
+        return Verdict.ALIKE
     if _is_parallel(pair) or (pair.reports_change and less):
         return _variant_if_close(pair)
     if less > 2 or more > 4:
@@ -84,9 +86,22 @@ def _sameness(pair: Contrast) -> Verdict:
     if less <= 1 and pair.overlap >= (0.8 if less else 0.7):
         return Verdict.DUPLICATE
     # The default model reads no Chinese, so there the characters have to decide.
-    if any(map(is_cjk, pair.a.keys | pair.b.keys)):
+    if _has_cjk(pair):
         return Verdict.DUPLICATE if pair.overlap >= 0.6 else Verdict.UNRELATED
     return Verdict.ALIKE if pair.overlap >= 0.3 else Verdict.UNRELATED
+
+
+def _may_be_reworded(pair: Contrast) -> bool:
+    """A free paraphrase changes many words, and not one for one."""
+    less, more = pair.remainders
+    if pair.reports_change or not 3 <= more <= 4 or pair.overlap > 0.6 or less == 0:
+        return False
+    is_word_for_word = all(len(swap.first.terms) == len(swap.second.terms) for swap in pair.swaps)
+    return not is_word_for_word and not _has_cjk(pair)
+
+
+def _has_cjk(pair: Contrast) -> bool:
+    return any(map(is_cjk, pair.a.keys | pair.b.keys))
 
 
 def _variant_if_close(pair: Contrast) -> Verdict:

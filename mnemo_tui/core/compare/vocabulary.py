@@ -34,7 +34,8 @@ _MEANINGS = {
 
 _CODE = re.compile(r"[\d_./+#-]|.[A-Z]")
 _SWITCHED_ON = re.compile(r"(?<=[eos] )on(?=[.,;]|$| (?:in|for|by) )")
-_SHOUTED_NAMES = ("US", "IT", "A")
+# In lower case these would be taken for words that say nothing.
+_NAMES_BY_CASE = {"US": "US", "IT": "IT", "A": "A", "Go": "golang"}
 
 
 def pieces(text: str) -> Iterator[tuple[str, Kind]]:
@@ -50,7 +51,7 @@ def pieces(text: str) -> Iterator[tuple[str, Kind]]:
                 or (in_chinese and piece.isascii())
                 or _CODE.search(piece)
             )
-            word = piece if is_name and piece in _SHOUTED_NAMES else piece.lower()
+            word = _NAMES_BY_CASE.get(piece, piece.lower()) if is_name else piece.lower()
             yield word.removesuffix("'s"), Kind.NAME if is_name else Kind.WORD
         elif group == "quantity":
             yield quantities.key(piece), Kind.NUMBER
