@@ -59,15 +59,18 @@ def lint_command(
     if chosen is None and (keep is not None or text is not None):
         raise click.UsageError("--keep and --text go with --apply")
     with progress_bar() as progress:
-        report = lint.run(mnemo, scope, progress, with_dismissed=show_all)
         if chosen:
-            lint.apply(mnemo, _named(report, chosen[0]), chosen[1], keep=keep, text=text)
+            finding = _named(lint.run(mnemo, scope, progress, with_dismissed=True), chosen[0])
+            lint.apply(mnemo, finding, chosen[1], keep=keep, text=text)
+        report = lint.run(mnemo, scope, progress, with_dismissed=show_all)
         fixed = lint.fix_safe(mnemo, report, progress) if fix else []
-        if chosen or fixed:
+        if fixed:
             report = lint.run(mnemo, scope, progress, with_dismissed=show_all)
     show_json(report) if as_json else _show_report(report, show_all)
     if chosen:
-        say(f"Applied {chosen[1]} to {chosen[0]}.")
+        key, applied = chosen
+        way_back = f"; `mnemo lint --apply {key} reopen` takes it back"
+        say(f"Applied {applied} to {key}{way_back if applied is Fix.DISMISS else ''}.")
     if fix:
         undo = "; `mnemo undo` takes it back" if fixed else ""
         say(f"Fixed {counted(len(fixed), 'finding')}{undo}.")
@@ -89,11 +92,12 @@ def _show_report(report: Report, show_all: bool) -> None:
         show(f"{check} ({len(findings):,})")
         for finding in shown:
             show(f"  {finding.key}  {finding.detail}")
-            show(f"  {'':10}  fixes: {', '.join(finding.fixes)}")
+            state = "dismissed; " if finding.is_dismissed else ""
+            show(f"  {'':10}  {state}fixes: {', '.join(finding.fixes)}")
         if len(shown) < len(findings):
             show(f"  and {len(findings) - len(shown):,} more; --all shows them")
         show()
-    found = counted(len(report.findings), "finding")
+    found = counted(sum(report.counts.values()), "finding")
     show(f"Health {report.health_score}/100: {found} in {counted(report.scanned)}.")
     if report.findings:
         show("Findings are heuristic; check each before `mnemo lint --apply KEY FIX`.")

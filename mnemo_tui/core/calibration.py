@@ -1,4 +1,4 @@
-"""The facts that a project's files state, and whether a memory's version numbers agree."""
+"""The facts that a project's files state, and whether a memory agrees with them."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -18,6 +18,12 @@ _CLAIM = re.compile(
     r"(?: is)?(?: at)?(?: version)?(?: is)?(?: ?的?版本号?[是为]? ?|[ @]v?)"
     rf"(?P<version>{_NUMBER})(?![\w%]|\.\w)",
     re.IGNORECASE | re.ASCII,
+)
+_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+_MANAGER_CLAIM = re.compile(
+    r"(?:(?:project|repo|we) uses? |manager is |(?:项目使?用|包管理器[是用]) ?)"
+    rf"({'|'.join(_MANAGERS)})(?= ?(?:$|[.,;。，]|as\b|for (?:dep|pack)|管理))",
+    re.IGNORECASE,
 )
 _BOUND = re.compile(rf"(>=?|<=?|!=|~=|\^|~|==?)?\s?v?({_NUMBER})")
 
@@ -72,7 +78,22 @@ def folder_fact(folder: str, entries: list[str]) -> str:
 
 
 def corrected(text: str, versions: Mapping[str, str]) -> str | None:
-    """The text with the manifests' version numbers, or None if it states none of them."""
+    """The text with the manifests' versions and package manager, or None if it states neither."""
+    managed = _with_package_manager(text, versions)
+    return _with_versions(managed or text, versions) or managed
+
+
+def _with_package_manager(text: str, versions: Mapping[str, str]) -> str | None:
+    declared = [name for name in _MANAGERS if name in versions]
+    claim = _MANAGER_CLAIM.search(text)
+    if claim is None or len(declared) != 1:
+        return None
+    if claim[1].lower() == declared[0]:
+        return text
+    return text[: claim.start(1)] + declared[0] + text[claim.end(1) :]
+
+
+def _with_versions(text: str, versions: Mapping[str, str]) -> str | None:
     claims = [each for each in _CLAIM.finditer(text) if _is_version_claim(each, versions)]
     for claim in reversed(claims):
         allowed = versions[_plain(claim["name"])]

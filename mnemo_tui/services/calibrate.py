@@ -163,14 +163,14 @@ def _compare(
 def _compare_written(
     mnemo: Mnemo, survey: _Survey, written: list[Memory]
 ) -> Iterator[Difference | Confirmed]:
-    """Memories in someone's own words are checked for dead paths and old version numbers."""
+    """Memories in someone's own words are checked for dead paths, versions and tools."""
     written = list(filter(_is_present_tense, written))
     dead = {each.memory_ids[0]: each for each in standing(mnemo, check_paths(mnemo, written))}
     for memory in written:
         if memory.id in dead:
             yield _difference(memory, None, dead[memory.id].detail)
         elif text := calibration.corrected(memory.text, survey.versions):
-            yield _against(memory, text, "the manifest has another version")
+            yield _against(memory, text, "the manifest says otherwise")
 
 
 def _is_present_tense(memory: Memory) -> bool:

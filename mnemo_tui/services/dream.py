@@ -12,13 +12,12 @@ from mnemo_tui.core.lint import pairs, single
 from mnemo_tui.core.memory import Choice, Memory, Privacy, Status, Tier
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.core.secrets import find_secret
-from mnemo_tui.core.selection import Order
 from mnemo_tui.core.times import days_between
 from mnemo_tui.services import assist, browse
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.gate import Change
 from mnemo_tui.services.lint.fixes import absorb
-from mnemo_tui.services.lint.scan import in_use, related_pairs, standing
+from mnemo_tui.services.lint.scan import in_use, oldest_first, related_pairs, standing
 
 _DECAYED = 0.15
 _GRACE_DAYS = 30
@@ -79,7 +78,7 @@ def run(
     Without `prune`, what has decayed stays.
     """
     now, settings = mnemo.now(), mnemo.config.recall
-    memories = browse.find(mnemo, replace(in_use(mnemo, scope), unexpired_at=None), Order.OLDEST)
+    memories = oldest_first(mnemo, replace(in_use(mnemo, scope), unexpired_at=None), progress)
     plans = [_Plan(each) for each in memories if _is_due(each, now)]
     plans += _consolidated(mnemo, [each for each in memories if not _is_due(each, now)], progress)
     fading = (each for each in plans if prune and _has_decayed(each.merged, now, settings))

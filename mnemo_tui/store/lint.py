@@ -15,6 +15,10 @@ def dismiss(db: Database, key: str, now: datetime) -> None:
     db.run("INSERT OR IGNORE INTO dismissals VALUES (?, ?)", [key, stamp(now)])
 
 
+def reopen(db: Database, key: str) -> None:
+    db.run("DELETE FROM dismissals WHERE key = ?", [key])
+
+
 def dismissed(db: Database) -> set[str]:
     return set(db.column("SELECT key FROM dismissals"))
 

@@ -65,6 +65,14 @@ def test_an_empty_project_is_started_from_its_manifest(here, clock, name):
         calibrate.apply(here, plan)
 
 
+def test_lint_finds_no_fault_in_what_calibration_wrote(here):
+    for name, (content, _) in MANIFESTS.items():
+        (here.cwd / name).write_text(content)
+    memories.add(here, Draft(text="We use React 18 for the UI", scope="project"))
+    calibrate.apply(here, calibrate.plan(here))
+    assert lint.run(here).findings == []
+
+
 def test_changed_files_update_archive_add_and_verify_in_one_step(here, clock):
     write_package(here, version="1.0.0", scripts={"test": "x"}, engines={"node": "22"})
     calibrate.apply(here, calibrate.plan(here))
@@ -102,13 +110,16 @@ def test_memories_in_the_users_own_words_are_checked_too(here):
         ("Runs on Python 3.9 and react@17.0.2", "Runs on Python 3.11 and react@18.2.0"),
         ("项目用 React 17 的新特性", "项目用 React 18 的新特性"),
         ("The project version is 1.0.0", "The project version is 1.2.0"),
+        ("This project uses yarn.", "This project uses pnpm."),
+        ("包管理器用 pnpm", "包管理器用 pnpm"),
+        ("We use npm audit before publishing to npm", None),
         ("Users react 3 times a day", None),
         ("The server has Postgres version 15.2", None),
     ],
 )
-def test_version_claims(text, expected):
+def test_claims_are_held_against_the_manifest(text, expected):
     versions = {"python": ">=3.11,<4", "react": "^18.2.0", "project": "1.2.0", "version": "1.2.0"}
-    assert corrected(text, versions) == expected
+    assert corrected(text, versions | {"pnpm": "9.1.0"}) == expected
 
 
 def test_a_broken_or_hostile_manifest_is_reported_and_costs_nothing(here):

@@ -5,6 +5,7 @@ import pytest
 from benchmarks import corpus
 from mnemo_tui.core.errors import InvalidError, StaleError
 from mnemo_tui.core.graph import Entity
+from mnemo_tui.core.lint.single import paths_in
 from mnemo_tui.core.memory import Category, Draft, Origin, Privacy, Status
 from mnemo_tui.services import history, lint, memories, sync
 from mnemo_tui.services.gate import Change
@@ -123,6 +124,19 @@ def test_age_is_not_invisible_when_a_path_is_gone(mnemo, make_repo):
         memories.add(here, Draft(text=text, scope="project"))
     assert found(mnemo) == [(Check.DEAD_PATH, (1,)), (Check.DEAD_PATH, (3,))]
     assert "names old/main.py," in lint.run(here).findings[0].detail
+
+
+def test_a_file_that_instructions_pull_in_is_a_path_and_a_package_is_not():
+    assert paths_in("Read @docs/style.md, then install @types/node") == ["docs/style.md"]
+
+
+def test_a_dismissal_costs_no_health_escapes_fixing_and_can_be_taken_back(mnemo, cli):
+    add_all(mnemo, [PORT, PORT])
+    key = only_finding(mnemo).key
+    assert f"--apply {key} reopen" in cli("lint", "--apply", key, "dismiss").stderr
+    report = cli.json("lint", "--all", "--fix")
+    assert report["findings"][0]["fixes"] == ["reopen"]
+    assert cli.json("lint", "--apply", key, "reopen")["health_score"] == report["health_score"] - 5
 
 
 def test_hand_written_rules_are_checked_and_never_changed(mnemo, make_repo):

@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mnemo_tui.core.display import one_line
@@ -41,6 +41,8 @@ class Fix(Choice):
     DETACH = "detach"
     """Drop a link to a memory that is gone."""
     DISMISS = "dismiss"
+    REOPEN = "reopen"
+    """Take a dismissal back."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,13 @@ class Finding:
     category: Category | None
     passages: tuple[Passage, ...]
 
+    @property
+    def is_dismissed(self) -> bool:
+        return Fix.REOPEN in self.fixes
+
+    def dismissed(self) -> "Finding":
+        return replace(self, fixes=(Fix.REOPEN,), safe=False)
+
 
 @dataclass(frozen=True)
 class Report:
@@ -91,7 +100,7 @@ class Report:
 def report(findings: Iterable[Finding], scanned: int) -> Report:
     gravity = {check: rank for rank, check in enumerate(Check)}
     ordered = sorted(findings, key=lambda each: (gravity[each.check], each.memory_ids))
-    counts = Counter(each.check for each in ordered)
+    counts = Counter(each.check for each in ordered if not each.is_dismissed)
     penalty = sum(counts[check] * points for check, points in _PENALTIES.items())
     score = round(100 - penalty * _SCORED_STORE / max(scanned, _SCORED_STORE))
     return Report(max(0, score), scanned, dict(counts), ordered)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from mnemo_tui.core import compare, merging
+from mnemo_tui.core import calibration, compare, merging
 from mnemo_tui.core.categories import speaks_of_project
 from mnemo_tui.core.compare import Statement, Verdict
 from mnemo_tui.core.lint.findings import Check, Finding, Fix, Passage, Source, finding, quoted
@@ -24,6 +24,11 @@ class Pair(NamedTuple):
     verdict: Verdict
 
 
+class _Place(NamedTuple):
+    scope: str
+    subject: int | None
+
+
 def find_pairs(
     sources: Sequence[Source], subjects: Mapping[int, int], progress: Progress = unreported
 ) -> list[Pair]:
@@ -33,21 +38,28 @@ def find_pairs(
     "lives in Oslo" says something else of each person.
     """
     copies: defaultdict[object, list[Source]] = defaultdict(list)
-    for source in sources:
+    for done, source in enumerate(sources, 1):
         copies[_place(source, subjects), compare.wording(source.text)].append(source)
+        progress("group", done, len(sources))
     restated = [pair for group in copies.values() for pair in _restatements(group)]
     dropped = {id(pair.older) for pair in restated}
-    distinct = [source for source in sources if id(source) not in dropped]
-    return restated + _without_lists(list(_judged(distinct, subjects, progress)))
+    distinct = [each for each in sources if id(each) not in dropped and not _is_listing(each)]
+    judged = filter(_is_reportable, _judged(distinct, subjects, progress))
+    return restated + _without_lists(list(judged))
+
+
+def _is_listing(source: Source) -> bool:
+    """What calibration copies from a manifest is no statement, and calibration checks it."""
+    return isinstance(source, Memory) and calibration.tag_of(source) is not None
 
 
 def _is_reportable(pair: Pair) -> bool:
     older, newer, verdict = pair
     if not isinstance(older, Memory) or not isinstance(newer, Memory):
-        return verdict in _REPORTED
+        return True
     if verdict is not Verdict.CONTRADICTION:
         is_derived = newer.derived_from == older.uuid
-        return verdict in _REPORTED and older.scope == newer.scope and not is_derived
+        return older.scope == newer.scope and not is_derived
     if older.category in _HISTORY and newer.category in _HISTORY:
         return False
     # "This repo uses tabs" is meant as an exception to a global rule.
@@ -65,8 +77,8 @@ def findings_of(pairs: Iterable[Pair]) -> Iterator[Finding]:
             yield _duplicate(older, newer)
 
 
-def _place(source: Source, subjects: Mapping[int, int]) -> tuple[str, int | None]:
-    return source.scope, subjects.get(source.id) if isinstance(source, Memory) else None
+def _place(source: Source, subjects: Mapping[int, int]) -> _Place:
+    return _Place(source.scope, subjects.get(source.id) if isinstance(source, Memory) else None)
 
 
 def _restatements(group: list[Source]) -> Iterator[Pair]:
@@ -78,20 +90,32 @@ def _restatements(group: list[Source]) -> Iterator[Pair]:
 def _judged(
     sources: Sequence[Source], subjects: Mapping[int, int], progress: Progress
 ) -> Iterator[Pair]:
-    statements: dict[int, Statement] = {}
-    indexes: defaultdict[object, Neighbours] = defaultdict(Neighbours)
-    # Global ones go first, so that they are all indexed when a project's turn comes.
-    for number in sorted(range(len(sources)), key=lambda each: sources[each].scope != GLOBAL):
-        statement = statements[number] = compare.read(sources[number].text)
-        scope, subject = _place(sources[number], subjects)
-        near = [indexes[each, subject].of(statement.keys) for each in {scope, GLOBAL}]
-        for other in sorted(set[int]().union(*near)):
-            older, newer = sorted((other, number))
-            verdict = compare.judge(statements[older], statements[newer])
-            if _is_reportable(pair := Pair(sources[older], sources[newer], verdict)):
-                yield pair
-        indexes[scope, subject].add(number, statement.keys)
-        progress("compare", len(statements), len(sources))
+    statements: list[Statement] = []
+    for source in sources:
+        statements.append(compare.read(source.text))
+        progress("read", len(statements), len(sources))
+    places = [_place(source, subjects) for source in sources]
+    for older, newer in _candidates(statements, places, progress):
+        verdict = compare.judge(statements[older], statements[newer])
+        if verdict in _REPORTED:
+            yield Pair(sources[older], sources[newer], verdict)
+
+
+def _candidates(
+    statements: Sequence[Statement], places: Sequence[_Place], progress: Progress
+) -> Iterator[tuple[int, int]]:
+    """The numbers of the statements worth comparing, the lower first."""
+    keys: defaultdict[_Place, dict[int, frozenset[str]]] = defaultdict(dict)
+    for number, place in enumerate(places):
+        keys[place][number] = statements[number].keys
+    indexes = {place: Neighbours(held) for place, held in keys.items()}
+    for number, place in enumerate(places):
+        own = statements[number].keys
+        near = {other for other in indexes[place].of(number, own) if other < number}
+        if place.scope != GLOBAL and (shared := indexes.get(place._replace(scope=GLOBAL))):
+            near |= shared.of(number, own)
+        yield from ((min(other, number), max(other, number)) for other in sorted(near))
+        progress("compare", number + 1, len(places))
 
 
 def _without_lists(pairs: list[Pair]) -> list[Pair]:

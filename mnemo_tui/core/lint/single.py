@@ -22,7 +22,9 @@ _PATH = re.compile(
 _HOST = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|ai|cn|co|rs|sh)/|@")
 _FILE_IN_FOLDER = re.compile(r"/[^/]*[^/.]\.[a-z][a-z0-9]{0,5}$")
 _SOURCE_FOLDER = re.compile(r"(?:src|lib|apps?|packages|cmd|internal|tests|docs|scripts)/")
-_SOURCE_FILE = re.compile(r"[\w.-]*\w\.(?:py|tsx?|go|rb|java|toml|ya?ml)")
+_SOURCE_FILE = re.compile(r"[\w.-]*\w\.(?:py|[jt]sx|ts|go|rb|java|toml|ya?ml)")
+# An instruction file pulls in another with `@docs/style.md`.
+_IMPORT_MARK = re.compile(r"(?<!\S)@(?=[\w./-]{1,200}\.md\b)")
 _LIBRARY = re.compile(r"(?:^|/)(?:node|next|nuxt|vue|three|d3)\.js$", re.IGNORECASE)
 
 
@@ -57,7 +59,7 @@ def paths_in(text: str) -> list[str]:
     """The relative paths that a text names: not URLs, patterns, branches or `and/or`."""
     if "/" not in text and "." not in text:
         return []
-    spelled = (path.rstrip(".") for path in _PATH.findall(text))
+    spelled = (path.rstrip(".") for path in _PATH.findall(_IMPORT_MARK.sub("", text)))
     return list(dict.fromkeys(path for path in spelled if _is_path(path)))
 
 

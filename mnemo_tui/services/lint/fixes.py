@@ -1,4 +1,4 @@
-"""Mending findings. Each call is one undoable step, and none touches a file."""
+"""Mending findings. Each change to memories is one undoable step, and none touches a file."""
 
 from collections.abc import Iterable, Sequence
 
@@ -22,8 +22,8 @@ def apply(
     """
     _check_request(finding, fix, keep, text)
     with Change(mnemo, f"lint {fix}", f"{finding.check} {finding.key}") as change:
-        if fix is Fix.DISMISS:
-            rows.dismiss(mnemo.db, finding.key, mnemo.now())
+        if fix in (Fix.DISMISS, Fix.REOPEN):
+            _set_dismissed(change, finding, fix is Fix.DISMISS)
             return []
         concerned = [memories.get(mnemo, each) for each in finding.memory_ids]
         if finding.check is not Check.ORPHAN:
@@ -75,6 +75,14 @@ def _check_request(finding: Finding, fix: Fix, keep: int | None, text: str | Non
         raise InvalidError("a text goes only with a merge")
     if text is None and fix is Fix.MERGE and finding.check is Check.CONTRADICTION:
         raise InvalidError("these memories disagree, so merging them takes a text that settles it")
+
+
+def _set_dismissed(change: Change, finding: Finding, is_dismissed: bool) -> None:
+    change.record()
+    if is_dismissed:
+        rows.dismiss(change.mnemo.db, finding.key, change.mnemo.now())
+    else:
+        rows.reopen(change.mnemo.db, finding.key)
 
 
 def _require_active(concerned: Iterable[Memory]) -> None:

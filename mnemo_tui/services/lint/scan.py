@@ -20,6 +20,7 @@ from mnemo_tui.store import lint as rows
 _IN_A_CHAIN = (Status.ACTIVE, Status.SUPERSEDED, Status.CONSOLIDATED)
 # The model reads a few hundred texts a second; beyond this many, only stored vectors are used.
 _MOST_TO_EMBED = 600
+_LOADED_AT_ONCE = 1000
 
 
 def run(
@@ -31,18 +32,21 @@ def run(
 ) -> Report:
     """Check every memory of the scope, and the hand-written parts of its linked files."""
     selection = in_use(mnemo, scope)
-    memories = browse.find(mnemo, selection, Order.OLDEST)
+    memories = oldest_first(mnemo, selection, progress)
     findings, rules = _read_files(mnemo, selection.scopes)
     sources: list[Source] = [*rules]
-    for memory in memories:
+    now = mnemo.now()
+    for done, memory in enumerate(memories, 1):
+        progress("check", done, len(memories))
         # Other findings quote their sources, so one with a secret gets no other.
         if rule := find_secret(memory.text):
             findings.append(single.secret_finding(memory, rule))
         else:
             sources.append(memory)
-    findings += _check_each(mnemo, sources, selection)
+            findings += single.check_memory(memory, now)
+    findings += _check_links(mnemo, sources, selection)
     findings += pairs.findings_of(_settled(mnemo, related_pairs(mnemo, sources, progress)))
-    return report(findings if with_dismissed else standing(mnemo, findings), len(memories))
+    return report((_marked if with_dismissed else standing)(mnemo, findings), len(memories))
 
 
 def of_memory(mnemo: Mnemo, memory: Memory) -> list[Finding]:
@@ -50,8 +54,9 @@ def of_memory(mnemo: Mnemo, memory: Memory) -> list[Finding]:
     if rule := find_secret(memory.text):
         return standing(mnemo, [single.secret_finding(memory, rule)])
     own = [memory] if memory.status is Status.ACTIVE else []
-    findings = list(_check_each(mnemo, own, Selection(ids=(memory.id,))))
+    findings = list(_check_links(mnemo, own, Selection(ids=(memory.id,))))
     if own:
+        findings += single.check_memory(memory, mnemo.now())
         scopes = access.own_scopes(mnemo) if memory.scope == GLOBAL else (memory.scope, GLOBAL)
         among = Selection(scopes=scopes, unexpired_at=mnemo.now())
         near = [each for each, _ in lookalikes.judged(mnemo, memory.text, among)]
@@ -69,6 +74,15 @@ def in_use(mnemo: Mnemo, scope: str | None) -> Selection:
     return Selection(scopes=access.scopes_to_read(mnemo, scope), unexpired_at=mnemo.now())
 
 
+def oldest_first(mnemo: Mnemo, selection: Selection, progress: Progress) -> list[Memory]:
+    ids = browse.ids(mnemo, selection, Order.OLDEST)
+    memories: list[Memory] = []
+    for start in range(0, len(ids), _LOADED_AT_ONCE):
+        memories += browse.load(mnemo, ids[start : start + _LOADED_AT_ONCE])
+        progress("load", len(memories), len(ids))
+    return memories
+
+
 def related_pairs(
     mnemo: Mnemo, sources: Sequence[Source], progress: Progress = unreported
 ) -> list[Pair]:
@@ -78,8 +92,13 @@ def related_pairs(
 
 def standing(mnemo: Mnemo, findings: Iterable[Finding]) -> list[Finding]:
     """Each finding once, without those that were dismissed."""
+    return [each for each in _marked(mnemo, findings) if not each.is_dismissed]
+
+
+def _marked(mnemo: Mnemo, findings: Iterable[Finding]) -> list[Finding]:
     dismissed = rows.dismissed(mnemo.db)
-    return list({each.key: each for each in findings if each.key not in dismissed}.values())
+    distinct = {each.key: each for each in findings}
+    return [each.dismissed() if key in dismissed else each for key, each in distinct.items()]
 
 
 def _read_files(
@@ -94,11 +113,8 @@ def _read_files(
     return findings, rules
 
 
-def _check_each(mnemo: Mnemo, sources: Sequence[Source], among: Selection) -> Iterator[Finding]:
-    now = mnemo.now()
-    for source in sources:
-        if isinstance(source, Memory):
-            yield from single.check_memory(source, now)
+def _check_links(mnemo: Mnemo, sources: Sequence[Source], among: Selection) -> Iterator[Finding]:
+    """Links to files, and to other memories."""
     yield from check_paths(mnemo, sources)
     orphans = rows.orphans(mnemo.db, replace(among, statuses=_IN_A_CHAIN))
     yield from (single.orphan_finding(each) for each in orphans if not find_secret(each.text))
