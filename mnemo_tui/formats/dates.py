@@ -76,7 +76,7 @@ def _evident_order(first: str, second: str, year: str) -> DateOrder:
     if int(second) > 12:
         return DateOrder.MDY
     # With a short year even 25/03/24 is open: it is a day in 2025 to many.
-    if len(year) != 4 or int(second) != int(first) <= 12:
+    if len(year) != 4 or (int(first) <= 12 and int(first) != int(second)):
         raise AmbiguousDateError
     return DateOrder.DMY
 

@@ -13,7 +13,7 @@ from mnemo_tui.core.graph import Entity
 from mnemo_tui.core.memory import GLOBAL
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.memory_fields import foreign_draft_from
-from mnemo_tui.formats.records import Entry, Note, Record, Subject, read_each
+from mnemo_tui.formats.records import Entry, Note, Omission, Record, Subject, read_each
 from mnemo_tui.formats.source import Source
 from mnemo_tui.store import foreign
 
@@ -50,7 +50,9 @@ def _entity(row: Row) -> list[Record]:
     return [Subject(Entity(fields.exact("name"), fields.text("entity_type") or "unknown", GLOBAL))]
 
 
-def _fact(row: Row, entities: Sequence[str]) -> Note:
+def _fact(row: Row, entities: Sequence[str]) -> Record:
+    if not str(row.get("content") or "").strip():
+        return Omission("it is empty")
     fields = Fields(row | {name: _with_local_zone(row.get(name)) for name in _TIMES})
     tags = _own_tags(str(row.get("tags") or "").split(","), fields.required("content"))
     draft = foreign_draft_from(fields.changed({"tags": tags, "scope": GLOBAL}))

@@ -10,6 +10,7 @@ from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.records import (
     Entry,
     Note,
+    Omission,
     Problem,
     Record,
     Subject,
@@ -53,10 +54,12 @@ def _entity(value: object) -> Iterator[Record]:
     entity = Entity(fields.exact("name"), fields.text("entityType") or "", GLOBAL)
     yield Subject(entity)
     for number, text in enumerate(fields.items("observations"), 1):
-        if isinstance(text, str):
+        if not isinstance(text, str):
+            yield Problem(f"observation {number} must be a string")
+        elif text.strip():
             yield Note(observation(entity, text), entities=(entity.name,))
         else:
-            yield Problem(f"observation {number} must be a string")
+            yield Omission("an observation is empty")
 
 
 def _relation(value: object) -> Iterator[Record]:

@@ -53,7 +53,8 @@ def facts(home):
 
 def test_facts_keep_their_trust_own_tags_and_entities(mnemo, facts, stored):
     report = importing.run(mnemo, facts)
-    assert (report.format, [each.place for each in report.problems]) == ("npm-mnemo", ["fact 5"])
+    assert (report.format, report.problems) == ("npm-mnemo", [])
+    assert [each.place for each in report.skipped] == ["fact 5"]
     assert stored("id") == [1, 4, 6]
     assert stored("tags") == [("people", "money"), ("测试", "ci"), ("测试",)]
     assert stored("trust") == [0.6, 0.2, 0.5]
@@ -132,7 +133,7 @@ def test_a_deleted_entity_returns_with_its_observations(mnemo, bring):
 def test_a_bad_observation_costs_only_itself(bring, stored):
     entity = {"type": "entity", "name": "a", "entityType": "b"}
     report = bring("memory.jsonl", [entity, entity | {"observations": [5, "", "kept"]}, {"x": 1}])
-    assert [each.place for each in report.problems] == ["line 2", "line 2", "line 3"]
+    assert [each.place for each in report.problems] == ["line 2", "line 3"]
     assert stored("text") == ["kept"]
 
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from mnemo_tui.core import injection
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.memory import Draft, Memory, Status
+from mnemo_tui.core.memory import Memory, Status
 from mnemo_tui.formats.records import Note
 from mnemo_tui.services.gate import Change, complete
 from mnemo_tui.services.importing.placing import Places
@@ -32,8 +32,10 @@ def store(change: Change, note: Note, places: Places) -> tuple[Outcome, Memory |
         return _restore(change, note, known, places)
     if known:
         return Outcome.SAME_UUID if known.text == note.draft.text else Outcome.DIVERGED, known
-    draft = _screened(note.draft)
-    state = complete(change.mnemo, draft)
+    state = complete(change.mnemo, note.draft)
+    draft = note.draft
+    if draft.status is Status.ACTIVE and any(map(injection.suspicion, state.texts)):
+        draft = replace(draft, status=Status.PENDING_REVIEW, reviewed=False)
     by_folder = note.folder and not draft.scope and places.of_folder(note.folder)
     scope = by_folder or places.named(state.scope)
     # What arrives archived or waiting for review must not pile up on a second run either.
@@ -41,13 +43,6 @@ def store(change: Change, note: Note, places: Places) -> tuple[Outcome, Memory |
         if same := memories.with_text(db, draft.text, scope, status):
             return Outcome.SAME_TEXT, same[0]
     return Outcome.ADDED, change.create(replace(draft, category=state.category, scope=scope))
-
-
-def _screened(draft: Draft) -> Draft:
-    texts = (draft.text, draft.summary or "", *draft.tags)
-    if draft.status is Status.ACTIVE and any(map(injection.suspicion, texts)):
-        return replace(draft, status=Status.PENDING_REVIEW, reviewed=False)
-    return draft
 
 
 def _restore(
