@@ -20,11 +20,18 @@ class Driver:
 
     async def settle(self):
         """Wait until no service is running and the screen has caught up."""
-        quiet = 0
         async with asyncio.timeout(60):
-            while quiet < _QUIET_TURNS:
-                await self.pilot.pause(0.002)
-                quiet = 0 if self._is_busy() else quiet + 1
+            while True:
+                await self._wait_for_quiet()
+                await self.pilot.pause(0)
+                if not self._is_busy():
+                    return
+
+    async def _wait_for_quiet(self):
+        quiet = 0
+        while quiet < _QUIET_TURNS:
+            await asyncio.sleep(0.003)
+            quiet = 0 if self._is_busy() else quiet + 1
 
     def _is_busy(self):
         nodes = [self.app, *self.app.screen_stack[-1].walk_children(with_self=True)]

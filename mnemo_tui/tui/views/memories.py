@@ -28,6 +28,8 @@ from mnemo_tui.tui.widgets.rows import Rows
 _NEED_A_MEMORY = {each.name for each in GROUPS["Memories"]} - {"add", "undo"} | {"related"}
 _IN_USE = (Status.ACTIVE, Status.PENDING_REVIEW)
 
+_Service = Callable[[Mnemo, list[int]], list[Memory]]
+
 
 class MemoriesView(View):
     """An action applies to the marked memories, or else to the one under the cursor."""
@@ -62,17 +64,17 @@ class MemoriesView(View):
     def targets(self) -> list[int]:
         return sorted(self.list.marked) or [each.id for each in [self.list.current] if each]
 
-    async def apply(self, done: str, service: Callable[[Mnemo, list[int]], list[Memory]]) -> None:
+    async def apply(self, done: str, service: _Service, ids: list[int] | None = None) -> None:
+        """`done` is the remark to make, with `{}` for the memories."""
+        before = self.list.current
         with self.app.working("Saving") if self.list.marked else nullcontext():
-            changed = await self.services.write(service, self.targets)
+            changed = await self.services.write(service, ids or self.targets)
         self.list.set_marks(set())
         subject = f"#{changed[0].id}" if len(changed) == 1 else counted(len(changed))
-        self.app.say(done.replace("{}", subject, 1), undoable=True)
+        self.app.say(done.replace("{}", subject, 1), undoable=changed != [before])
 
-    async def _set(
-        self, action: str, done: str, targets: list[int], **edits: Unpack[Edits]
-    ) -> None:
-        await self.apply(done, lambda mnemo, _: memories.edit_all(mnemo, targets, action, **edits))
+    async def _set(self, action: str, done: str, ids: list[int], **edits: Unpack[Edits]) -> None:
+        await self.apply(done, partial(memories.edit_all, action=action, **edits), ids)
 
     def do_open(self) -> None:
         self.screen.set_focus(self.detail)
@@ -80,10 +82,10 @@ class MemoriesView(View):
             self.screen.maximize(self.detail, container=False)
 
     def do_back(self) -> None:
-        super().do_back()
-        self.list.set_marks(set())
-        if self.screen.focused is self.detail:
-            self.take_focus()
+        if not self.screen.maximized:
+            self.list.set_marks(set())
+        self.screen.minimize()
+        self.take_focus()
 
     def do_edit(self) -> None:
         if self.list.current:
@@ -114,9 +116,10 @@ class MemoriesView(View):
     @job
     async def do_pin(self) -> None:
         targets = self.targets
+        # Read in turn with the writes, so that a second press sees the first.
         pinned = all(each.pinned for each in await self.services.write(browse.load, targets))
         done = "Unpinned {}" if pinned else "Pinned {}"
-        await self.apply(done, lambda mnemo, _: memories.pin(mnemo, targets, not pinned))
+        await self.apply(done, partial(memories.pin, pinned=not pinned), targets)
 
     @job
     async def do_helpful(self) -> None:

@@ -71,13 +71,14 @@ class StatusBar(Bar):
     facts: reactive[tuple[Content, ...]] = reactive(())
 
     def on_mount(self) -> None:
-        self._ticker = self.set_interval(_TICK_SECONDS, self.refresh, pause=True)
+        self._ticker = self.set_interval(_TICK_SECONDS, self._update, pause=True)
         self.watch(self.app, "remark", self._update)
         self.watch(self.app, "long_work", self._update)
 
     def _update(self) -> None:
         (self._ticker.resume if self.app.long_work else self._ticker.pause)()
         self.refresh()
+        self.screen.refresh_bindings()  # work that reports progress can be stopped
 
     def render(self) -> Content:
         left, right = self._progress() or self.app.remark, dotted(*self.facts)
