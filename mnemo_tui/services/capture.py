@@ -1,10 +1,11 @@
 """Capture: what a user's prompts state becomes memories that wait for their review."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from mnemo_tui.core import consent, junk, limits
+from mnemo_tui.core import consent, grounding, junk, limits
 from mnemo_tui.core.capture import Kind, Statement, extract
 from mnemo_tui.core.errors import MnemoError
 from mnemo_tui.core.framing import without_injected
@@ -34,13 +35,13 @@ def capture_text(
     session: str | None = None,
     at: datetime | None = None,
     dry_run: bool = False,
-    assisted: bool = True,
+    llm_seconds: float = math.inf,
 ) -> Captured:
-    """Propose what one session's prompts state. `assisted` lets the optional LLM extract."""
+    """Propose what one session's prompts state. The optional LLM gets `llm_seconds` to try."""
     proposed: list[Memory] = []
     texts: list[str] = []
     known = 0
-    for statement in _statements(mnemo, prompts, assisted):
+    for statement in _statements(mnemo, prompts, llm_seconds):
         memory = _stored_already(mnemo, statement.text)
         if memory or statement.text in texts:
             known += 1
@@ -54,13 +55,16 @@ def capture_text(
     return Captured(tuple(proposed), tuple(texts), known)
 
 
-def _statements(mnemo: Mnemo, prompts: Sequence[str], assisted: bool) -> list[Statement]:
+def _statements(mnemo: Mnemo, prompts: Sequence[str], llm_seconds: float) -> list[Statement]:
     said = consent.permitted(map(without_injected, prompts))
-    by_model = assist.extract(mnemo, said) if assisted and said else None
-    if by_model is None:
-        found = [statement for prompt in said for statement in extract(prompt)]
-    else:
-        found = [Statement(text, Kind.REQUEST) for text in by_model]
+    by_rule = [statement for prompt in said for statement in extract(prompt)]
+    by_model = assist.extract(mnemo, said, llm_seconds) if said else None
+
+    def kind_of(text: str) -> Kind:
+        alike = (each.kind for each in by_rule if grounding.is_supported(text, [each.text]))
+        return next(alike, Kind.REQUEST)
+
+    found = by_rule if by_model is None else [Statement(text, kind_of(text)) for text in by_model]
     return [each for each in found if _is_substantial(each.text)]
 
 

@@ -1,5 +1,6 @@
 """Capture's first stage: a session's prompts wait, so that the user can take one back."""
 
+import math
 from datetime import timedelta
 from itertools import groupby
 
@@ -32,20 +33,22 @@ def add(mnemo: Mnemo, prompt: str) -> None:
     is_old = session in rows.sessions_begun_before(db, mnemo.now() - OLD_AFTER)
     if is_old or len(kept) >= FULL_AT:
         # The agent is waiting, so no language model is asked. The latest can still be taken back.
-        _empty(mnemo, session, rows.of_session(db, session)[:-1], assisted=False)
+        _empty(mnemo, session, rows.of_session(db, session)[:-1], llm_seconds=0)
 
 
-def flush(mnemo: Mnemo, session: str, *, assisted: bool = True) -> None:
-    _empty(mnemo, session, rows.of_session(mnemo.db, session), assisted)
+def flush(mnemo: Mnemo, session: str, *, llm_seconds: float = math.inf) -> None:
+    _empty(mnemo, session, rows.of_session(mnemo.db, session), llm_seconds)
 
 
-def flush_old(mnemo: Mnemo, *, assisted: bool = True) -> None:
+def flush_old(mnemo: Mnemo, *, llm_seconds: float = math.inf) -> None:
     """For sessions that never reported their end."""
     for session in rows.sessions_begun_before(mnemo.db, mnemo.now() - OLD_AFTER):
-        flush(mnemo, session, assisted=assisted)
+        flush(mnemo, session, llm_seconds=llm_seconds)
 
 
-def _empty(mnemo: Mnemo, session: str, prompts: list[rows.BufferedPrompt], assisted: bool) -> None:
+def _empty(
+    mnemo: Mnemo, session: str, prompts: list[rows.BufferedPrompt], llm_seconds: float
+) -> None:
     """Rows go last, so a hook that is killed half way loses nothing."""
     for (agent, folder), group in groupby(prompts, key=lambda each: (each.agent, each.folder)):
         batch = list(group)
@@ -53,6 +56,6 @@ def _empty(mnemo: Mnemo, session: str, prompts: list[rows.BufferedPrompt], assis
             from mnemo_tui.services.capture import capture_text
 
             speaker = mnemo.acting_as(Actor("agent", agent), session).at(folder)
-            capture_text(speaker, [each.text for each in batch], assisted=assisted)
+            capture_text(speaker, [each.text for each in batch], llm_seconds=llm_seconds)
         with mnemo.db.write():
             rows.delete(mnemo.db, batch)

@@ -9,12 +9,14 @@ from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import sessions as rows
 
 _KEPT_FOR = timedelta(days=30)
+# Codex gives the last hook three seconds in all.
+_LLM_SECONDS_AT_END = 1.5
 
 
 def start(mnemo: Mnemo, agent: str | None, *, resumed: bool = False) -> str:
     """The brief. Unless the session is resumed, all that it was told before is gone from view."""
     text = _brief(mnemo, agent, resumed)
-    _aside(mnemo, lambda: prompt_buffer.flush_old(mnemo, assisted=False))
+    _aside(mnemo, lambda: prompt_buffer.flush_old(mnemo, llm_seconds=0))
     return text
 
 
@@ -40,7 +42,7 @@ def compacted(mnemo: Mnemo) -> None:
 
 def end(mnemo: Mnemo) -> None:
     if mnemo.session:
-        prompt_buffer.flush(mnemo, mnemo.session)
+        prompt_buffer.flush(mnemo, mnemo.session, llm_seconds=_LLM_SECONDS_AT_END)
 
 
 def _brief(mnemo: Mnemo, agent: str | None, resumed: bool) -> str:

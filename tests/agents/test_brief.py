@@ -58,6 +58,13 @@ def test_only_what_may_reach_an_agent_unasked_is_in_it(agent, add, clock):
     assert (composed.memory_ids, composed.cut) == ((shown.id,), 0)
 
 
+def test_a_checkpoint_does_not_give_away_a_private_memory(agent, add):
+    add("My salary review is in May", privacy=Privacy.PRIVATE)
+    checkpoints.save(agent, "Noted that My salary review is in May")
+
+    assert "Noted that [private]" in brief.compose(agent).text
+
+
 def test_a_checkpoint_stays_in_its_project_and_the_latest_counts(agent, make_repo, clock):
     api, web = agent.at(make_repo("api")), agent.at(make_repo("web"))
     checkpoints.save(api, "First", open_loops=["Old loop"])
