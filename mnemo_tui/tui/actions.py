@@ -50,6 +50,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("verify", "v", "Confirm that it still holds", "still true"),
         Action("detach", "c", "Cut the link to what is gone", "cut link"),
         Action("ignore", "x", "Dismiss this finding", "dismiss"),
+        Action("reopen", "R", "Take the dismissal back", "reopen"),
     ),
     "History": (
         Action("revert", "enter,R", "Restore this revision", "restore"),
@@ -106,6 +107,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("dream", "Z", "Dream: tidy up, with a preview", "dream"),
         Action("calibrate", "C", "Calibrate, with a preview", "calibrate"),
         Action("regroup", "o", "Group by kind or by category", "group"),
+        Action("show_dismissed", "X", "Show or hide dismissed findings"),
         Action("recheck", "r", "Check again", "recheck"),
     ),
     "Anywhere": (

@@ -40,6 +40,8 @@ async def test_lint_fixes_move_the_score_and_undo_moves_it_back(mnemo, clock):
         await app.press("g", "M", "ctrl+s", "F", "v", "x")
         assert app.shows("Health 100")
         assert "Nothing to mend" in app.screen
+        await app.press("X", "R")
+        assert app.shows("Health 98")
 
 
 async def test_dream_and_calibrate_write_only_after_their_preview(mnemo, add, clock, make_repo):

@@ -13,6 +13,7 @@ class ScanningView(View):
     def __init__(self) -> None:
         super().__init__()
         self.report: lint.Report | None = None
+        self.with_dismissed = False
 
     def show_report(self) -> None:
         raise NotImplementedError
@@ -34,7 +35,9 @@ class ScanningView(View):
     async def _scan(self) -> None:
         before, scope = self.report, self.app.scope
         with self.app.working("Checking") as work:
-            report = await self.services.call(lint.run, scope, work.report)
+            report = await self.services.call(
+                lint.run, scope, work.report, with_dismissed=self.with_dismissed
+            )
         if self.report is not before:
             self._scan()  # a fix was made meanwhile, and this report may not know of it
         elif scope == self.app.scope:

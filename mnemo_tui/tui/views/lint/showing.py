@@ -28,14 +28,15 @@ def score_line(report: Report) -> Content:
         + gauge(share, 20, style)
     )
     safe = sum(each.safe for each in report.findings)
-    found = f"{counted(len(report.findings), 'finding')} in {counted(report.scanned)}"
+    found = f"{counted(sum(report.counts.values()), 'finding')} in {counted(report.scanned)}"
     return score + "  " + dotted(muted(found), muted(f"{safe:,} safe") if safe else None)
 
 
 def grouped(findings: Sequence[Finding], by_category: bool) -> Iterator[Finding | Heading]:
     groups: dict[str, list[Finding]] = defaultdict(list)
-    for each in findings:
-        groups[(each.category or "files") if by_category else each.check].append(each)
+    for each in sorted(findings, key=lambda each: each.is_dismissed):
+        name = (each.category or "files") if by_category else each.check
+        groups["dismissed" if each.is_dismissed else name].append(each)
     for name, group in groups.items():
         style = "$error" if any(each.check in _GRAVE for each in group) else "$warning"
         yield Heading(

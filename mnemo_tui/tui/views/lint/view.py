@@ -37,6 +37,7 @@ _FIXES = {
     "verify": Fix.VERIFY,
     "detach": Fix.DETACH,
     "ignore": Fix.DISMISS,
+    "reopen": Fix.REOPEN,
 }
 
 
@@ -106,8 +107,16 @@ class Lint(ScanningView):
     ) -> None:
         gone = await self.services.write(lint.apply, finding, fix, keep=keep, text=text)
         self._remove([finding], gone)
-        done = "Dismissed" if fix is Fix.DISMISS else "Mended"
-        self.app.say(f"{done}: {labels.words(finding.check)}", undoable=fix is not Fix.DISMISS)
+        kind = labels.words(finding.check)
+        if fix is Fix.DISMISS:
+            self.app.say(
+                f"Dismissed: {kind} · {self.app.keymap.label('show_dismissed')} shows it again"
+            )
+        elif fix is Fix.REOPEN:
+            self.app.say(f"Reopened: {kind}")
+            self.do_recheck()
+        else:
+            self.app.say(f"Mended: {kind}", undoable=True)
 
     def _remove(self, settled: list[Finding], gone: list[int]) -> None:
         if self.report:
@@ -139,6 +148,13 @@ class Lint(ScanningView):
 
     def do_ignore(self) -> None:
         self._fix(Fix.DISMISS)
+
+    def do_reopen(self) -> None:
+        self._fix(Fix.REOPEN)
+
+    def do_show_dismissed(self) -> None:
+        self.with_dismissed = not self.with_dismissed
+        self.do_recheck()
 
     @job
     async def do_merge(self) -> None:
