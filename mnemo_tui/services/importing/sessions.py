@@ -37,7 +37,7 @@ def _capture(mnemo: Mnemo, said: list[Prompt]) -> capture.Captured:
     # Clients log a prompt more than once. The LLM stays out: it would answer differently next time.
     texts = list(dict.fromkeys(each.text for each in said))
     run = partial(
-        capture.capture_text, there, texts, session=first.session, at=first.at, assisted=False
+        capture.capture_text, there, texts, session=first.session, at=first.at, llm_seconds=0
     )
     # Capture counts a correction that it hears again, and a second import is not a second time.
     foreseen = run(dry_run=True)
