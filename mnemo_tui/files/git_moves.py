@@ -54,6 +54,11 @@ class TrackedFile:
         names = (name for name in _UNDER_WAY if (self.git_folder / name).exists())
         return _UNDER_WAY.get(next(names, ""))
 
+    def activity(self) -> tuple[int, ...]:
+        """Changes whenever the file, the index or HEAD is written."""
+        ours = (self.git_folder / name for name in ("index", "HEAD", "logs/HEAD"))
+        return tuple(map(_modified, (self.path, *ours)))
+
     def position(self) -> Position | None:
         answer = self._ask("rev-parse", "HEAD", "--symbolic-full-name", "HEAD")
         if not answer:

@@ -5,7 +5,8 @@ import pytest
 
 from mnemo_tui.core.links import FileState
 from mnemo_tui.core.memory import Privacy
-from mnemo_tui.services import memories, sync
+from mnemo_tui.files.git_moves import TrackedFile
+from mnemo_tui.services import history, memories, sync
 from tests.support import git
 from tests.sync.support import RULES, LinkedFile, active
 
@@ -298,3 +299,22 @@ def test_renaming_the_branch_is_no_switch(mnemo, file):
     file.git("branch", "--move", "trunk")
     file.sync()
     assert active(mnemo) == sorted([NEW, *RULES])
+
+
+def test_a_switch_in_the_middle_of_a_pass_deletes_nothing(mnemo, file, monkeypatch):
+    file.git("branch", "old")
+    file.type(NEW)
+    file.sync()
+    file.commit()
+    file.git("switch", "old")
+    position = TrackedFile.position
+
+    def switch_back_first(tracked):
+        monkeypatch.setattr(TrackedFile, "position", position)
+        file.git("switch", "main")
+        return position(tracked)
+
+    monkeypatch.setattr(TrackedFile, "position", switch_back_first)
+    assert file.sync().state is FileState.SYNCED
+    assert [each.action for each in history.of_memory(mnemo, len(RULES) + 1)] == ["sync"]
+    assert file.is_clean

@@ -14,7 +14,7 @@ from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.sync import carrying, reports, scoping, survey
 from mnemo_tui.services.sync.agreement import Agreement, follow_git
 from mnemo_tui.services.sync.lookup import require_link
-from mnemo_tui.services.sync.reading import HeldError, Opened, open_settled
+from mnemo_tui.services.sync.reading import HeldError, Opened, settled
 from mnemo_tui.services.sync.survey import Survey
 from mnemo_tui.store import links as link_rows
 
@@ -68,9 +68,9 @@ def sync_link(mnemo: Mnemo, link_id: int, *, accept_losses: bool = False) -> Fil
 
 
 def look(mnemo: Mnemo, link: Link) -> tuple[Opened, Survey]:
-    opened = open_settled(link)
-    agreement = Agreement.load(mnemo, scoping.rescoped(mnemo, link))
-    agreement = follow_git(mnemo, agreement, opened.file)
+    with settled(link) as opened:
+        agreement = Agreement.load(mnemo, scoping.rescoped(mnemo, link))
+        agreement = follow_git(mnemo, agreement, opened.file)
     return opened, survey.take(mnemo, agreement, opened.document)
 
 

@@ -1,13 +1,14 @@
 """Opening a linked file, unless something says that it cannot be trusted."""
 
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from mnemo_tui.core.errors import InvalidError, MnemoError
 from mnemo_tui.core.links import Link
 from mnemo_tui.core.sync.document import Document, check_no_git_markers, parse_block
+from mnemo_tui.files.atomic import FileChangedError
 from mnemo_tui.files.git_moves import TrackedFile
 from mnemo_tui.files.linked import Snapshot, real_path
 from mnemo_tui.services.context import Mnemo
@@ -67,17 +68,24 @@ def open_file(link: Link) -> Opened:
     return Opened(file, document)
 
 
-def open_settled(link: Link) -> Opened:
-    """Like `open_file`, but git must have finished with the file too."""
+@contextmanager
+def settled(link: Link) -> Iterator[Opened]:
+    """Like `open_file`, but git must leave the file alone until the `with` block ends.
+
+    What git says in there is then true of the very text that was read.
+    """
+    tracked = TrackedFile.find(real_path(link.path))
+    before = tracked and tracked.activity()
     try:
         opened = open_file(link)
         check_no_git_markers(opened.file.text)
     finally:
         # Asked after the read, this also catches a git command that began during it.
-        tracked = TrackedFile.find(real_path(link.path))
         if tracked and (operation := tracked.operation_under_way()):
             raise WaitingError(f"git is in the middle of {operation}; sync goes on when that ends")
-    return opened
+    yield opened
+    if tracked and tracked.activity() != before:
+        raise FileChangedError(f"{link.path}: it or its repository changed meanwhile; try again")
 
 
 def handwritten(mnemo: Mnemo, scopes: Collection[str] | None) -> list[tuple[Path, str, str]]:
