@@ -1,4 +1,4 @@
-"""Checks on what a language model wrote, against the texts it was given."""
+"""Citations, and checks on what a language model wrote against the texts it was given."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,12 +7,16 @@ from mnemo_tui.core import compare, tokens
 
 _CITATION = re.compile(r"\[#(\d{1,18})\]")
 _CITED_CLAIM = re.compile(r"((?:\[#\d{1,18}\][ ,]?)+)")
-_SENTENCE_BREAK = re.compile(r"[.!?]\s+\S|[。！？\n]\s?\S")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s|(?<=[。！？\n])")
 _MIN_SUPPORT = 0.5
 
 
 def cite(memory_id: int) -> str:
     return f"[#{memory_id}]"
+
+
+def sentences(text: str) -> list[str]:
+    return list(filter(None, map(str.strip, _SENTENCE_END.split(text))))
 
 
 def is_supported(claim: str, sources: Sequence[str]) -> bool:
@@ -31,10 +35,8 @@ def grounded_sentences(text: str, sources: Mapping[int, str]) -> tuple[list[str]
     kept, total = [], int(bool(tokens.words(tail)))
     for passage, citations in zip(parts[::2], parts[1::2], strict=True):
         # A citation covers the sentence it closes; any before that one are uncited.
-        passage = passage.lstrip(".!?。！？-* \n").rstrip()
-        breaks = list(_SENTENCE_BREAK.finditer(passage))
-        claim = passage[breaks[-1].end() - 1 :] if breaks else passage
-        total += len(breaks) + 1
+        *uncited, claim = sentences(passage.lstrip(".!?。！？-* \n")) or [""]
+        total += len(uncited) + 1
         ids = list(dict.fromkeys(map(int, _CITATION.findall(citations))))
         if set(ids) <= sources.keys() and is_supported(claim, [sources[each] for each in ids]):
             kept.append(f"{claim} {''.join(map(cite, ids))}")

@@ -1,26 +1,20 @@
-"""Reminders that nobody set: what past behaviour suggests, and how a suggestion rises or fades."""
+"""Reminders that nobody set: what past behaviour suggests."""
 
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from mnemo_tui.core import injection, stop_words, tokens
+from mnemo_tui.core import stop_words, tokens
 from mnemo_tui.core.checkpoint import Checkpoint
-from mnemo_tui.core.display import counted, one_line
+from mnemo_tui.core.display import counted
 from mnemo_tui.core.memory import Choice, Memory, Status
-from mnemo_tui.core.reminder import MAX_ACTION, Reminder, ReminderStatus, Source, trigger_words
+from mnemo_tui.core.reminder import Reminder, Source, trigger_words
 from mnemo_tui.core.times import days_between
 
-MIN_CONFIDENCE = 0.6
-MAX_SUGGESTIONS = 5
-SUGGESTION_LIFE = timedelta(days=7)
 QUIET_AFTER = timedelta(days=14)
 CORRECTIONS_COUNT_FOR = timedelta(days=30)
 
-_TIME_TO_ANSWER = timedelta(days=1)
-_COST_OF_BEING_IGNORED = 0.15
-_REPEATS_TO_PROMOTE = 2
 _SAME_TOPIC = 0.6
 _LONGEST_WORD = 40
 _LONGEST_CJK_WORD = 4
@@ -113,46 +107,6 @@ def from_quiet_memory(memory: Memory, now: datetime) -> Reminder:
         _about(memory, Source.QUIET_MEMORY, f"Check whether this still holds: {memory.text}", now),
         confidence=0.7 * strength,
         evidence=f"used {memory.access_count:,} times, then not for {counted(int(days), 'day')}",
-    )
-
-
-def worth_suggesting(candidates: Iterable[Reminder]) -> list[Reminder]:
-    """The confident and harmless ones, best first, and one for each memory or action."""
-    kept: dict[object, Reminder] = {}
-    for each in sorted(candidates, key=lambda each: -each.confidence):
-        if each.confidence >= MIN_CONFIDENCE and not injection.suspicion(each.action):
-            suggestion = replace(
-                each,
-                action=one_line(each.action, MAX_ACTION),
-                status=ReminderStatus.SUGGESTED,
-                confidence=round(each.confidence, 2),
-                expires_at=each.created_at + SUGGESTION_LIFE,
-            )
-            kept.setdefault(each.memory_id or each.action, suggestion)
-    return list(kept.values())
-
-
-def reconsidered(known: Reminder, fresh: Reminder, now: datetime) -> Reminder:
-    """What becomes of an earlier prediction, now that its signal reads as `fresh`."""
-    if known.status not in (ReminderStatus.SUGGESTED, ReminderStatus.EXPIRED):
-        return known
-    current = replace(known, action=fresh.action, evidence=fresh.evidence)
-    if fresh.occurrences >= known.occurrences + _REPEATS_TO_PROMOTE:
-        return accepted(replace(current, confidence=fresh.confidence), now)
-    if known.status is ReminderStatus.EXPIRED:
-        return known
-    if known.suggested_at and now - known.suggested_at >= _TIME_TO_ANSWER:
-        lower = round(known.confidence - _COST_OF_BEING_IGNORED, 2)
-        current = replace(current, confidence=lower, suggested_at=None)
-    if current.has_lapsed(now) or current.confidence < MIN_CONFIDENCE:
-        return replace(current, status=ReminderStatus.EXPIRED)
-    return current
-
-
-def accepted(reminder: Reminder, now: datetime) -> Reminder:
-    """An explicit reminder: it waits for its trigger, however long that takes."""
-    return replace(
-        reminder, status=ReminderStatus.PENDING, accepted_at=now, expires_at=None, fired_at=None
     )
 
 

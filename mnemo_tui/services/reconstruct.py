@@ -1,6 +1,5 @@
 """One account of what memory says about a question, in which every sentence cites its sources."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -23,7 +22,6 @@ _PER_RELATION = 3
 _MOST_SOURCES = 20
 _MOST_CHARACTERS = 6000
 _CONTRADICTION_COST = 0.15
-_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])|(?<=[。！？]) ?(?=.)")
 
 
 @dataclass(frozen=True)
@@ -55,16 +53,9 @@ def reconstruct(mnemo: Mnemo, query: str, hits: Sequence["Hit"]) -> Reconstructi
     found = [hit.memory for hit in hits[:_HITS_TOLD]]
     gathered = _within_budget(_widened(mnemo, found))
     loops = _open_loops(mnemo, " ".join([query, *(memory.text for memory in found[:1])]))
-    # The best hit leads; after it, what touches unfinished work is told first.
-    told = list(gathered)
-    told[1:] = sorted(
-        told[1:], key=lambda memory: not any(_touches(memory.text, each) for each in loops)
-    )
+    told = _in_telling_order(list(gathered), loops)
     narration = assist.narrate(mnemo, query, told, loops)
-    text, coverage = narration or (
-        "\n".join(_extract(each) for each in told if _is_told(each)),
-        1.0,
-    )
+    text, coverage = narration or (_extractive(told), 1.0)
     contradictions = _contradictions(told)
     return Reconstruction(
         text=text,
@@ -111,8 +102,19 @@ def _within_budget(candidates: Iterator[tuple[Memory, str]]) -> dict[Memory, str
 
 def _open_loops(mnemo: Mnemo, subject: str) -> tuple[str, ...]:
     checkpoint = checkpoints.latest(mnemo)
-    loops = private_quotes.hidden_in(mnemo, [checkpoint])[0].open_loops if checkpoint else ()
-    return tuple(loop for loop in loops if _touches(subject, loop))
+    loops = checkpoint.open_loops if checkpoint else ()
+    hidden = private_quotes.among(mnemo, loops)
+    shown = (hidden.get(loop, loop) for loop in loops)
+    return tuple(loop for loop in shown if _touches(subject, loop))
+
+
+def _in_telling_order(memories: list[Memory], loops: Sequence[str]) -> list[Memory]:
+    """The best hit leads; after it comes what touches unfinished work."""
+
+    def is_aside(memory: Memory) -> bool:
+        return not any(_touches(memory.text, loop) for loop in loops)
+
+    return memories[:1] + sorted(memories[1:], key=is_aside)
 
 
 def _touches(text: str, loop: str) -> bool:
@@ -120,14 +122,14 @@ def _touches(text: str, loop: str) -> bool:
     return any(len(term) > (1 if tokens.is_cjk(term) else 4) for term in shared)
 
 
-def _is_told(memory: Memory) -> bool:
+def _extractive(told: Sequence[Memory]) -> str:
     """A consolidated memory only repeats its survivor, so it is a source and adds no sentence."""
-    return memory.status is not Status.CONSOLIDATED
+    return "\n".join(_quoted(each) for each in told if each.status is not Status.CONSOLIDATED)
 
 
-def _extract(memory: Memory) -> str:
+def _quoted(memory: Memory) -> str:
     lead = "No longer true: " if memory.status is Status.SUPERSEDED else ""
-    sentences = _SENTENCE_END.split(one_line(memory.text))
+    sentences = grounding.sentences(one_line(memory.text))
     return " ".join(f"{lead}{sentence} {grounding.cite(memory.id)}" for sentence in sentences)
 
 

@@ -89,3 +89,9 @@ def test_a_citation_does_not_support_its_own_denial():
     sources = {1: "The nightly worker retries invoices"}
     denial = "The nightly worker never retries invoices [#1]."
     assert grounding.grounded_sentences(denial, sources) == ([], 0)
+
+
+def test_a_sentence_that_starts_in_lower_case_is_cited_too(mnemo, add):
+    add("Lock files are committed, e.g. in web. pnpm writes them")
+    expected = "Lock files are committed, e.g. in web. [#1] pnpm writes them [#1]"
+    assert rebuilt(mnemo, "lock files").text == expected

@@ -88,6 +88,28 @@ def test_the_same_fact_stored_on_two_machines_ends_as_one_and_is_forgotten_as_on
     assert "pnpm" not in hub.current_text()
 
 
+def test_a_fact_stored_twice_keeps_the_older_date_everywhere(laptop, desktop):
+    older = laptop.add("Builds use the remote cache")
+    desktop.clock.advance(days=200)
+    desktop.add("Builds use the remote cache")
+    sync(laptop, desktop, laptop)
+    assert laptop.shared() == desktop.shared()
+    assert desktop.only().created_at == older.created_at
+
+
+def test_a_summary_travels_and_is_resolved_with_its_text(laptop, desktop):
+    laptop.add("Staging listens on 80")
+    sync(laptop, desktop)
+    laptop.edit(text="Staging listens on 81", summary="81")
+    desktop.edit(text="Staging listens on 82", summary="82")
+    sync(laptop, desktop)
+    (conflict,) = remote.conflicts(desktop.mnemo)
+    assert conflict.memory.summary == conflict.memory.text[-2:]
+    remote.resolve(desktop.mnemo, conflict.memory.id, conflict.other_text)
+    sync(desktop, laptop)
+    assert laptop.only().summary == conflict.other_text[-2:]
+
+
 def test_facts_that_only_look_alike_stay_apart(laptop, desktop):
     laptop.add("Alert when the load is > 5")
     desktop.add("Alert when the load is < 5")

@@ -5,6 +5,7 @@ from typing import Any
 
 from mnemo_tui.core import prediction, tokens
 from mnemo_tui.core.reminder import Reminder, ReminderStatus, sets_off
+from mnemo_tui.core.suggestion import MAX_SUGGESTIONS
 from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.reminders import suggesting
@@ -42,7 +43,7 @@ def due(mnemo: Mnemo, text: str, *, unasked: bool = False) -> Due:
         for each in pending
         if not each.has_lapsed(mnemo.now()) and sets_off(each.trigger, terms)
     ]
-    return Due(_fire(mnemo, set_off[:_FIRED_AT_A_TIME]), tuple(shown[: prediction.MAX_SUGGESTIONS]))
+    return Due(_fire(mnemo, set_off[:_FIRED_AT_A_TIME]), tuple(shown[:MAX_SUGGESTIONS]))
 
 
 def _is_timely(suggestion: Reminder, terms: set[str], unasked: bool) -> bool:

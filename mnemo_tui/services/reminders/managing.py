@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from mnemo_tui.core import injection, prediction
+from mnemo_tui.core import injection, suggestion
 from mnemo_tui.core.errors import InvalidError, NotFoundError, RefusedError
 from mnemo_tui.core.limits import check_text
 from mnemo_tui.core.memory import GLOBAL
@@ -44,7 +44,7 @@ def set_reminder(
         )
         for known in rows.find(mnemo.db, (target, GLOBAL), _OPEN):
             if known.subject and known.action == action:
-                reminder = prediction.accepted(replace(known, trigger=trigger), now)
+                reminder = suggestion.accepted(replace(known, trigger=trigger), now)
             elif (known.trigger, known.action, known.scope) == (trigger, action, target):
                 reminder = known
         return rows.save(mnemo.db, replace(reminder, expires_at=expires_at))
@@ -67,7 +67,7 @@ def listing(mnemo: Mnemo, scope: str | None = None, *, everything: bool = False)
 def accept(mnemo: Mnemo, reminder_id: int) -> Reminder:
     """Make a suggestion an explicit reminder, or set one that is over again."""
     with mnemo.db.write():
-        return rows.save(mnemo.db, prediction.accepted(_get(mnemo, reminder_id), mnemo.now()))
+        return rows.save(mnemo.db, suggestion.accepted(_get(mnemo, reminder_id), mnemo.now()))
 
 
 def dismiss(mnemo: Mnemo, reminder_id: int) -> Reminder:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mnemo_tui.core import prediction
+from mnemo_tui.core import prediction, suggestion
 from mnemo_tui.core.limits import check_text
 from mnemo_tui.core.memory import Memory, Privacy, Status
 from mnemo_tui.core.prediction import CORRECTIONS_COUNT_FOR, QUIET_AFTER, Outcome, WorkflowRun
@@ -59,7 +59,7 @@ def predict(mnemo: Mnemo, scopes: tuple[str, ...]) -> list[Reminder]:
     for scope in scopes:
         candidates += _of_scope(mnemo, scope, quotable)
     quoting = private_quotes.among(mnemo, [each.action for each in candidates])
-    return prediction.worth_suggesting(each for each in candidates if each.action not in quoting)
+    return suggestion.worth_suggesting(each for each in candidates if each.action not in quoting)
 
 
 def _corrections(mnemo: Mnemo, quotable: Selection) -> Iterator[Reminder]:

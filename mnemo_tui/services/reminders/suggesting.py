@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from mnemo_tui.core import prediction
+from mnemo_tui.core import suggestion
 from mnemo_tui.core.reminder import Reminder, ReminderStatus
 from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
@@ -35,7 +35,7 @@ def _plan(mnemo: Mnemo, scopes: tuple[str, ...]) -> _Plan:
     standing, changed, new = [], [], []
     for fresh in signals.predict(mnemo, scopes):
         if known := rows.predicted_like(db, fresh):
-            reminder = prediction.reconsidered(known, fresh, now)
+            reminder = suggestion.reconsidered(known, fresh, now)
             if reminder != known:
                 changed.append(reminder)
             if reminder.status is ReminderStatus.SUGGESTED:
@@ -43,7 +43,7 @@ def _plan(mnemo: Mnemo, scopes: tuple[str, ...]) -> _Plan:
         elif fresh.action not in explicit:
             new.append(fresh)
     backed = {each.id for each in standing + changed}
-    room = max(prediction.MAX_SUGGESTIONS - len(standing), 0)
+    room = max(suggestion.MAX_SUGGESTIONS - len(standing), 0)
     plan = _Plan(standing, to_save=changed + new[:room], to_delete=[])
     for each in rows.find(db, scopes, [ReminderStatus.SUGGESTED]):
         if each.id in backed:

@@ -93,12 +93,8 @@ class Intake:
             return False
         if rows.owner_of(self._db, [each.uuid for each in additions]):
             raise RefusedError("its revision belongs to another memory here")
-        origins = {each.revision.uuid: each.origin for each in files}
-        told = origins.get(additions[-1].uuid)
-        after = self._change.replay(additions, told or files[0].origin)
-        # Whoever sent the newest revision had seen all before it, so their dates hold everywhere.
-        if told and (agreed := with_origin(after, told)) != after:
-            memories.update(self._db, after, agreed)
+        after = self._change.replay(additions, files[0].origin)
+        self._agree_on_origin(after, files)
         self._hold_if_suspicious(after)
         return True
 
@@ -108,6 +104,13 @@ class Intake:
             reason = "it waits for an earlier revision that is missing or was skipped"
             self._snapshot.skip(Name(item, Role.CONTENT, uuid), reason)
         return usable
+
+    def _agree_on_origin(self, memory: Memory, files: list[RevisionFile]) -> None:
+        """Whoever sent the newest revision had seen all before it. Of twins, the older counts."""
+        newest = [each for each in files if each.revision.uuid == memory.revision]
+        told = with_origin(memory, (newest or files)[0].origin)
+        if told != memory and (newest or told.created_at < memory.created_at):
+            memories.update(self._db, memory, told)
 
     def _hold_if_suspicious(self, memory: Memory) -> None:
         unchecked = memory.status is Status.ACTIVE and not memory.reviewed

@@ -39,7 +39,8 @@ def resolve(mnemo: Mnemo, memory_id: int, text: str) -> Memory:
     with Change(mnemo, RESOLVE) as change:
         memory = memories.get(mnemo, memory_id)
         conflicts_of(mnemo, memory.id)
-        summary = memory.summary if text == memory.text else None
+        history = revisions.of_memory(mnemo.db, memory.id)
+        summary = {each.state.text: each.state.summary for each in history}.get(text)
         # `update` writes nothing when the text stays, and other machines must learn of the choice.
         choice = Revision(
             uuid=str(uuid4()),
