@@ -103,8 +103,9 @@ class _Commands(click.Group):
         except (MnemoError, OSError) as error:
             fail(describe(error))
         except Exception as error:
-            error_log.record(ctx.obj.log, f"mnemo {ctx.invoked_subcommand or ''}".strip(), error)
-            fail(f"{describe(error)} (details in {ctx.obj.log})")
+            log = (ctx.obj or Paths.locate()).log
+            error_log.record(log, f"mnemo {ctx.invoked_subcommand or ''}".strip(), error)
+            fail(f"{describe(error)} (details in {log})")
 
 
 _PATH = click.Path(path_type=Path, readable=False)

@@ -146,5 +146,6 @@ def _checked(key: str, value: Any) -> Any:
         value = float(value)
     out_of_range = type(value) in (int, float) and not 0 < value < math.inf
     if out_of_range or type(value) is not kind:
-        raise ConfigError(f"{key} must be {_EXPECTED[kind]}, not {value!r}")
+        quoted = ", without quotes" if isinstance(value, str) else ""
+        raise ConfigError(f"{key} must be {_EXPECTED[kind]}{quoted}, not {value!r}")
     return value

@@ -67,9 +67,11 @@ class Change:
         traceback: TracebackType | None,
     ) -> None:
         transaction, id_before = self._open.pop()
-        if error:
-            self.id = id_before
+        # The change's own row stands only if the transaction that made it does.
+        id_within, self.id = self.id, id_before
         transaction.__exit__(kind, error, traceback)
+        if error is None:
+            self.id = id_within
 
     def record(self) -> int:
         """Enter the change in the audit trail. Writing a memory does this by itself."""
@@ -143,7 +145,8 @@ class Change:
         # A memory that a newer rule would refuse can still be archived or mended.
         if reworded:
             refuse_secrets(*state.texts)
-        if reworded and self.mnemo.actor.is_agent and _is_suspicious(state):
+        revived = before is not None and before.status is not state.status
+        if (reworded or revived) and self.mnemo.actor.is_agent and _is_suspicious(state):
             state = replace(state, status=Status.PENDING_REVIEW)
         if state.privacy is Privacy.EPHEMERAL and state.expires_at is None:
             now = self.mnemo.now()

@@ -18,7 +18,7 @@ from mnemo_tui.store import revisions
 class Undone:
     change: Activity
     memory_ids: tuple[int, ...]
-    """Those that went back. A memory that was changed again since is left as it is."""
+    """Those that went back. A field that was changed again since is left as it is."""
 
 
 @dataclass(frozen=True)

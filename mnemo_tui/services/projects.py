@@ -21,7 +21,7 @@ def current(mnemo: Mnemo) -> str | None:
     """The name of the project at `mnemo.cwd`. A new one is not recorded until `register`."""
     known = all_projects(mnemo)
     project = _identify(mnemo, known)
-    if project and project not in known and any(each.name == project.name for each in known):
+    if project and project in known and _with_keys(project, mnemo.checkout) != project:
         mnemo.db.write_if_free(lambda: register(mnemo))
     return project.name if project else None
 
@@ -31,8 +31,8 @@ def register(mnemo: Mnemo) -> str | None:
     with mnemo.db.write():
         known = all_projects(mnemo)
         project = _identify(mnemo, known)
-        if project and project not in known:
-            _claim(mnemo, project)
+        if project and (keyed := _with_keys(project, mnemo.checkout)) not in known:
+            _claim(mnemo, keyed)
     return project.name if project else None
 
 
@@ -106,11 +106,17 @@ def _claim(mnemo: Mnemo, project: Project) -> None:
 
 
 def _identify(mnemo: Mnemo, known: list[Project]) -> Project | None:
-    """The project at `mnemo.cwd`, with the keys it should have. It may not be recorded yet."""
+    """The project at `mnemo.cwd`. It may not be recorded yet."""
     checkout = mnemo.checkout
     if checkout is None:
         return _enclosing_folder_project(known, mnemo.cwd.resolve())
-    project = _recognise(known, checkout) or Project(_name_for(known, checkout))
+    return _recognise(known, checkout) or Project(_name_for(known, checkout))
+
+
+def _with_keys(project: Project, checkout: Checkout | None) -> Project:
+    """The project as it should be recorded, knowing this checkout."""
+    if checkout is None:
+        return project
     # Finding the root commit walks the whole history, so a known remote spares it.
     settled = project.root_commits and checkout.remote in project.remotes
     return Project(
@@ -130,10 +136,9 @@ def _recognise(known: list[Project], checkout: Checkout) -> Project | None:
 
     def by_root_commit(project: Project) -> bool:
         # Two remotes with one root commit are a fork or a template, and stay apart.
-        return (
-            not (checkout.remote and project.remotes)
-            and checkout.root_commit in project.root_commits
-        )
+        if not project.root_commits or (checkout.remote and project.remotes):
+            return False
+        return checkout.root_commit in project.root_commits
 
     by_remote = (each for each in known if checkout.remote in each.remotes)
     return next(chain(by_remote, filter(by_path, known), filter(by_root_commit, known)), None)

@@ -18,6 +18,12 @@ Parameters = Sequence[Any] | Mapping[str, Any]
 
 PATIENCE_SECONDS = 20.0
 _RETRY_SECONDS = 0.004
+_SETTINGS = (
+    "foreign_keys = ON",
+    "secure_delete = ON",
+    "synchronous = FULL",
+    "temp_store = MEMORY",  # or every savepoint spills pages to the temp folder
+)
 
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 """Matches any number of values through one parameter, made by `as_list`."""
@@ -128,6 +134,14 @@ class Database:
             self._onlooker = self._onlooker or self._connect()
             return int(self._onlooker.execute("PRAGMA data_version").fetchone()[0])
 
+    def vacuum(self) -> None:
+        """Rewrite the file, by way of a temporary one rather than a copy in memory."""
+        self.run("PRAGMA temp_store = FILE")
+        try:
+            self.run("VACUUM")
+        finally:
+            self.run("PRAGMA temp_store = MEMORY")
+
     def copy_to(self, target: Path) -> None:
         """Write what is committed now to another database file."""
         _create_private(target)
@@ -166,7 +180,7 @@ class Database:
         connection.row_factory = sqlite3.Row
         try:
             self._insist(connection, "PRAGMA journal_mode = WAL", self.patience)
-            for setting in ("foreign_keys = ON", "secure_delete = ON", "synchronous = FULL"):
+            for setting in _SETTINGS:
                 connection.execute(f"PRAGMA {setting}")
         except BaseException:
             connection.close()

@@ -99,7 +99,7 @@ def purge(db: Database) -> bool:
     for index in KEYWORD_INDEXES:
         _merge_fully(db, index)
     # Even with secure_delete, moving rows between pages leaves stale copies in the gaps.
-    db.run("VACUUM")
+    db.vacuum()
     return not db.value("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
