@@ -108,7 +108,7 @@ def _reports_new_value(pair: Contrast) -> bool:
     if not old:  # "replaced A with B" holds all that was said of A
         return any(term.kind is Kind.NAME and term.key not in later.denied for term in values)
     has_old_value = any(map(_is_value, old)) or earlier.terms[0] in old
-    return covered >= 0.33 and has_old_value and bool(values)
+    return covered >= 0.4 and has_old_value and bool(values)
 
 
 def _is_value(term: Term) -> bool:

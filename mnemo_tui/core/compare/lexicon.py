@@ -37,7 +37,7 @@ ROLES = {
         用户 团队 吧 呢 啊 过 按 执行 运行 编写
     """,
     Role.LINK: """
-        is are am was were use uses used using on to with in into at through via by as from
+        is are am was were use uses used using on to with in into at through via by as from under
         是 为 用 使用 采用 选用 用的是 在 到 于 以 基于 通过 由 归 放在
     """,
     Role.QUALIFIER: "for of out_of about per 对于 关于",
@@ -55,7 +55,7 @@ ROLES = {
         raised lowered increased decreased reduced extended shortened renamed replaced rescheduled
         postponed pushed_back passed_from passed_to handed took_over taken_over became correction
         actually instead from_now_on going_forward relocated rewritten rewrote slipped promoted
-        ported converted transferred reassigned superseded delayed
+        ported converted transferred reassigned superseded delayed joined
         现在 目前 如今 已经 已 改 改用 改为 改成 改到 改由 换 换成 换到 换用 迁到 迁移到 搬到 搬去
         搬家 升级 升到 降到 调到 调整 提高 放宽 收紧 推迟 提前到 延期 其实 更正 纠正 接手 以后
         挪到 移到 转到 切到 切换 变成 变为 增加到 减少到 缩短 延长 交给
@@ -70,11 +70,14 @@ ROLES = {
 }
 
 # Words that only look as if they held one of the above.
-WHOLE_WORDS = "别名 级别 类别 区别 识别 分别 特别 不同 用例 应用 地址 中间件 后台 前缀 后缀 过期"
+WHOLE_WORDS = """
+    别名 级别 类别 区别 识别 分别 特别 不同 用例 应用 地址 中间件 后台 前缀 后缀 过期 访问 问题 开发
+"""
 
 # Each line means one thing, named by its first word.
 SYNONYMS = """
-    prefer like love favourite favorite enjoy want preference 喜欢 偏好 偏爱 习惯 倾向 爱
+    prefer like love favourite favorite favour favor enjoy want preference
+    prefer 喜欢 偏好 偏爱 习惯 倾向 爱
     answer reply response explanation 回答 回复 答复 解释
     short brief concise terse succinct 简短 简洁 精简 简明 短
     long detailed verbose lengthy thorough 详细 详尽 长
@@ -103,6 +106,7 @@ SYNONYMS = """
     explain describe 说明
     lint linter
     track tracker
+    site website 网站
     fix repair 修复
     merge 合并
     format formatter 格式化
@@ -116,8 +120,9 @@ SYNONYMS = """
     password 密码
     build built 构建
     start begin begins prefix prefixed 开始 开头
-    expire expiry expiration lifetime valid ttl lasts 过期 有效期 失效
+    expire expiry expiration lifetime valid good_for ttl lasts 过期 有效期 失效
     limit maximum max cap capped at_most exceed quota up_to no_more_than
+    limit less_than fewer_than shorter_than smaller_than
     limit 不超过 不能超过 不要超过 上限 最多 最大 限 限制 超过
     minimum min at_least 至少 最少 最小 最短 最低 下限
     own owner ownership responsible in_charge maintain maintainer 负责 负责人 维护
@@ -178,9 +183,10 @@ SYNONYMS = """
     space 空格
     dark 深色 暗色
     light 浅色 亮色
-    daily nightly every_day every_night each_day 每天 每日 每晚
-    weekly every_week 每周
-    monthly every_month 每月
+    hourly every_hour once_an_hour 每小时
+    daily nightly once_a_day every_day every_night each_day 每天 每日 每晚
+    weekly once_a_week every_week 每周
+    monthly once_a_month every_month 每月
     monday 周一 星期一 每周一
     tuesday 周二 星期二 每周二
     wednesday 周三 星期三 每周三
