@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.limits import MAX_NAME, check_text
 from mnemo_tui.core.memory import GLOBAL
+from mnemo_tui.core.secrets import refuse_secrets
 
 ALL_SCOPES = "all"
 THIS_PROJECT = "project"
@@ -42,6 +43,7 @@ def is_reserved(name: str) -> bool:
 
 def check_name(name: str) -> None:
     check_text(name, "project name", MAX_NAME)
+    refuse_secrets(name)
     if is_reserved(name):
         raise InvalidError(f"{name!r} cannot name a project; choose another name")
     if not name.isprintable():

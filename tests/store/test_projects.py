@@ -69,6 +69,11 @@ def test_a_project_known_by_name_is_adopted_by_the_first_repository_only(mnemo, 
     assert projects.current(mnemo.at(make_repo("hobby/api"))) == "hobby/api"
 
 
+def test_a_secret_cannot_name_a_project(add):
+    with pytest.raises(RefusedError, match="secret"):
+        add("Anything", scope="ghp_" + "aB3dE6gH9" * 4)
+
+
 def test_reading_records_no_project(mnemo, make_repo):
     assert projects.current(mnemo.at(make_repo("api"))) == "api"
     assert projects.all_projects(mnemo) == []
