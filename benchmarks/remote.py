@@ -50,10 +50,11 @@ def measure(size: int, rounds: int) -> dict[str, float]:
             times["send_ten"].append(sync(laptop, sent=CHANGES))
             times["receive_ten"].append(sync(desktop, received=CHANGES))
             times["nothing_to_do"].append(sync(desktop, sent=0, received=0))
+        change(laptop, chance.sample(range(2, size + 1), CHANGES // 2), rounds)
         forget.forget(mnemo, [1], confirm=True)
         mnemo.close()
-        times["send_forgetting"].append(sync(laptop))
-        times["receive_forgetting"].append(sync(desktop, erased=1))
+        times["send_ten_and_a_forgetting"].append(sync(laptop))
+        times["receive_ten_and_a_forgetting"].append(sync(desktop, erased=1))
     return {f"{name}_ms": median_ms(samples) for name, samples in times.items()}
 
 

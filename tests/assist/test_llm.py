@@ -1,7 +1,7 @@
 import pytest
 
 from mnemo_tui.core.memory import Draft, Privacy
-from mnemo_tui.services import admission, assist, settings
+from mnemo_tui.services import admission, assist, capture, reminders, settings
 
 NOTE = Draft(text="Deploys need two approvals")
 
@@ -82,3 +82,11 @@ def test_extraction_keeps_only_what_the_prompts_support(mnemo, llm):
     llm.script = ['```json\n["The user wants tabs in Makefiles", "Loves sailing holidays"]\n```']
     extracted = assist.extract(mnemo, ["the Makefiles want tabs, user rule"])
     assert extracted == ["The user wants tabs in Makefiles"]
+
+
+def test_a_correction_that_the_model_extracts_still_leads_to_a_suggestion(agent, llm):
+    llm.script = ['["Use pnpm instead of npm for all installs"]'] * 2
+    for _ in range(2):
+        capture.capture_text(agent, ["No, use pnpm instead of npm for installs"])
+    assert llm.script == []
+    assert [each.source for each in reminders.listing(agent)] == ["correction"]
