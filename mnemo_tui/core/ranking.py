@@ -39,7 +39,7 @@ class Weights:
     # These scale the score instead of adding to it.
     trust: float = 0.4
     freshness: float = 0.05
-    retention: float = 0.08
+    retention: float = 0.03
     mood: float = 0.04
 
     @property

@@ -21,7 +21,7 @@ from mnemo_tui.store import mentions, selections
 
 Signals = dict[str, Floats]
 
-_SEEDS, _POOL, _WIDER = 300, 50, 3
+_SEEDS, _POOL, _WIDER = 300, 30, 3
 # Meaning alone admits nothing unless the best cosine is this high, and then those near the best.
 _MIN_BEST_COSINE, _MIN_COSINE, _MIN_SHARE_OF_BEST = 0.19, 0.12, 0.42
 _SOFTNESS = 0.04
