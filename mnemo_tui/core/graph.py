@@ -93,6 +93,11 @@ def observation(entity: Entity, text: str) -> Draft:
     )
 
 
+def undated(text: str) -> str:
+    """An observation without its `[YYYY-MM-DD]` prefix, which only says when it was verified."""
+    return text[found.end() :].lstrip() if (found := _DATE_PREFIX.match(text)) else text
+
+
 def _dated(text: str) -> datetime | None:
     found = _DATE_PREFIX.match(text)
     try:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mnemo_tui.core import calibration, compare, merging
 from mnemo_tui.core.categories import speaks_of_project
 from mnemo_tui.core.compare import Statement, Verdict
+from mnemo_tui.core.graph import undated
 from mnemo_tui.core.lint.findings import Check, Finding, Fix, Passage, Source, finding, quoted
 from mnemo_tui.core.lint.neighbours import Neighbours
 from mnemo_tui.core.memory import GLOBAL, Category, Memory
@@ -27,6 +28,11 @@ class Pair(NamedTuple):
 class _Place(NamedTuple):
     scope: str
     subject: int | None
+
+    def wider(self) -> "set[_Place]":
+        """What is global holds in a project too, and what has no entity may be about any."""
+        subjects = (self.subject, None)
+        return {_Place(scope, each) for scope in (self.scope, GLOBAL) for each in subjects} - {self}
 
 
 def find_pairs(
@@ -92,7 +98,7 @@ def _judged(
 ) -> Iterator[Pair]:
     statements: list[Statement] = []
     for source in sources:
-        statements.append(compare.read(source.text))
+        statements.append(compare.read(undated(source.text)))
         progress("read", len(statements), len(sources))
     places = [_place(source, subjects) for source in sources]
     for older, newer in _candidates(statements, places, progress):
@@ -112,8 +118,8 @@ def _candidates(
     for number, place in enumerate(places):
         own = statements[number].keys
         near = {other for other in indexes[place].of(number, own) if other < number}
-        if place.scope != GLOBAL and (shared := indexes.get(place._replace(scope=GLOBAL))):
-            near |= shared.of(number, own)
+        for wider in place.wider() & indexes.keys():
+            near |= indexes[wider].of(number, own)
         yield from ((min(other, number), max(other, number)) for other in sorted(near))
         progress("compare", number + 1, len(places))
 
