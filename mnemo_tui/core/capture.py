@@ -45,7 +45,7 @@ _PASTED = re.compile(r"```.*?(?:```|\Z)|^(?:>|    |\t)[^\n]*", re.DOTALL | re.MU
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)\s+|(?<=[。！？])|\n")
 _OPENER = _pattern(
     r"(?:[-*] |(?:ok(?:ay)?|also|and|but|so|oh|btw|by the way|fyi|please|thanks|great|note)\b[,:]? "
-    r"|(?:remember|make sure|be sure|I (?:want|need) you) to "
+    r"|(?:remember|don['’]?t forget|make sure|be sure|I (?:want|need) you) to |make sure you "
     r"|(?:另外|还有|对了|好的|顺便说一下)[，,：:]?){1,4}"
 )
 _REQUEST = _pattern(
@@ -86,7 +86,9 @@ _CUES = {
         "^我(?:叫|的名字是|是一[名位]|住在|的时区是)",
     ),
     Kind.DECISION: _pattern(
-        r"\b(?:we|I)(?:['’]ve| have)? (?:decided|agreed|settled on|chose|standardi[sz]ed on)\b",
+        r"\b(?:we|I|team)(?:['’]ve| have| has)? "
+        r"(?:decided|agreed|settled on|chose|standardi[sz]ed on)\b",
+        r"^(?:we(?:['’]ve| have)? (?:switched|migrated) (?:from|to)|(?:our|the) decision is to) ",
         r"^(?:decision:|we(?:['’]re| are) (?:going with|switching to|moving to|sticking with)"
         r"|(?:let['’]?s|we['’]ll|we will) (?:go with|stick with|standardi[sz]e on|adopt"
         r"|use(?= .{1,60} (?:for|as) )))",
@@ -108,10 +110,11 @@ _CUES = {
         r"(?:always|never(?! ?mind)|prefer|don['’]?t ever) (?!\w+(?:ed|[^su]s)\b)",
         r"\b(?:from now on|going forward|(?:my|our) (?:preference|convention|rule) is"
         r"|my (?:preferred|favou?rite) \w+ is)\b",
+        r"^I want (?:all|every) (?:\w+ ){1,3}(?:in|to be|written)\b",
         r"^(?:in (?:the )?future|as a rule)\b",
         "我(?:个人|比较|更|一直|平时|还是){0,2}(?:不?喜欢|偏好|习惯|倾向|讨厌)",
         "我们?(?:一直|总是|一般|通常|从来?不)都?(?:使用|用|写)",
-        "^请?(?:以后|今后|往后)(?!再)|以后都|从现在(?:开始|起)|一律|永远(?:不要|别)|^请?(?:始终|每次都)",
+        "^(?:请|我们?)?(?:以后|今后|往后)(?!再)|以后都|从现在(?:开始|起)|一律|永远(?:不要|别)|^请?(?:始终|每次都)",
         "^(?:请?用[中英]文(?:回答|回复|写)|我们的?(?:约定|规范)是)",
     ),
 }

@@ -46,6 +46,11 @@ def on_disk(mnemo):
         ("Use httpx, not requests", Kind.CORRECTION, None),
         ("Make sure to always add type hints", Kind.PREFERENCE, "Always add type hints"),
         ("Let's use Redis for the job queue", Kind.DECISION, None),
+        ("The team agreed to use squash merges", Kind.DECISION, None),
+        ("We switched from Redis to NATS", Kind.DECISION, None),
+        ("Make sure you always run ruff first", Kind.PREFERENCE, "Always run ruff first"),
+        ("I want all commit messages in English", Kind.PREFERENCE, None),
+        ("我们以后用 uv 管理依赖", Kind.PREFERENCE, None),
         ("别用 yarn，用 pnpm", Kind.CORRECTION, None),
         ("My name is Mira Chen", Kind.IDENTITY, None),
         ("先看下日志。我更喜欢用 pytest 写测试。", Kind.PREFERENCE, "我更喜欢用 pytest 写测试。"),
@@ -109,7 +114,35 @@ def test_what_the_user_takes_back_is_not_kept(request_, kept):
 
 
 @pytest.mark.parametrize(
-    "prompt", ["I don't remember the flag's name", "Don't forget that CI is slow", "别忘记这个分支"]
+    "request_",
+    [
+        "I don\u2019t want you to remember this.",
+        "I don't want this saved",
+        "I'd rather you didn't remember it",
+        "Keep this out of your memory",
+        "Do NOT  capture",
+        "Don't write this down",
+        "(don't persist)",
+        "请不要保存",
+        "不要写入记忆",
+        "这句话不要被记住",
+        "我不想让你记住这个",
+        "这个don't remember",
+    ],
+)
+def test_a_request_not_to_remember_is_heard_however_it_is_put(request_):
+    assert permitted([f"{TABS} {request_}"]) == []
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "I don't remember the flag's name",
+        "Don't forget that CI is slow",
+        "Never store passwords in plain text",
+        "别忘记这个分支",
+        "错误和警告要分别记录",
+    ],
 )
 def test_talk_of_remembering_is_no_request_to_forget(prompt):
     assert permitted([TABS, prompt]) == [TABS, prompt]
