@@ -4,8 +4,8 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from mnemo_tui.agents import jsonc
 from mnemo_tui.core.errors import InvalidError
 
 NAMES = ("claude", "codex", "gemini", "cursor", "opencode")
@@ -14,8 +14,7 @@ Tiers = tuple[tuple[str, ...], ...]
 """Groups of file names or patterns. An agent loads the first group of which any file exists."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Places:
+class Places(NamedTuple):
     """An agent's files for the user, or relative to a project."""
 
     servers: tuple[Path, ...]
@@ -26,6 +25,8 @@ class Places:
 
 @dataclass(frozen=True, kw_only=True)
 class Agent:
+    """What one agent reads, and what it lets a hook do."""
+
     name: str
     title: str
     folder: Path
@@ -157,7 +158,11 @@ def _gemini_file_names(settings: Path) -> tuple[str, ...]:
     """What `context.fileName` puts in the place of GEMINI.md."""
     try:
         text = settings.read_text(encoding="utf-8-sig")
-        chosen = jsonc.parse(text)["context"]["fileName"] if '"fileName"' in text else []
+        if '"fileName"' not in text:
+            return ()
+        from mnemo_tui.agents import jsonc
+
+        chosen = jsonc.parse(text)["context"]["fileName"]
         return (chosen,) if isinstance(chosen, str) else tuple(map(str, chosen))
     except (OSError, ValueError, LookupError, TypeError, RecursionError):
         return ()

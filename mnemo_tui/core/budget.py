@@ -1,13 +1,12 @@
 """How much text an agent is handed unasked."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 # Claude Code swaps a longer text for a short preview, so no setting goes beyond this.
 MOST_CHARS = 9000
 
 
-@dataclass(frozen=True)
-class Budget:
+class Budget(NamedTuple):
     chars: int
     utf8_bytes: int | None = None
     """For an agent that counts bytes, of which a Chinese character takes three."""

@@ -2,26 +2,23 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from mnemo_tui.core.errors import ConfigError
 
 
-@dataclass(frozen=True)
-class ModelSettings:
+class ModelSettings(NamedTuple):
     name: str = "Xenova/all-MiniLM-L6-v2"
 
 
-@dataclass(frozen=True)
-class RecallSettings:
+class RecallSettings(NamedTuple):
     emotion: bool = True
     narrative: bool = True
     half_life_days: int = 60
 
 
-@dataclass(frozen=True)
-class HookSettings:
+class HookSettings(NamedTuple):
     brief_chars: int = 6000
     recall: bool = True
     recall_items: int = 5
@@ -29,44 +26,39 @@ class HookSettings:
     capture: bool = True
 
 
-@dataclass(frozen=True)
-class SyncSettings:
+class SyncSettings(NamedTuple):
     watch: bool = True
     block_chars: int = 8000
 
 
-@dataclass(frozen=True)
-class ReminderSettings:
+class ReminderSettings(NamedTuple):
     predictions: bool = True
 
 
-@dataclass(frozen=True)
-class LlmSettings:
+class LlmSettings(NamedTuple):
     base_url: str = ""
     model: str = ""
     api_key_env: str = "MNEMO_LLM_API_KEY"
     timeout_seconds: float = 10.0
 
 
-@dataclass(frozen=True)
-class RemoteSettings:
+class RemoteSettings(NamedTuple):
     background: bool = False
     interval_minutes: float = 10.0
 
 
-@dataclass(frozen=True)
-class BackupSettings:
+class BackupSettings(NamedTuple):
     automatic: bool = True
     keep: int = 7
 
 
-@dataclass(frozen=True)
-class AppSettings:
+class AppSettings(NamedTuple):
     theme: str = "mnemo"
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(NamedTuple):
+    """Named tuples throughout, which cost a hook far less to define than dataclasses."""
+
     model: ModelSettings = ModelSettings()
     recall: RecallSettings = RecallSettings()
     hooks: HookSettings = HookSettings()
@@ -76,7 +68,7 @@ class Config:
     remote: RemoteSettings = RemoteSettings()
     backup: BackupSettings = BackupSettings()
     app: AppSettings = AppSettings()
-    keys: Mapping[str, str] = field(default_factory=dict)
+    keys: Mapping[str, str] = MappingProxyType({})
     """The app's remapped keys, by action."""
 
 
@@ -94,11 +86,10 @@ _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 def flatten(config: Config) -> dict[str, Value]:
     """Every setting under its dotted name."""
-    tables = {each.name: getattr(config, each.name) for each in fields(config)}
     return {
         f"{section}.{name}": value
-        for section, table in tables.items()
-        for name, value in (table if section == _KEYS else vars(table)).items()
+        for section, table in config._asdict().items()
+        for name, value in (table if section == _KEYS else table._asdict()).items()
     }
 
 
@@ -110,9 +101,9 @@ def from_tables(tables: Mapping[str, Any]) -> Config:
             raise ConfigError(f"{section} stands outside any [section]")
         values = {name: _checked(f"{section}.{name}", value) for name, value in table.items()}
         if section == _KEYS:
-            config = replace(config, keys=values)
+            config = config._replace(keys=values)
         elif values:
-            config = replace(config, **{section: replace(getattr(config, section), **values)})
+            config = config._replace(**{section: getattr(config, section)._replace(**values)})
     return config
 
 

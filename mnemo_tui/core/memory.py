@@ -77,6 +77,8 @@ class Tier(Choice):
 
 @dataclass(frozen=True)
 class Emotion:
+    """How pleasant a text sounds, and how heated."""
+
     valence: float = 0.0
     arousal: float = 0.0
     source: str = "keyword"
@@ -86,8 +88,10 @@ class Emotion:
         return (abs(self.valence) + self.arousal) / 2
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class _Attributes:
+    """What a draft and a stored memory have in common."""
+
     text: str
     summary: str | None = None
     """A shorter form of the text, which some tools keep. It goes when the text changes."""
@@ -146,6 +150,8 @@ class Edits(TypedDict, total=False):
 
 @dataclass(frozen=True, kw_only=True)
 class Memory(State):
+    """A memory as the store holds it now."""
+
     id: int
     uuid: str
     revision: str

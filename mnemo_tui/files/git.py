@@ -1,7 +1,6 @@
 """Questions to the user's own git."""
 
 import os
-import subprocess
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +20,8 @@ def git_environment() -> dict[str, str]:
 
 def ask_git(folder: Path, *arguments: str) -> str | None:
     """What a read-only git command prints, or None if it fails or git is not installed."""
+    import subprocess
+
     try:
         result = subprocess.run(
             ["git", "-C", str(folder), *arguments],

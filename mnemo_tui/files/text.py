@@ -1,7 +1,7 @@
 """Text files as editors and spreadsheets save them."""
 
 import codecs
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mnemo_tui.core.errors import InvalidError
 
@@ -14,8 +14,7 @@ _MARKS = (
 )
 
 
-@dataclass(frozen=True)
-class Decoded:
+class Decoded(NamedTuple):
     """A file's text, line endings untouched, with what it takes to write it back the same way."""
 
     text: str

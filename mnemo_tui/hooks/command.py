@@ -1,5 +1,6 @@
 """The hook as a process. The agent waits for it on every prompt, so it starts lean."""
 
+import atexit
 import gc
 import os
 import sys
@@ -26,7 +27,8 @@ def run_if_called(arguments: list[str]) -> bool:
     gc.disable()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     run(Paths.locate(*map(paths.get, _PATH_OPTIONS)), agent)
-    gc.freeze()
+    # The store is closed and the reply flushed: tearing down the modules would only take time.
+    atexit.register(os._exit, 0)
     return True
 
 

@@ -2,10 +2,9 @@
 
 import json
 import os
-from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from mnemo_tui.core.errors import InvalidError
 
@@ -36,8 +35,7 @@ _MOMENTS = _CURSOR_MOMENTS | {
 _VARIABLES = {"gemini": "GEMINI_PROJECT_DIR", "claude": "CLAUDE_PROJECT_DIR"}
 
 
-@dataclass(frozen=True)
-class Event:
+class Event(NamedTuple):
     name: str
     moment: Moment | None
     """None for an event that we have no use for."""

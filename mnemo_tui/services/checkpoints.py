@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from uuid import uuid4
 
-from mnemo_tui.core import injection
 from mnemo_tui.core.checkpoint import Checkpoint, check_checkpoint
 from mnemo_tui.core.errors import RefusedError
 from mnemo_tui.core.project import THIS_PROJECT
@@ -21,6 +19,11 @@ def save(
     next_actions: Iterable[str] = (),
 ) -> Checkpoint:
     """Record a checkpoint for the current project."""
+    # The start hook only reads checkpoints, and these two are slow to load.
+    from uuid import uuid4
+
+    from mnemo_tui.core import injection
+
     checkpoint = Checkpoint(
         uuid=str(uuid4()),
         scope=THIS_PROJECT,

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -25,15 +25,15 @@ def system_clock() -> datetime:
     return datetime.now(UTC)
 
 
-@dataclass
 class _Shared:
     """What all handles on one store have in common within a process."""
 
-    database: Database
-    config_file: ConfigFile
-    migrated: bool = False
-    kept: dict[object, Any] = field(default_factory=dict)
-    lock: threading.RLock = field(default_factory=threading.RLock)
+    def __init__(self, database: Database, config_file: ConfigFile) -> None:
+        self.database = database
+        self.config_file = config_file
+        self.migrated = False
+        self.kept: dict[object, Any] = {}
+        self.lock = threading.RLock()
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from mnemo_tui.core.project import Project, check_name, is_reserved
 from mnemo_tui.files.git import Checkout
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import projects as rows
-from mnemo_tui.store import revisions
 
 
 def all_projects(mnemo: Mnemo) -> list[Project]:
@@ -96,6 +95,8 @@ def merge(mnemo: Mnemo, source: str, target: str) -> None:
 
 
 def _audit(mnemo: Mnemo, action: str, note: str) -> None:
+    from mnemo_tui.store import revisions
+
     revisions.open_change(mnemo.db, mnemo.now(), str(mnemo.actor), action, note)
 
 
@@ -131,7 +132,9 @@ def _recognise(known: list[Project], checkout: Checkout) -> Project | None:
     def by_path(project: Project) -> bool:
         # The commit check tells an amended or re-pointed repository from a new one in its place.
         return str(checkout.main_folder) in project.paths and (
-            not project.root_commits or any(map(checkout.holds_commit, project.root_commits))
+            not project.root_commits
+            or checkout.root_commit in project.root_commits
+            or any(map(checkout.holds_commit, project.root_commits))
         )
 
     def by_root_commit(project: Project) -> bool:

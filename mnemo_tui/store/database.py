@@ -2,7 +2,6 @@
 
 import json
 import os
-import random
 import sqlite3
 import threading
 import time
@@ -200,7 +199,7 @@ class Database:
                 except BusyError:
                     if time.monotonic() >= deadline:
                         raise
-                    time.sleep(random.uniform(0.25, 1) * _RETRY_SECONDS)
+                    _pause()
         finally:
             connection.execute(f"PRAGMA busy_timeout = {int(self.patience * 1000)}")
 
@@ -213,6 +212,13 @@ class Database:
             if explanation is None:
                 raise
             raise explanation from error
+
+
+def _pause() -> None:
+    """Of uneven length, so that waiting writers fall out of step."""
+    import random
+
+    time.sleep(random.uniform(0.25, 1) * _RETRY_SECONDS)
 
 
 def _create_private(path: Path) -> None:

@@ -7,7 +7,7 @@ from mnemo_tui.agents import catalog
 from mnemo_tui.agents.instructions import Loaded
 from mnemo_tui.core.budget import Budget
 from mnemo_tui.core.memory import Memory
-from mnemo_tui.services import access, checkpoints, private_quotes
+from mnemo_tui.services import access, checkpoints
 from mnemo_tui.services.brief import candidates
 from mnemo_tui.services.brief.page import Page
 from mnemo_tui.services.brief.sections import FOR_TASK, PINNED
@@ -40,6 +40,8 @@ def compose(mnemo: Mnemo, *, task: str | None = None, agent: str | None = None) 
     page = Page(budget, mnemo.now(), totals, Loaded(reader, mnemo.cwd), config.recall.narrative)
 
     if checkpoint := checkpoints.latest(mnemo):
+        from mnemo_tui.services import private_quotes
+
         page.add_checkpoint(*private_quotes.hidden_in(mnemo, [checkpoint]))
     if task and task.strip() and totals:
         page.fill({FOR_TASK: _closest(mnemo, task)}, share=0.6)

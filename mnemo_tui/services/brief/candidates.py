@@ -12,7 +12,8 @@ from mnemo_tui.services.brief.sections import STANDING, Section, section_of
 from mnemo_tui.services.context import Mnemo
 
 _LATEST = 5
-_FIRST_PAGE = 50
+_FIRST_PAGE = 100
+_LOADED_AT_ONCE = 10
 
 
 def totals(mnemo: Mnemo, selection: Selection) -> dict[Section, int]:
@@ -49,5 +50,6 @@ def _best_first(mnemo: Mnemo, selection: Selection, order: Order) -> Iterator[Me
     """Read only as far as the brief gets, which is rarely beyond the first page."""
     done, limit = 0, _FIRST_PAGE
     while ids := browse.ids(mnemo, selection, order, limit)[done:]:
-        yield from browse.load(mnemo, ids)
+        for start in range(0, len(ids), _LOADED_AT_ONCE):
+            yield from browse.load(mnemo, ids[start : start + _LOADED_AT_ONCE])
         done, limit = limit, limit * 4

@@ -1,12 +1,11 @@
 """The parts of a brief."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mnemo_tui.core.memory import Category
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     title: str
     categories: tuple[Category, ...] = ()
     newest_first: bool = False
