@@ -22,7 +22,8 @@ R = TypeVar("R")
 Node = TypeVar("Node", bound=DOMNode)
 
 _READERS = 8
-_HANDOVER_SECONDS = 0.005
+_HANDOVER_TURNS = 20
+"""Turns of the event loop within which a reply leads to the next call."""
 
 
 @dataclass
@@ -98,9 +99,12 @@ class Services:
         """Until a chain of calls, each started by the reply before it, has ended."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                while self._running:
+                while True:
+                    for _ in range(_HANDOVER_TURNS):
+                        await asyncio.sleep(0)
+                    if not self._running:
+                        return
                     await asyncio.wait(self._running)
-                    await asyncio.sleep(_HANDOVER_SECONDS)
 
     def _submit(self, threads: ThreadPoolExecutor, work: Callable[[], R]) -> asyncio.Future[R]:
         future = asyncio.wrap_future(threads.submit(work))

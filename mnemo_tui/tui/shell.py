@@ -113,6 +113,7 @@ class Shell(App[None], inherit_bindings=False):
         self.long_work += (work,)
         try:
             yield work
+            self.look_for_changes()
         finally:
             work.is_over = True
             self.long_work = tuple(each for each in self.long_work if each is not work)
@@ -143,7 +144,7 @@ class Shell(App[None], inherit_bindings=False):
     async def _let_last_action_land(self) -> None:
         """A key typed ahead is meant for what the last one brings up: a picker, or the next row."""
         deadline, self._landing_until = self._landing_until, 0.0
-        if not isinstance(self.focused, Input | TextArea):
+        if deadline and not isinstance(self.focused, Input | TextArea):
             await self.services.wait_until_idle(deadline - time.monotonic())
 
     async def perform(self, offer: Offer) -> None:

@@ -30,7 +30,8 @@ class Driver:
     async def _wait_for_quiet(self):
         quiet = 0
         while quiet < _QUIET_TURNS:
-            await asyncio.sleep(0.003)
+            await self.app.services.wait_until_idle(60)
+            await asyncio.sleep(0.002)
             quiet = 0 if self._is_busy() else quiet + 1
 
     def _is_busy(self):

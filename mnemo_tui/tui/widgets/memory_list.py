@@ -1,5 +1,6 @@
 """A list of memories of any length. Only the stretch around the screen is ever loaded."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -18,6 +19,8 @@ from mnemo_tui.tui.widgets.rows import Rows
 
 _MARGIN = 60
 """Rows loaded above and below the screen."""
+_TYPING_PAUSE_SECONDS = 0.3
+"""Counting a common prefix is slow, and is wasted if another letter follows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +96,8 @@ class MemoryList(Rows[Memory]):
         self.move_to(0)
         self.post_message(self.Changed())
         if listing and not self.is_counted:
+            if listing.selection.words:
+                await asyncio.sleep(_TYPING_PAUSE_SECONDS)
             self.set_total(await self.services.call(browse.count, listing.selection))
             self.is_counted = True
             self._show_position()
