@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import chain
 from typing import Self
 
-from mnemo_tui.core import compare, date_phrases, decay, stop_words, tokens
+from mnemo_tui.core import date_phrases, decay, stop_words, tokens
 from mnemo_tui.core.config import RecallSettings
 from mnemo_tui.core.memory import Emotion, Memory
 from mnemo_tui.core.query import Query
@@ -130,6 +130,9 @@ class _Wording:
 
 
 def _say_the_same(first: str, second: str) -> bool:
+    # Slow to load, and few searches find two hits this close.
+    from mnemo_tui.core import compare
+
     verdict = compare.judge(compare.read(first), compare.read(second))
     alike = verdict is compare.Verdict.DUPLICATE and not compare.differs_materially(first, second)
     return alike or compare.is_restatement(first, second)

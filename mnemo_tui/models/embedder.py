@@ -33,13 +33,16 @@ class Embedder:
     """Safe to share between threads."""
 
     def __init__(self, files: ModelFiles) -> None:
-        try:
-            self._tokenizer = Tokenizer.from_file(files.tokenizer).compile()
-        except (ValueError, OSError) as error:
-            raise damaged(files.tokenizer, error) from error
+        # Both libraries let go of the interpreter while they load, so neither waits for the other.
+        with ThreadPoolExecutor(1) as pool:
+            opening = pool.submit(self._open, files)
+            try:
+                self._tokenizer = Tokenizer.from_file(files.tokenizer).compile()
+            except (ValueError, OSError) as error:
+                raise damaged(files.tokenizer, error) from error
         self._reads_chinese = _CHINESE_PROBE in self._echo(_CHINESE_PROBE)
         try:
-            self._open(files)
+            opening.result()
             self.width = len(self.embed("probe").vector)
         except Exception as error:  # onnxruntime's errors share no base class.
             raise damaged(files.weights, error) from error

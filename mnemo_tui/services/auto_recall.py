@@ -1,15 +1,18 @@
-"""The governor of what a prompt brings up: a budget, and nothing that the agent already has."""
+"""The governor of what a prompt brings up: a budget, and nothing that the agent already has.
+
+Most prompts bring up nothing, so each step loads its modules only when a prompt gets that far.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from mnemo_tui.agents import catalog
-from mnemo_tui.agents.instructions import Loaded
 from mnemo_tui.core import framing
 from mnemo_tui.core.budget import Budget
 from mnemo_tui.core.memory import Memory
-from mnemo_tui.services import reminders, search
+from mnemo_tui.core.reminder import ReminderStatus
+from mnemo_tui.services import search
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.store import reminders as reminder_rows
 from mnemo_tui.store import sessions
 
 _LONGEST_SHARE = 0.8
@@ -33,6 +36,8 @@ def preview(mnemo: Mnemo, prompt: str, agent: str | None = None) -> Recall:
 
 def for_session(mnemo: Mnemo, prompt: str, agent: str | None) -> Recall:
     """What to add to a prompt of `mnemo.session`, with any reminders that it sets off."""
+    if search.is_skipped(prompt) and not _any_reminder_waits(mnemo):
+        return Recall("", memories=(), cut=(), in_files=0)
     told = sessions.told(mnemo.db, mnemo.session) if mnemo.session else set()
     recall = _governed(mnemo, prompt, agent, told, _reminder_lines(mnemo, prompt))
     if recall.memories:
@@ -41,7 +46,6 @@ def for_session(mnemo: Mnemo, prompt: str, agent: str | None) -> Recall:
 
 
 def _note_told(mnemo: Mnemo, told: Sequence[Memory]) -> None:
-    # Most prompts bring up nothing, and should not pay for loading the write gate.
     from mnemo_tui.services import memories
 
     memories.note_use(mnemo, told)
@@ -53,6 +57,9 @@ def _note_told(mnemo: Mnemo, told: Sequence[Memory]) -> None:
 def _governed(
     mnemo: Mnemo, prompt: str, agent: str | None, told: Collection[int], notices: Sequence[str]
 ) -> Recall:
+    from mnemo_tui.agents import catalog
+    from mnemo_tui.agents.instructions import Loaded
+
     settings, reader = mnemo.config.hooks, catalog.named(agent) if agent else None
     budget = Budget(settings.recall_chars, reader.context_bytes if reader else None)
     # What the agent has is dropped, not made up for: the next best are no more relevant for it.
@@ -74,7 +81,15 @@ def _governed(
     )
 
 
+def _any_reminder_waits(mnemo: Mnemo) -> bool:
+    """In any scope: to learn the current one takes git, which a skipped prompt can do without."""
+    waiting = [each for each in ReminderStatus if each.is_open]
+    return bool(reminder_rows.find(mnemo.db, statuses=waiting))
+
+
 def _reminder_lines(mnemo: Mnemo, prompt: str) -> list[str]:
+    from mnemo_tui.services import reminders
+
     due = reminders.due(mnemo, prompt, unasked=True)
     return [
         *(f'- Reminder, set for "{each.trigger}": {each.action}' for each in due.reminders),

@@ -6,17 +6,19 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from mnemo_tui.core.actor import USER, Actor
 from mnemo_tui.core.config import Config
 from mnemo_tui.core.times import Clock, to_utc
 from mnemo_tui.files import error_log
 from mnemo_tui.files.config_file import ConfigFile
-from mnemo_tui.files.git import Checkout, find_checkout
 from mnemo_tui.files.paths import Paths
 from mnemo_tui.store.database import PATIENCE_SECONDS, Database
 from mnemo_tui.store.migrations import migrate, refuse_emptied
+
+if TYPE_CHECKING:
+    from mnemo_tui.files.git import Checkout
 
 T = TypeVar("T")
 
@@ -80,7 +82,9 @@ class Mnemo:
         return self._shared.config_file.read()
 
     @cached_property
-    def checkout(self) -> Checkout | None:
+    def checkout(self) -> "Checkout | None":
+        from mnemo_tui.files.git import find_checkout
+
         return find_checkout(self.cwd)
 
     def now(self) -> datetime:

@@ -125,12 +125,13 @@ def test_recall_keeps_to_its_budget_and_can_be_switched_off(with_model, mnemo, a
     assert auto_recall.preview(mnemo, QUESTION).text == ""
 
 
-def test_a_reminder_fires_even_on_a_prompt_that_recall_skips(mnemo, hook):
-    reminders.set_reminder(mnemo, "deploy", "Warm the cache first")
-    auto_recall.preview(mnemo, "deploy")
+@pytest.mark.parametrize("prompt", ["deploy", "thanks"])
+def test_a_reminder_fires_even_on_a_prompt_that_recall_skips(prompt, mnemo, hook):
+    reminders.set_reminder(mnemo, prompt, "Warm the cache first")
+    auto_recall.preview(mnemo, prompt)
 
-    assert "Warm the cache first" in hook(PROMPT, prompt="deploy")
-    assert hook(PROMPT, prompt="deploy") == ""
+    assert "Warm the cache first" in hook(PROMPT, prompt=prompt)
+    assert hook(PROMPT, prompt=prompt) == ""
 
 
 def test_cursor_hears_nothing_from_the_hooks_it_borrows_from_claude(hook, add):
@@ -190,3 +191,4 @@ def test_the_start_and_a_skipped_prompt_load_nothing_heavy(name, with_model, add
     loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "sqlite3" in loaded
     assert not loaded & {"numpy", "onnxruntime", "textual", "tomlkit", "rich", "watchdog"}
+    assert not loaded & {"click", "subprocess", "uuid", "mnemo_tui.services.reminders"}

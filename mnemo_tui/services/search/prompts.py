@@ -3,8 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from mnemo_tui.core.query import has_subject, refine, without_flags
-from mnemo_tui.services import access
+from mnemo_tui.core.query import Query, has_subject, refine, without_flags
 from mnemo_tui.services.context import Mnemo
 
 if TYPE_CHECKING:
@@ -22,14 +21,23 @@ _VAGUE_ORDERS = frozenset(
 
 def for_prompt(mnemo: Mnemo, prompt: str, limit: int) -> list["Hit"]:
     """Nothing for small talk, a workflow rule for a bare command, else only strong matches."""
-    query = refine(prompt)
-    searched = has_subject(query)
-    orders = [order for order in without_flags(query).orders if order not in _VAGUE_ORDERS]
-    if limit < 1 or _FOR_THE_CLIENT.match(query.text) or not (searched or orders):
+    if limit < 1 or is_skipped(prompt):
         return []
+    from mnemo_tui.services import access
     from mnemo_tui.services.search import strong
 
-    selection = access.recallable(mnemo, unasked=True)
-    if searched:
+    query, selection = refine(prompt), access.recallable(mnemo, unasked=True)
+    if has_subject(query):
         return strong.strong_matches(mnemo, prompt, selection, limit)
-    return strong.workflow_rules(mnemo, orders, selection)[:limit]
+    return strong.workflow_rules(mnemo, _telling_orders(query), selection)[:limit]
+
+
+def is_skipped(prompt: str) -> bool:
+    """Small talk, a command to the client, or an order that singles out no rule."""
+    query = refine(prompt)
+    is_for_client = _FOR_THE_CLIENT.match(query.text) is not None
+    return is_for_client or not (has_subject(query) or _telling_orders(query))
+
+
+def _telling_orders(query: Query) -> list[str]:
+    return [order for order in without_flags(query).orders if order not in _VAGUE_ORDERS]
