@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection
 from pathlib import Path
 
+from mnemo_tui.core.display import one_line
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.files.atomic import read_if_present, write_private
 from mnemo_tui.files.paths import Paths, make_private_folder
@@ -32,6 +33,6 @@ def discard_quoting(paths: Paths, texts: Collection[str]) -> None:
             content = decode(copy.read_bytes(), copy).unix_text
         except InvalidError:
             content = copy.read_text(encoding="utf-8", errors="replace")
-        flat = " ".join(content.split())
-        if any(" ".join(text.split()) in flat for text in texts):
+        flat = one_line(content)
+        if any(one_line(text) in flat for text in texts):
             copy.unlink()

@@ -130,7 +130,7 @@ def _fetch_model(mnemo: Mnemo) -> None:
                 say(f"Downloaded {mnemo.config.model.name}.")
             embeddings.fill(mnemo, progress)
     except (MnemoError, OSError) as error:
-        say(f"Going on without the model, on keywords alone: {describe(error)}")
+        say(f"Going on without the model: {describe(error)}")
 
 
 def _offer_imports(mnemo: Mnemo, ask: bool) -> None:
