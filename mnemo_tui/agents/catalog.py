@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
 from mnemo_tui.core.errors import InvalidError
@@ -23,22 +23,19 @@ class Places(NamedTuple):
     skills: Path
 
 
-@dataclass(frozen=True, kw_only=True)
-class Agent:
-    """What one agent reads, and what it lets a hook do."""
-
+class Agent(NamedTuple):
     name: str
     title: str
     folder: Path
     user: Places
     project: Places
+    project_instructions: Tiers
     user_instructions: tuple[Path, ...] = ()
     """It loads the first that exists."""
-    project_instructions: Tiers
     reads_above_project: bool = False
     instruction_bytes: int | None = None
     """How much of a project's instructions it loads, if there is a limit."""
-    hook_events: Mapping[str, int] = field(default_factory=dict)
+    hook_events: Mapping[str, int] = MappingProxyType({})
     """Each event that we answer, with a timeout in the agent's own unit."""
     context_bytes: int | None = None
     """The most that a hook can hand it without the text being cut, if there is a limit."""

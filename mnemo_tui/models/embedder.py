@@ -3,6 +3,8 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -75,11 +77,7 @@ class Embedder:
             return list(pool.map(self.embed, texts))
 
     def _open(self, files: ModelFiles) -> None:
-        # The runtime reads this as it loads, and mnemo promises to stay off the network.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
+        onnxruntime = import_runtime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_cpu_mem_arena = False
@@ -95,6 +93,14 @@ class Embedder:
     def _echo(self, text: str) -> str:
         """What is left of a text once it has passed through the vocabulary."""
         return self._tokenizer.decode(self._tokenizer.encode(text).ids).replace(" ", "")
+
+
+def import_runtime() -> ModuleType:
+    # The runtime reads this as it loads, and mnemo promises to stay off the network.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    runtime = import_module("onnxruntime")
+    runtime.disable_telemetry_events()
+    return runtime
 
 
 def _word_places(pieces: list[str]) -> dict[str, list[int]]:

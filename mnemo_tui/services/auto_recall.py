@@ -38,6 +38,8 @@ def for_session(mnemo: Mnemo, prompt: str, agent: str | None) -> Recall:
     """What to add to a prompt of `mnemo.session`, with any reminders that it sets off."""
     if search.is_skipped(prompt) and not _any_reminder_waits(mnemo):
         return Recall("", memories=(), cut=(), in_files=0)
+    if mnemo.config.hooks.recall:
+        search.prepare_for(mnemo, prompt)
     told = sessions.told(mnemo.db, mnemo.session) if mnemo.session else set()
     recall = _governed(mnemo, prompt, agent, told, _reminder_lines(mnemo, prompt))
     if recall.memories:

@@ -88,6 +88,16 @@ def model(mnemo: Mnemo) -> Model | None:
         return None
 
 
+def start_loading(mnemo: Mnemo) -> None:
+    """Load the model on another thread, while the caller gets on with other work."""
+    if _is_present(mnemo):
+        # Only the loading proper can run beside the caller, so the imports are done first.
+        from mnemo_tui.models import embedder
+
+        embedder.import_runtime()
+        threading.Thread(target=model, args=[mnemo]).start()
+
+
 def download(mnemo: Mnemo, progress: Progress = unreported) -> bool:
     """Fetch the model unless a sound copy is here, and say whether it was fetched."""
     if model(mnemo):

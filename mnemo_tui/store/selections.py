@@ -5,7 +5,6 @@ from typing import Any, Literal
 
 from mnemo_tui.core.memory import Memory
 from mnemo_tui.core.selection import Order, Selection
-from mnemo_tui.store import keyword_index
 from mnemo_tui.store.columns import to_column
 from mnemo_tui.store.database import IN_LIST, Database, as_list
 from mnemo_tui.store.memories import from_row, get_many
@@ -74,6 +73,8 @@ def where(selection: Selection, *, by_age: bool = False) -> tuple[str, list[Any]
         conditions.append(f"id {IN_LIST}")
         parameters.append(as_list(selection.ids))
     if selection.words and selection.words.strip():
+        from mnemo_tui.store import keyword_index
+
         condition, parameter = keyword_index.prefix_condition(selection.words)
         conditions.append(f"+{condition}" if by_age else condition)
         parameters.append(parameter)

@@ -13,6 +13,13 @@ QUESTION = "Which worker retries the invoices in billing?"
 PROMPT = "UserPromptSubmit"
 
 
+def imported_by(name, prompt):
+    event = json.dumps({"hook_event_name": name, "session_id": "s1", "prompt": prompt})
+    command = [sys.executable, "-X", "importtime", "-m", "mnemo_tui", "hook"]
+    result = subprocess.run(command, input=event, capture_output=True, encoding="utf-8", check=True)
+    return {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+
+
 @pytest.mark.parametrize(
     ("name", "source"),
     [
@@ -134,6 +141,14 @@ def test_a_reminder_fires_even_on_a_prompt_that_recall_skips(prompt, mnemo, hook
     assert hook(PROMPT, prompt=prompt) == ""
 
 
+@pytest.mark.parametrize(("stored", "prompt"), [([], QUESTION), ([FACT], "git commit")])
+def test_no_model_loads_for_an_empty_store_or_a_command(stored, prompt, with_model, add):
+    for text in stored:
+        add(text)
+
+    assert "numpy" not in imported_by(PROMPT, prompt)
+
+
 def test_cursor_hears_nothing_from_the_hooks_it_borrows_from_claude(hook, add):
     add(FACT)
 
@@ -183,12 +198,9 @@ def test_a_locked_store_still_answers_and_doctor_shows_what_was_missed(mnemo, cl
 @pytest.mark.parametrize("name", ["SessionStart", PROMPT])
 def test_the_start_and_a_skipped_prompt_load_nothing_heavy(name, with_model, add):
     add(FACT)
-    event = json.dumps({"hook_event_name": name, "session_id": "s1", "prompt": "thanks"})
-    command = [sys.executable, "-X", "importtime", "-m", "mnemo_tui", "hook"]
 
-    result = subprocess.run(command, input=event, capture_output=True, encoding="utf-8", check=True)
+    loaded = imported_by(name, "thanks")
 
-    loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "sqlite3" in loaded
     assert not loaded & {"numpy", "onnxruntime", "textual", "tomlkit", "rich", "watchdog"}
     assert not loaded & {"click", "subprocess", "uuid", "mnemo_tui.services.reminders"}

@@ -1,6 +1,5 @@
 """The order in which memories compete for a place in the brief."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -8,7 +7,7 @@ from itertools import islice
 from mnemo_tui.core.memory import Category, Memory
 from mnemo_tui.core.selection import Order, Selection
 from mnemo_tui.services import browse
-from mnemo_tui.services.brief.sections import STANDING, Section, section_of
+from mnemo_tui.services.brief.sections import STANDING, Section
 from mnemo_tui.services.context import Mnemo
 
 _LATEST = 5
@@ -17,10 +16,12 @@ _LOADED_AT_ONCE = 10
 
 
 def totals(mnemo: Mnemo, selection: Selection) -> dict[Section, int]:
-    counts: Counter[Section] = Counter()
-    for category, count in browse.count_by(mnemo, selection, "category").items():
-        counts[section_of(Category(category))] += count
-    return counts
+    """Of the sections that have any memories."""
+    return {
+        section: count
+        for section in STANDING
+        if (count := browse.count(mnemo, replace(selection, categories=section.categories)))
+    }
 
 
 def pinned(mnemo: Mnemo, selection: Selection) -> Iterator[Memory]:

@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from mnemo_tui.core.ranking import Hit
     from mnemo_tui.services.search.asked import reply, search
-    from mnemo_tui.services.search.prompts import for_prompt, is_skipped
+    from mnemo_tui.services.search.prompts import for_prompt, is_skipped, prepare_for
     from mnemo_tui.services.search.strong import strong_matches
 
-__all__ = ["Hit", "for_prompt", "is_skipped", "reply", "search", "strong_matches"]
+__all__ = ["Hit", "for_prompt", "is_skipped", "prepare_for", "reply", "search", "strong_matches"]
 
 # Each name loads on first use, because the prompt hook runs on every prompt and skips many.
 _MODULES = {
     "Hit": "strong",
     "for_prompt": "prompts",
     "is_skipped": "prompts",
+    "prepare_for": "prompts",
     "reply": "asked",
     "search": "asked",
     "strong_matches": "strong",

@@ -130,7 +130,8 @@ class Catalog:
         for number in set(numbers.tolist()):
             inside = numbers == number
             self._blocks[number][places[inside]] = vectors[inside]
-        self._norms[rows] = np.maximum(np.linalg.norm(vectors.astype(np.float32), axis=1), 1)
+        squares = np.einsum("ij,ij->i", vectors, vectors, dtype=np.float32)
+        self._norms[rows] = np.sqrt(squares).clip(1)
         self._embedded[rows] = [each is not None for each in packed]
         self.legibility[rows] = legibility
 

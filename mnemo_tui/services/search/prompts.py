@@ -32,6 +32,17 @@ def for_prompt(mnemo: Mnemo, prompt: str, limit: int) -> list["Hit"]:
     return strong.workflow_rules(mnemo, _telling_orders(query), selection)[:limit]
 
 
+def prepare_for(mnemo: Mnemo, prompt: str) -> None:
+    """Give the model a head start, if `for_prompt` is going to need it."""
+    if is_skipped(prompt) or not has_subject(refine(prompt)):
+        return
+    from mnemo_tui.core.selection import Selection
+    from mnemo_tui.services import browse, embeddings
+
+    if browse.ids(mnemo, Selection(), limit=1):
+        embeddings.start_loading(mnemo)
+
+
 def is_skipped(prompt: str) -> bool:
     """Small talk, a command to the client, or an order that singles out no rule."""
     query = refine(prompt)
