@@ -50,8 +50,17 @@ def edit(
 
 
 def edit_all(mnemo: Mnemo, ids: Iterable[int], action: str, **edits: Unpack[Edits]) -> list[Memory]:
-    with Change(mnemo, action) as change:
-        return [change.update(get(mnemo, each), **edits) for each in ids]
+    """One undoable step, in short transactions so that a large one keeps no writer waiting.
+
+    A bad id refuses the whole step. A memory that is forgotten on the way is left out.
+    """
+    wanted = [get(mnemo, each) for each in ids]
+    change = Change(mnemo, action)
+
+    def write(memory: Memory) -> Memory | None:
+        return change.update(memory, **edits) if rows.get(mnemo.db, memory.id) else None
+
+    return list(filter(None, change.for_each(wanted, write)))
 
 
 def archive(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
