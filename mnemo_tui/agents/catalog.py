@@ -37,6 +37,8 @@ class Agent(NamedTuple):
     """How much of a project's instructions it loads, if there is a limit."""
     hook_events: Mapping[str, int] = MappingProxyType({})
     """Each event that we answer, with a timeout in the agent's own unit."""
+    repeats_hooks: bool = False
+    """It runs a command twice that both the user's and the project's hooks name."""
     context_bytes: int | None = None
     """The most that a hook can hand it without the text being cut, if there is a limit."""
 
@@ -129,6 +131,7 @@ def _codex(home: Path) -> Agent:
             "UserPromptSubmit": 10,
             "SessionEnd": 3,
         },
+        repeats_hooks=True,
         context_bytes=9500,
     )
 
@@ -181,6 +184,7 @@ def _cursor(home: Path) -> Agent:
         project=places(Path()),
         project_instructions=(("AGENTS.md", "CLAUDE.md"),),
         hook_events=dict.fromkeys(("sessionStart", "beforeSubmitPrompt", "sessionEnd"), 10),
+        repeats_hooks=True,
     )
 
 

@@ -1,11 +1,12 @@
 """Our entries among an agent's hooks."""
 
+from collections.abc import Callable
 from typing import Any
 
 from mnemo_tui.agents.catalog import Agent
 from mnemo_tui.agents.config import AgentConfig
 from mnemo_tui.agents.jsonc import Keys
-from mnemo_tui.agents.launch import Launch, is_our_hook
+from mnemo_tui.agents.launch import Launch, is_hook_by_hand, is_our_hook
 
 _HOOKS = "hooks"
 _MATCHERS = {"PreCompress": "manual"}
@@ -18,16 +19,16 @@ def add(config: AgentConfig, agent: Agent, launch: Launch) -> None:
         config.put(["version"], 1)
     for event, timeout in agent.hook_events.items():
         entries = config.container((_HOOKS, event), list)
-        if ours := _ours(config, event):
+        if ours := _find(config, event, is_our_hook):
             config.put((*ours[0], "command"), command)
-        else:
+        elif not _find(config, event, is_hook_by_hand):
             config.put((_HOOKS, event, len(entries)), _entry(agent, event, command, timeout))
 
 
 def remove(config: AgentConfig, agent: Agent, original: AgentConfig) -> None:
     """`original` is the file before we came: what it had is not ours to take out."""
     for event in list(config.container([_HOOKS], dict)):
-        for keys in reversed(_ours(config, event)):
+        for keys in reversed(_find(config, event, is_our_hook)):
             group = keys[:3]
             is_alone = len(config.get((*group, _HOOKS), [])) <= 1
             config.remove(group if is_alone else keys)
@@ -46,12 +47,12 @@ def _entry(agent: Agent, event: str, command: str, timeout: int) -> dict[str, An
     return matcher | {_HOOKS: [{"type": "command", "command": command, "timeout": timeout}]}
 
 
-def _ours(config: AgentConfig, event: str) -> list[Keys]:
+def _find(config: AgentConfig, event: str, is_wanted: Callable[[object], bool]) -> list[Keys]:
     """Cursor lists an event's commands directly, and the others in groups."""
     places: list[Keys] = []
     for entry in _items(config, (_HOOKS, event)):
         places += [entry, *_items(config, (*entry, _HOOKS))]
-    return [keys for keys in places if is_our_hook(config.get((*keys, "command")))]
+    return [keys for keys in places if is_wanted(config.get((*keys, "command")))]
 
 
 def _items(config: AgentConfig, keys: Keys) -> list[Keys]:

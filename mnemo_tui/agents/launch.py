@@ -14,6 +14,7 @@ from mnemo_tui.files.paths import Paths
 
 _PROGRAM = re.compile(r"(?:^|[/\\])mnemo(?:[-_]tui)?(?:\.exe)?$")
 _OUR_HOOK = re.compile(r" hook --agent \w+$")
+_ANY_HOOK = re.compile(r"\bmnemo(?:[-_]tui)?(?:\.exe)?['\"]? hook\b")
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,9 @@ class Launch:
         return cls((str(script),) if script.is_file() else module, paths)
 
     def server(self, tools: str | None) -> list[str]:
-        return [*self.program, "serve", *(["--tools", tools] if tools else [])]
+        """Always with the core tools, which the protocol text and the skills are written for."""
+        names = dict.fromkeys(["core", *(tools or "").replace(",", " ").split()])
+        return [*self.program, "serve", *(["--tools", ",".join(names)] if tools else [])]
 
     def hook(self, agent: str) -> str:
         """A line for the shell. Hooks have no place for variables, so the paths are options."""
@@ -43,7 +46,12 @@ def runs_our_server(words: Sequence[object]) -> bool:
 
 
 def tools_in(words: Sequence[object]) -> str | None:
-    return str(words[words.index("--tools") + 1]) if "--tools" in words[:-1] else None
+    parts = [part for word in words for part in str(word).split("=", 1)]
+    return parts[parts.index("--tools") + 1] if "--tools" in parts[:-1] else None
+
+
+def is_hook_by_hand(command: object) -> bool:
+    return isinstance(command, str) and bool(_ANY_HOOK.search(command))
 
 
 def is_our_hook(command: object) -> bool:

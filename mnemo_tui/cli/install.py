@@ -19,9 +19,7 @@ _agents_argument = click.argument(
 
 
 def _toolsets(context: click.Context, option: click.Parameter, spelling: str | None) -> str | None:
-    # The protocol text and the skills are written for the core tools.
-    names = toolset_names(context, option, f"core,{spelling}") if spelling else []
-    return ",".join(dict.fromkeys(names)) or None
+    return ",".join(toolset_names(context, option, spelling)) if spelling else None
 
 
 @click.command("install")

@@ -12,7 +12,7 @@ from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import MnemoError, NotFoundError
 from mnemo_tui.core.secrets import find_secret
 from mnemo_tui.core.times import age
-from mnemo_tui.services import skills, sync
+from mnemo_tui.services import projects, skills, sync
 from mnemo_tui.services.context import Mnemo
 
 _names_argument = click.argument("names", metavar="[NAME]...", nargs=-1)
@@ -77,6 +77,8 @@ def install_skills(
 ) -> None:
     """Install skills (by default all) for the agents present."""
     folders = [folder] if folder else _agents_folders(mnemo, project)
+    if project and not folder:
+        projects.register_folder(mnemo)
     reports = [
         skills.install(mnemo, name, each, user_level=not (project or folder))
         for name in names or skills.available(mnemo)

@@ -224,6 +224,105 @@ def test_an_entry_written_by_hand_is_updated_and_later_given_back(mnemo, home):
     assert snapshot(home) == before
 
 
+def test_an_entry_written_by_hand_is_given_back_after_a_second_install_too(mnemo, home):
+    theirs = {"starts": 1, "mcpServers": {"mnemo": {"command": "mnemo", "args": ["serve"]}}}
+    write(home, {".claude.json": json.dumps(theirs)})
+    set_up(mnemo, "claude")
+    write(home, {".claude.json": json.dumps(read(home / ".claude.json") | {"starts": 2})})
+
+    set_up(mnemo, "claude", tools="graph")
+    take_down(mnemo)
+
+    assert read(home / ".claude.json") == theirs | {"starts": 2}
+
+
+def test_a_config_that_was_written_anew_between_two_installs_comes_back_whole(mnemo, home):
+    set_up(mnemo, "claude")
+    write(home, {".claude.json": '{ "mcpServers": { } }'})
+
+    set_up(mnemo, "claude")
+    take_down(mnemo)
+
+    assert snapshot(home) == {".claude.json": b'{ "mcpServers": { } }'}
+
+
+@pytest.mark.parametrize("option", [["--tools", "facts"], ["--tools=core,facts"]])
+def test_an_entry_keeps_its_toolsets_and_gains_those_the_protocol_names(option, mnemo, home):
+    by_hand = {"command": "uvx", "args": ["mnemo-tui", "serve", *option]}
+    write(home, {".claude.json": json.dumps({"mcpServers": {"mnemo": by_hand}})})
+
+    set_up(mnemo, "claude")
+
+    [entry] = read(home / ".claude.json")["mcpServers"].values()
+    assert entry["args"] == ["serve", "--tools", "core,facts"]
+
+
+def test_a_hook_written_by_hand_gets_no_twin_and_hooks_that_are_off_are_named(mnemo, home):
+    by_hand = [{"hooks": [{"type": "command", "command": "~/bin/mnemo hook"}]}]
+    settings = {"disableAllHooks": True, "hooks": {"SessionStart": by_hand}}
+    write(home, {".claude/settings.json": json.dumps(settings)})
+
+    assert any("disableAllHooks" in note for note in set_up(mnemo, "claude").notes)
+
+    hooks = read(home / ".claude/settings.json")["hooks"]
+    assert (hooks["SessionStart"], len(hooks["UserPromptSubmit"])) == (by_hand, 1)
+    take_down(mnemo)
+    assert read(home / ".claude/settings.json") == settings
+
+
+@pytest.mark.parametrize("order", [(False, True), (True, False)], ids=["user", "project"])
+def test_codex_has_our_hooks_once_whichever_install_came_first(order, mnemo, home, make_repo):
+    repo = make_repo("api")
+    before = snapshot(repo)
+
+    for project in order:
+        set_up(mnemo.at(repo), "codex", project=project)
+
+    assert (home / ".codex/hooks.json").exists()
+    assert [each.name for each in (repo / ".codex").iterdir()] == ["config.toml"]
+    assert not any(install.plan(mnemo.at(repo), ["codex"], project).changes for project in order)
+    take_down(mnemo)
+    assert snapshot(repo) == before
+
+
+def test_a_config_that_two_agents_share_by_a_symlink_goes_with_the_last(mnemo, make_repo):
+    repo = make_repo("api")
+    write(repo, {".mcp.json": '{ "mcpServers": { } }', ".cursor/rules/a.mdc": "Be brief."})
+    (repo / ".cursor/mcp.json").symlink_to("../.mcp.json")
+    before = snapshot(repo)
+    set_up(mnemo.at(repo), "claude", "cursor", project=True)
+
+    take_down(mnemo, "claude")
+    assert "mnemo" in read(repo / ".cursor/mcp.json")["mcpServers"]
+
+    take_down(mnemo)
+    assert snapshot(repo) == before
+
+
+def test_uninstall_finds_this_stores_entries_after_the_data_was_deleted(cli, home):
+    write(home, {".claude.json": '{"theme": "dark"}'})
+    cli("install", "claude", "--yes", env={"HF_HUB_OFFLINE": "1"})
+    shutil.rmtree(home / "mnemo")
+
+    another_store = {"MNEMO_HOME": str(home / "other")}
+    assert "Nothing is installed" in cli("uninstall", "--yes", env=another_store).stderr
+    assert "by hand" in cli("uninstall", "--yes").stderr
+
+    assert read(home / ".claude.json") == {"theme": "dark"}
+    assert read(home / ".claude/settings.json") == {}
+
+
+def test_skills_installed_for_a_plain_folder_can_be_removed_there(cli, home, tmp_path):
+    write(home, {".claude/settings.json": "{}"})
+    (tmp_path / "notes").mkdir()
+
+    cli("skills", "install", "--project", cwd=tmp_path / "notes")
+    assert len(list((tmp_path / "notes").rglob("SKILL.md"))) == 2
+    cli("skills", "remove", "--project", cwd=tmp_path / "notes")
+
+    assert list((tmp_path / "notes").rglob("SKILL.md")) == []
+
+
 @pytest.mark.parametrize(
     ("existing", "agents", "blocks"),
     [

@@ -42,6 +42,11 @@ def clients(commands, home, project, cli):
     assert error_log.read(project.paths.log) == []
 
 
+def trust_in_codex(home, project):
+    with (home / ".codex/config.toml").open("a") as config:
+        config.write(f'\n[projects.{json.dumps(str(project.cwd))}]\ntrust_level = "trusted"\n')
+
+
 @pytest.mark.parametrize("name", AGENTS)
 def test_brief_skills_and_block_reach_the_model(name, clients, project, cli):
     cli("add", "Always answer in British English", "--scope", "global")
@@ -62,14 +67,22 @@ def test_a_project_install_is_enough(name, clients, project, cli, home):
     cli("uninstall", "--yes")
     cli("add", "Larkspur's staging server listens on port 8410", cwd=project.cwd)
     cli("install", *AGENTS, "--project", "--yes", cwd=project.cwd)
-    with (home / ".codex/config.toml").open("a") as config:
-        config.write(f'\n[projects.{json.dumps(str(project.cwd))}]\ntrust_level = "trusted"\n')
+    trust_in_codex(home, project)
 
     requests = clients.ask(name, "hello", tool="store_memory", arguments={"text": "Queue is NATS"})
 
     for expected in ("port 8410", "Warm-up is automatic", "memory-kernel"):
         assert expected in requests[-1]
     assert browse.count(project, Selection(author=f"agent:{name}")) == 1
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_user_and_project_installs_together_bring_one_brief(name, clients, project, cli, home):
+    cli("add", "Larkspur's staging server listens on port 8410", cwd=project.cwd)
+    cli("install", name, "--project", "--yes", cwd=project.cwd)
+    trust_in_codex(home, project)
+
+    assert clients.ask(name, "hello")[-1].count("listens on port 8410") == 1
 
 
 @pytest.mark.parametrize(("writer", "reader"), zip(AGENTS, [*AGENTS[1:], AGENTS[0]], strict=True))

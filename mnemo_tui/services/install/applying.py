@@ -20,7 +20,7 @@ def apply(mnemo: Mnemo, plan: Plan) -> Plan:
     with sync.paused(mnemo):
         for step in plan.steps:
             try:
-                if plan.removing:
+                if plan.removing or step.action is Action.REMOVE:
                     notes += _remove(mnemo, step)
                 elif step.action is not Action.SKIP:
                     _add(mnemo, step, plan.tools)

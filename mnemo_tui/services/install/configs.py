@@ -13,6 +13,9 @@ from mnemo_tui.files.atomic import read_if_present, replace_file
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import installs
 
+_CHANGED_SINCE = ""
+"""A digest that no content has, so that an uninstall never goes back to the first copy."""
+
 
 def needed(mnemo: Mnemo, part: Part, tools: str | None = None) -> Action:
     """What installing the part would take now."""
@@ -29,12 +32,9 @@ def write(mnemo: Mnemo, part: Part, tools: str | None) -> None:
         return
     if before is not None and not os.access(part.path, os.W_OK):
         raise RefusedError(f"{part.path} is read-only, so it was left as it is")
-    edit = installs.edited(mnemo.db, part.path)
-    if edit is None or edit.digest != _digest(before):
-        backup = None if before is None else backups.save(mnemo.paths, part.path, before)
-        edit = EditedConfig(backup, before is None or bool(edit and edit.created), "")
+    edit = _edit_to(mnemo, part, before, after)
     with mnemo.db.write():
-        installs.put_edited(mnemo.db, part.path, replace(edit, digest=_digest(after)))
+        installs.put_edited(mnemo.db, part.path.resolve(), edit)
     part.path.parent.mkdir(parents=True, exist_ok=True)
     # An agent's own config comes to hold credentials, so a new one starts out private.
     replace_file(part.path, after, was=before, private=part.project is None)
@@ -42,24 +42,38 @@ def write(mnemo: Mnemo, part: Part, tools: str | None) -> None:
 
 def withdraw(mnemo: Mnemo, part: Part, siblings: list[Part]) -> None:
     """`siblings` are our other parts in the same file, which stay."""
-    current = read_if_present(part.path)
-    edit = installs.edited(mnemo.db, part.path) or EditedConfig(None, False, "")
+    if any(each.kind is part.kind for each in siblings):
+        return  # Another agent reads the same entry through a symlink.
+    current, file = read_if_present(part.path), part.path.resolve()
+    edit = installs.edited(mnemo.db, file) or EditedConfig(None, False, "")
     original = backups.read(mnemo.paths, edit.backup) if edit.backup else None
     untouched = edit.digest == _digest(current)
     restorable = untouched and not siblings and original is not None
-    # The copy holds older entries of ours if it was taken at a second install.
+    # The copy itself holds entries of ours if another store, or a moved project, left them.
     config = _without(part, original if restorable else current, original, every_kind=not siblings)
     if current is not None and edit.created and config.is_blank:
-        part.path.resolve().unlink()
+        file.unlink()
     elif config.data is not None and config.data != current:
         if current is not None and not untouched:
             backups.save(mnemo.paths, part.path, current)
         replace_file(part.path, config.data, was=current)
     with mnemo.db.write():
         if not siblings:
-            installs.delete_edited(mnemo.db, part.path)
+            installs.delete_edited(mnemo.db, file)
         elif untouched:
-            installs.put_edited(mnemo.db, part.path, replace(edit, digest=_digest(config.data)))
+            installs.put_edited(mnemo.db, file, replace(edit, digest=_digest(config.data)))
+
+
+def _edit_to(mnemo: Mnemo, part: Part, before: bytes | None, after: bytes) -> EditedConfig:
+    """Back the file up if someone else wrote it last, and say how it is to be given back."""
+    edit = installs.edited(mnemo.db, part.path.resolve())
+    if edit and edit.digest == _digest(before):
+        return replace(edit, digest=_digest(after))
+    backup = None if before is None else backups.save(mnemo.paths, part.path, before)
+    if edit and _without(part, before, before, every_kind=True).data != before:
+        # Only the first copy shows what the user had where our entries now stand.
+        return replace(edit, digest=_CHANGED_SINCE)
+    return EditedConfig(backup, before is None or bool(edit and edit.created), _digest(after))
 
 
 def _with(mnemo: Mnemo, part: Part, data: bytes | None, tools: str | None) -> bytes | None:

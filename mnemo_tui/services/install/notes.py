@@ -8,8 +8,14 @@ from mnemo_tui.agents.config import AgentConfig
 from mnemo_tui.core.setup import Action, Kind, Step
 from mnemo_tui.files.atomic import read_if_present
 
-_ALWAYS = {
+NO_RECORD = (
+    "This store has no record of that install, so its memory blocks and skills stay; "
+    "delete them by hand."
+)
+_WITH_HOOKS = {
     "codex": "it skips new hooks until you approve them, so start `codex` and accept them",
+}
+_ALWAYS = {
     "gemini": "it runs the server in trusted folders only, and asks before each tool",
     "opencode": "it has no command hooks, so it calls resume_context for the brief",
 }
@@ -30,6 +36,13 @@ def left_to_user(agents: list[Agent], steps: list[Step]) -> Iterator[str]:
 
 def _about(agent: Agent, steps: list[Step]) -> Iterator[str]:
     server = next(each for each in steps if each.kind is Kind.SERVER)
+    hooks = next((each for each in steps if each.kind is Kind.HOOKS), None)
+    if hooks and agent.name in _WITH_HOOKS:
+        yield _WITH_HOOKS[agent.name]
+    if hooks and hooks.action is not Action.SKIP and _config(hooks).get(["disableAllHooks"]):
+        yield f"no memory arrives unasked while disableAllHooks is set in {hooks.path}"
+    if agent.hook_events and not hooks:
+        yield "your user-level hooks serve this project too, so it gets none of its own"
     if agent.name in _ALWAYS:
         yield _ALWAYS[agent.name]
     if server.project and agent.name in _IN_A_PROJECT:
@@ -48,5 +61,8 @@ def _about(agent: Agent, steps: list[Step]) -> Iterator[str]:
 
 
 def _takes_spare_name(agent: Agent, server: Step) -> bool:
-    config = AgentConfig(server.path, read_if_present(server.path))
-    return server_entry.name_in(config, agent) == server_entry.SPARE_NAME
+    return server_entry.name_in(_config(server), agent) == server_entry.SPARE_NAME
+
+
+def _config(step: Step) -> AgentConfig:
+    return AgentConfig(step.path, read_if_present(step.path))

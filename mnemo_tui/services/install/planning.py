@@ -22,13 +22,13 @@ def plan(
 ) -> Plan:
     """For the agents named, or else for all that are on this machine."""
     agents, root = _chosen(names), _root(mnemo) if project else None
-    blocks = _block_files(agents, root)
-    steps = [
-        _step(mnemo, part, tools)
-        for agent in agents
-        for part in _parts(mnemo, agent, root, blocks.get(agent.name))
+    parts, recorded = _wanted(mnemo, agents, root), installed_parts(mnemo)
+    steps = [_step(mnemo, each, tools) for each in parts if not _repeats(each, recorded)]
+    usable = [each.part for each in steps if each.action is not Action.SKIP]
+    doubled = [
+        Step(**vars(each), action=Action.REMOVE) for each in recorded if _repeats(each, usable)
     ]
-    return Plan(tuple(steps), tuple(notes.left_to_user(agents, steps)), tools=tools)
+    return Plan((*steps, *doubled), tuple(notes.left_to_user(agents, steps)), tools=tools)
 
 
 def plan_removal(mnemo: Mnemo, names: Sequence[str] = (), project: bool = False) -> Plan:
@@ -36,27 +36,43 @@ def plan_removal(mnemo: Mnemo, names: Sequence[str] = (), project: bool = False)
     agents = {catalog.named(name).name for name in names or catalog.NAMES}
     root = _root(mnemo) if project else None
     recorded = installed_parts(mnemo)
-    going = [each for each in recorded if each.agent in agents and root in (None, each.project)]
+    unrecorded = list(_unrecorded(mnemo, recorded, root))
+    found = [*recorded, *unrecorded]
+    going = [each for each in found if each.agent in agents and root in (None, each.project)]
     staying = {each.path.resolve() for each in recorded if each not in going}
     steps = (
         Step(**vars(each), action=Action.KEEP if each.path.resolve() in staying else Action.REMOVE)
         for each in going
     )
-    return Plan(tuple(steps), removing=True)
+    left = (notes.NO_RECORD,) if set(going) & set(unrecorded) else ()
+    return Plan(tuple(steps), left, removing=True)
 
 
 def skill_folders(mnemo: Mnemo, project: bool) -> list[Path]:
     """Where the agents that are connected, or else present, look for skills."""
     connected = list(dict.fromkeys(each.agent for each in installed_parts(mnemo)))
     root = _root(mnemo) if project else None
-    places = (
-        root / each.project.skills if root else each.user.skills for each in _chosen(connected)
-    )
-    return list(dict.fromkeys(places))
+    return list(dict.fromkeys(_skills(each, root) for each in _chosen(connected)))
 
 
 def installed_parts(mnemo: Mnemo) -> list[Part]:
     return installs.parts(mnemo.db) if _has_store(mnemo) else []
+
+
+def _repeats(part: Part, others: Sequence[Part]) -> bool:
+    """A project's hooks, where the user's are among `others` and the agent would run both."""
+    if not (part.project and part.kind is Kind.HOOKS and catalog.named(part.agent).repeats_hooks):
+        return False
+    return (part.agent, None, Kind.HOOKS) in ((o.agent, o.project, o.kind) for o in others)
+
+
+def _unrecorded(mnemo: Mnemo, recorded: list[Part], root: Path | None) -> Iterator[Part]:
+    """Entries that lead to this store though it has no record: it was wiped, or a project moved."""
+    known = {each.path.resolve() for each in recorded}
+    for agent in catalog.all_agents():
+        for part in _config_parts(agent, root):
+            if part.path.resolve() not in known and _step(mnemo, part, None).action is Action.KEEP:
+                yield part
 
 
 def _needed(mnemo: Mnemo, part: Part, tools: str | None) -> Action:
@@ -106,16 +122,26 @@ def _block_files(agents: list[Agent], root: Path | None) -> dict[str, Path]:
     return chosen
 
 
-def _parts(mnemo: Mnemo, agent: Agent, root: Path | None, block: Path | None) -> Iterator[Part]:
+def _wanted(mnemo: Mnemo, agents: list[Agent], root: Path | None) -> Iterator[Part]:
+    blocks = _block_files(agents, root)
+    for agent in agents:
+        yield from _config_parts(agent, root)
+        for name in skills.available(mnemo):
+            yield Part(agent.name, root, Kind.SKILL, skills.copy_path(name, _skills(agent, root)))
+        if agent.name in blocks:
+            yield Part(agent.name, root, Kind.BLOCK, blocks[agent.name])
+
+
+def _config_parts(agent: Agent, root: Path | None) -> Iterator[Part]:
     places, base = (agent.project, root) if root else (agent.user, Path())
     servers = [base / each for each in places.servers]
     yield Part(agent.name, root, Kind.SERVER, next(filter(Path.exists, servers), servers[0]))
     if places.hooks:
         yield Part(agent.name, root, Kind.HOOKS, base / places.hooks)
-    for name in skills.available(mnemo):
-        yield Part(agent.name, root, Kind.SKILL, skills.copy_path(name, base / places.skills))
-    if block:
-        yield Part(agent.name, root, Kind.BLOCK, block)
+
+
+def _skills(agent: Agent, root: Path | None) -> Path:
+    return root / agent.project.skills if root else agent.user.skills
 
 
 def _step(mnemo: Mnemo, part: Part, tools: str | None) -> Step:
