@@ -25,6 +25,7 @@ from mnemo_tui.services.search.asked import best_matches
 _ABLATIONS = {
     "meaning of the whole text": ("meaning",),
     "meaning word by word": ("closest_word", "word_by_word"),
+    "the topic of the best hits": ("topic",),
     "keywords": ("keywords", "keywords_unread"),
     "translated keywords": ("translation",),
     "names and literals": ("literal", "subject"),

@@ -23,6 +23,7 @@ class Weights:
     meaning: float = 0.46
     closest_word: float = 0.36
     word_by_word: float = 0.14
+    topic: float = 0.35
     keywords: float = 0.14
     keywords_unread: float = 0.54
     """Added to `keywords` as far as the model could not read the query or the memory."""

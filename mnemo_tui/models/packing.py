@@ -35,8 +35,13 @@ def pack_coarsely(rows: Floats) -> bytes:
     return np.packbits(levels.astype(np.uint8) & _BITS).tobytes()
 
 
-def unpack_coarse(packed: bytes, width: int) -> Floats:
-    count = len(packed) * 8 // (len(_BITS) * width) * width
-    bits = np.unpackbits(np.frombuffer(packed, np.uint8), count=len(_BITS) * count)
-    levels = (bits.reshape(len(_BITS), count) * _BITS).sum(axis=0, dtype=np.uint8)
-    return unit(levels.reshape(-1, width) - np.float32(_MIDDLE))
+def unpack_coarse(packed: Sequence[bytes], width: int) -> tuple[Floats, NDArray[np.intp]]:
+    """The unit rows of all, one below the other, and how many each one held."""
+    row_bits = len(_BITS) * width
+    counts = np.array([len(each) * 8 // row_bits for each in packed])
+    planes = [
+        np.unpackbits(np.frombuffer(each, np.uint8), count=count * row_bits).reshape(len(_BITS), -1)
+        for each, count in zip(packed, counts, strict=True)
+    ]
+    levels = (np.hstack(planes) * _BITS).sum(axis=0, dtype=np.uint8)
+    return unit(levels.reshape(-1, width) - np.float32(_MIDDLE)), counts

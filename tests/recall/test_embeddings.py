@@ -113,6 +113,8 @@ def test_the_command_embeds_what_is_missing(with_model, cli, add):
 def test_packing_keeps_directions(width):
     rows = packing.unit(np.random.default_rng(1).normal(size=(3, width)))
     fine = packing.unit(packing.unpack([packing.pack(row) for row in rows], width))
-    coarse = packing.unpack_coarse(packing.pack_coarsely(rows), width)
+    parts = [packing.pack_coarsely(rows[:1]), packing.pack_coarsely(rows[1:])]
+    coarse, counts = packing.unpack_coarse(parts, width)
+    assert counts.tolist() == [1, 2]
     assert (rows * fine).sum(axis=1).min() > 0.999
     assert (rows * coarse).sum(axis=1).min() > 0.97

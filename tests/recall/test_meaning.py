@@ -90,3 +90,24 @@ assert embeddings.status(mnemo).ready
 assert not {"numpy", "onnxruntime", "tokenizers", "huggingface_hub"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_hit_on_a_stray_word_loses_to_those_on_the_topic(mnemo, add):
+    stray = add("My desk is a cheap folding table")
+    for text in (
+        "The orders table is partitioned by month",
+        "Every database table has a created_at column",
+        "Add an index before joining on a new column",
+        "Schema migrations must not lock a large table",
+        "Foreign keys are named after the table they point to",
+        "The audit table is append only",
+        "Drop unused columns one release after the code",
+        "Postgres vacuums the events table every night",
+        "I book a table for lunch on Fridays",
+        "The kitchen table seats six",
+        "Table tennis is on Thursdays",
+    ):
+        add(text)
+    hits = search.search(mnemo, "how do I change a database table", limit=12)
+    topic = {hit.memory.id: hit.signals.get("topic", 0) for hit in hits}
+    assert topic[stray.id] < 0 < topic[hits[1].memory.id]

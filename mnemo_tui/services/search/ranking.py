@@ -10,11 +10,12 @@ from mnemo_tui.core.query import Query
 from mnemo_tui.core.ranking import Hit, Weights
 from mnemo_tui.core.selection import Selection
 from mnemo_tui.models.embedder import Meaning
-from mnemo_tui.models.packing import Floats, unpack_coarse
+from mnemo_tui.models.packing import Floats, unit, unpack
 from mnemo_tui.services import embeddings
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.embeddings import Model
 from mnemo_tui.services.search import catalog as catalogs
+from mnemo_tui.services.search import closeness
 from mnemo_tui.services.search.catalog import NO_SESSION, Catalog, Mask, Rows
 from mnemo_tui.services.search.keywords import Keywords
 from mnemo_tui.store import mentions, selections
@@ -24,7 +25,6 @@ Signals = dict[str, Floats]
 _SEEDS, _POOL, _WIDER = 300, 30, 3
 # Meaning alone admits nothing unless the best cosine is this high, and then those near the best.
 _MIN_BEST_COSINE, _MIN_COSINE, _MIN_SHARE_OF_BEST = 0.19, 0.12, 0.42
-_SOFTNESS = 0.04
 # How much the memories before (negative steps) and after lend to one of the same session.
 _REACH = {-1: 1.0, 1: 0.6, -2: 0.6, 2: 0.4}
 # Things are told soon after they happen, and seldom before.
@@ -69,7 +69,7 @@ class _Ranking:
 
     def hits(self) -> list[Hit]:
         signals, relevant = self._broad_signals()
-        rough = sum(signals.values(), np.zeros(len(self.catalog), np.float32))
+        rough = _total(signals)
         signals["links"] = self._links(rough * relevant)
         relevant |= signals["links"] > 0
         rough += signals["links"]
@@ -78,7 +78,7 @@ class _Ranking:
         rows = np.flatnonzero(relevant & self._marked(np.concatenate([rows, *near])))
         signals = {name: values[rows] for name, values in signals.items()}
         signals["context"] = self._context(rows, signals["meaning"] + signals["keywords"])
-        kept = np.argsort(-sum(signals.values(), np.zeros(len(rows))), kind="stable")[: self.pool]
+        kept = np.argsort(-_total(signals), kind="stable")[: self.pool]
         signals = {name: values[kept] for name, values in signals.items()}
         return self._detailed(rows[kept], signals)
 
@@ -163,17 +163,11 @@ class _Ranking:
         ids = self.catalog.ids[rows].tolist()
         # Read through the selection again: it alone knows what has expired or been erased.
         found = selections.find(self.mnemo.db, replace(self.selection, ids=tuple(ids)))
-        by_words, mood, now = (
-            self._by_words(rows),
-            emotion.detect(self.query.text),
-            self.mnemo.now(),
-        )
+        signals |= self._finer_meaning(rows, signals)
+        mood, now = emotion.detect(self.query.text), self.mnemo.now()
 
         def scored(memory: Memory, place: int) -> Hit:
             shares = {name: float(values[place]) for name, values in signals.items()}
-            if memory.id in by_words:
-                shares["meaning"] *= self.weights.meaning / self.weights.all_meaning
-                shares["word meaning"] = by_words[memory.id]
             shares |= ranking.wording_signals(self.query, memory.text, self.weights)
             relevance = sum(shares.values())
             standing = ranking.standing(memory, mood, now, self.settings, self.weights)
@@ -182,25 +176,28 @@ class _Ranking:
         places = {memory_id: place for place, memory_id in enumerate(ids)}
         return [scored(memory, places[memory.id]) for memory in found]
 
-    def _by_words(self, rows: Rows) -> dict[int, float]:
-        """How near a memory's closest word comes to the query, and to each of its words."""
-        model, meaning, weights = self.catalog.model, self.meaning, self.weights
-        rows = rows[self.readable[rows] > 0]
-        if not (model and meaning and len(rows)):
+    def _finer_meaning(self, rows: Rows, signals: Signals) -> Signals:
+        """Replaces the part of `meaning` that stood in for the word-level signals."""
+        model, query, weights = self.catalog.model, self.meaning, self.weights
+        ids, readable = self.catalog.ids[rows], self.readable[rows]
+        if not (model and query and readable.any()):
             return {}
-        stored = embeddings.stored_vectors(self.mnemo, model, self.catalog.ids[rows].tolist())
-        holders = (self.keywords.holding([tokens.stem(word)]) for word in meaning.words)
-        rarities = np.array([self.keywords.rarity(each) for each in holders])
-        probes = np.vstack([meaning.vector, meaning.word_vectors])
-        mix = np.append(weights.closest_word, weights.word_by_word * rarities / rarities.sum())
-        scores = {}
-        for memory_id, row in zip(stored, self.catalog.rows_of(list(stored)), strict=True):
-            cosines = unpack_coarse(stored[memory_id].word_vectors, len(meaning.vector)) @ probes.T
-            nearest = cosines.max(axis=0)
-            # A plain maximum would favour long memories, for having more words to choose from.
-            nearest[0] = _SOFTNESS * np.log(np.exp(cosines[:, 0] / _SOFTNESS).mean())
-            scores[memory_id] = max(0.0, float(nearest @ mix * self.readable[row]))
-        return scores
+        stored = embeddings.stored_vectors(self.mnemo, model, ids[readable > 0].tolist())
+        read = np.flatnonzero(np.isin(ids, list(stored)))
+        if not len(read):
+            return {}
+        packed, _, packed_words = zip(*(stored[each] for each in ids[read].tolist()), strict=True)
+        holders = (self.keywords.holding([tokens.stem(word)]) for word in query.words)
+        rarities = np.array([self.keywords.rarity(each) for each in holders], np.float32)
+
+        whole, words, topic = signals["meaning"].copy(), *np.zeros((2, len(rows)), np.float32)
+        whole[read] *= weights.meaning / weights.all_meaning
+        words[read] = closeness.by_words(query, rarities, packed_words, weights) * readable[read]
+        finer = {"meaning": whole, "word meaning": words}
+        relevance = _total(signals | finer)[read]
+        agreement = closeness.on_topic(unit(unpack(packed, len(query.vector))), relevance)
+        topic[read] = np.maximum(weights.topic * agreement * readable[read], -relevance / 2)
+        return finer | {"topic": topic}
 
     def _marked(self, rows: Rows) -> Mask:
         mask = np.zeros(len(self.catalog), np.bool_)
@@ -213,6 +210,11 @@ def _meaning_of(query: Query, model: Model | None) -> Meaning | None:
         return None
     words = (*query.words, *query.orders) or tokens.words(query.text)
     return model.embedder.embed(query.text) if any(map(model.embedder.can_read, words)) else None
+
+
+def _total(signals: Signals) -> Floats:
+    total: Floats = np.add.reduce(list(signals.values()))
+    return total
 
 
 def _best(scores: Floats, among: Mask, count: int) -> Rows:

@@ -16,9 +16,9 @@ _MIN_SCORE = 0.21
 _MIN_SCORE_IMPERSONAL = 0.3
 _MIN_SHARE_OF_BEST = 0.6
 _EMBEDDING_SECONDS = 0.15
-# Only what a memory itself says may carry it past the bar: no time, second hop or session.
+# Only what a memory itself says may carry it past the bar: no time, other hit or session.
 _WEIGHTS = Weights(
-    translation=0.1, date=0, tells_when=0, link=0, neighbours=0, session=0, substance=0
+    translation=0.1, date=0, tells_when=0, link=0, topic=0, neighbours=0, session=0, substance=0
 )
 
 
