@@ -39,4 +39,5 @@ def on_topic(vectors: Floats, relevance: Floats) -> Floats:
     np.fill_diagonal(likeness, 0)
     lead = np.exp((relevance - relevance.max()) / _LEADER_SOFTNESS)
     agreement: Floats = likeness @ lead / lead.sum()
-    return agreement - agreement.mean()
+    agreement -= agreement.mean()
+    return agreement
