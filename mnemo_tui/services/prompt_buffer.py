@@ -3,6 +3,7 @@
 import math
 from datetime import timedelta
 from itertools import groupby
+from pathlib import Path
 
 from mnemo_tui.core.actor import Actor
 from mnemo_tui.services.context import Mnemo
@@ -23,13 +24,14 @@ def add(mnemo: Mnemo, prompt: str) -> None:
 
     waiting = rows.of_session(db, session)
     kept = consent.permitted([*(each.text for each in waiting), prompt])
+    folder = _lasting_folder(mnemo)
     with db.write():
         rows.delete(db, (each for each in waiting if each.text not in kept))
         if consent.mutes_session(prompt):
             sessions.set_flag(db, session, "muted", mnemo.now())
         if prompt in kept:
             text = prompt[:_LONGEST_PROMPT]
-            rows.add(db, session, mnemo.actor.name, mnemo.cwd, mnemo.now(), text)
+            rows.add(db, session, mnemo.actor.name, folder, mnemo.now(), text)
     is_old = session in rows.sessions_begun_before(db, mnemo.now() - OLD_AFTER)
     if is_old or len(kept) >= FULL_AT:
         # The agent is waiting, so no language model is asked. The latest can still be taken back.
@@ -42,8 +44,18 @@ def flush(mnemo: Mnemo, session: str, *, llm_seconds: float = math.inf) -> None:
 
 def flush_old(mnemo: Mnemo, *, llm_seconds: float = math.inf) -> None:
     """For sessions that never reported their end."""
-    for session in rows.sessions_begun_before(mnemo.db, mnemo.now() - OLD_AFTER):
+    db, long_ago = mnemo.db, mnemo.now() - OLD_AFTER
+    for session in rows.sessions_begun_before(db, long_ago):
+        _empty(mnemo, session, rows.of_session(db, session)[:-1], llm_seconds)
+    # A session may still be running, so its latest prompt waits until it is old itself.
+    for session in rows.sessions_begun_before(db, long_ago):
         flush(mnemo, session, llm_seconds=llm_seconds)
+
+
+def _lasting_folder(mnemo: Mnemo) -> Path:
+    """A worktree is often removed before the buffer is emptied, and its project with it."""
+    main = mnemo.checkout and mnemo.checkout.main_folder
+    return main if main and (main / ".git").exists() else mnemo.cwd
 
 
 def _empty(

@@ -5,6 +5,7 @@ from mnemo_tui.core.consent import permitted
 from mnemo_tui.core.memory import Category, Status
 from mnemo_tui.core.selection import Selection
 from mnemo_tui.services import browse, capture, memories, prompt_buffer, reminders, settings
+from tests.support import git
 
 TABS = "I prefer tabs over spaces in Makefiles."
 PROMPT = "UserPromptSubmit"
@@ -58,6 +59,19 @@ def on_disk(mnemo):
         ("不对，端口应该是 8411", Kind.CORRECTION, "端口应该是 8411"),
         ("我们决定把队列换成 NATS", Kind.DECISION, None),
         ("记住：发布前先清理缓存", Kind.REQUEST, "发布前先清理缓存"),
+        ("Could you please always use type hints?", Kind.PREFERENCE, "Always use type hints"),
+        ("Can you remember that CI needs Node 22?", Kind.REQUEST, "CI needs Node 22"),
+        ("I prefer pytest, can you convert these?", Kind.PREFERENCE, "I prefer pytest"),
+        ("I told you not to use default exports", Kind.CORRECTION, "Do not use default exports"),
+        ("If you touch the schema, always add a migration", Kind.PREFERENCE, None),
+        ("In this repo we always squash merge", Kind.PREFERENCE, None),
+        ("I prefer to use a virtualenv", Kind.PREFERENCE, None),
+        ("We chose Kafka for this pipeline", Kind.DECISION, None),
+        ('Never use "any" in TypeScript', Kind.PREFERENCE, None),
+        ("My name is Dr. Li Wei", Kind.IDENTITY, None),
+        ("我们决定用 Kafka，帮我写个消费者", Kind.DECISION, "我们决定用 Kafka"),
+        ("提交前一定要跑测试", Kind.PREFERENCE, None),
+        ("这个项目统一用 ruff 格式化", Kind.PREFERENCE, None),
     ],
 )
 def test_statements_are_found(prompt, kind, text):
@@ -86,6 +100,20 @@ def test_statements_are_found(prompt, kind, text):
         "你还记得我喜欢什么编辑器吗",
         "这次我喜欢简单一点的方案",
         "帮我修复登录页面的报错",
+        'Add a test that "I prefer tabs" is parsed',
+        "Write a post about why we chose Rust",
+        "Never seen this error before",
+        "I never understood closures",
+        "Let's go with option 2",
+        "Actually, use a for loop here",
+        "No, put it in the header instead of the footer",
+        "I would prefer a shorter name for this variable",
+        "Call me when it's done",
+        "不对，还是报错",
+        "不，不用了",
+        "帮我决定用哪个库",
+        "我叫你改的是测试文件",
+        "我喜欢这个方案",
     ],
 )
 def test_tasks_questions_and_pasted_text_are_not(prompt):
@@ -182,6 +210,31 @@ def test_a_full_or_old_buffer_is_emptied(mnemo, agent, clock):
     assert len(pending(mnemo)) == 2
 
 
+def test_a_running_sessions_latest_prompt_can_still_be_taken_back(mnemo, agent, clock):
+    session = agent.acting_as(agent.actor, "a")
+    prompt_buffer.add(session, TABS)
+    clock.advance(minutes=29)
+    prompt_buffer.add(session, "I prefer a nap at noon")
+    clock.advance(minutes=2)
+
+    prompt_buffer.flush_old(mnemo)
+    prompt_buffer.add(session, "Don't remember that")
+    prompt_buffer.flush(mnemo, "a")
+
+    assert [each.text for each in pending(mnemo)] == [TABS]
+
+
+def test_a_decision_stays_with_its_project_when_the_worktree_is_gone(mnemo, hook, make_repo):
+    repo = make_repo("api")
+    git(repo, "worktree", "add", "../spike")
+    hook(PROMPT, prompt="We decided to keep SQLite for the cache.", cwd=str(repo.parent / "spike"))
+    git(repo, "worktree", "remove", "../spike")
+
+    hook("SessionEnd")
+
+    assert [each.scope for each in pending(mnemo)] == ["api"]
+
+
 def test_a_secret_never_enters_the_buffer(mnemo, hook, add):
     add("Keeps the store open, and so its write-ahead log")
     key = "AKIA" + "Q7" * 8
@@ -194,7 +247,7 @@ def test_a_secret_never_enters_the_buffer(mnemo, hook, add):
 
 
 def test_a_session_that_is_off_the_record_stays_so(mnemo, hook):
-    for prompt in (TABS, "Don't remember anything from this chat", "I always nap at noon"):
+    for prompt in (TABS, "Don't remember anything from this chat", "I prefer a nap at noon"):
         hook(PROMPT, prompt=prompt)
 
     hook("SessionEnd")

@@ -86,7 +86,7 @@ class Page:
             if entries:
                 lines += [f"## {section.title}", *self._arranged(section, entries)]
         if cut := sum(self._totals.values()) - len(self._settled):
-            lines.append(f"Cut to fit: {counted(cut)} more, which search_memory finds.")
+            lines.append(f"Cut to fit: {counted(cut)}, which search_memory finds.")
         return framing.frame(lines or [_ALL_IN_FILES if self._totals else _EMPTY])
 
     def _take_one(self, section: Section, memories: Iterator[Memory], share: float) -> bool:
