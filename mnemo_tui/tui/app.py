@@ -126,7 +126,7 @@ class MnemoApp(Shell):
 
     def can(self, action: str) -> bool:
         suitable = {
-            "stop": any(each.total for each in self.long_work),
+            "stop": bool(self.shown_work and self.shown_work.total),
             "sync": self._status is not None and self._status.has_remote,
             # Undo covers memories, so there it would take back something unrelated.
             "undo": not isinstance(self.view, Files | Agents | Reminders),

@@ -5,6 +5,7 @@ other threads, and shows any failure as a message.
 """
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -22,6 +23,7 @@ R = TypeVar("R")
 Node = TypeVar("Node", bound=DOMNode)
 
 _READERS = 8
+_SLOW_SECONDS = 0.15
 _HANDOVER_TURNS = 20
 """Turns of the event loop within which a reply leads to the next call."""
 
@@ -99,12 +101,10 @@ class Services:
         """Until a chain of calls, each started by the reply before it, has ended."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                while True:
-                    for _ in range(_HANDOVER_TURNS):
-                        await asyncio.sleep(0)
-                    if not self._running:
-                        return
-                    await asyncio.wait(self._running)
+                quiet_turns = 0
+                while quiet_turns < _HANDOVER_TURNS:
+                    quiet_turns = 0 if self._running else quiet_turns + 1
+                    await (asyncio.wait(self._running) if self._running else asyncio.sleep(0))
 
     def _submit(self, threads: ThreadPoolExecutor, work: Callable[[], R]) -> asyncio.Future[R]:
         future = asyncio.wrap_future(threads.submit(work))
@@ -153,7 +153,12 @@ class LongWork:
     done: int = 0
     total: int = 0
     is_over: bool = False
-    _task: asyncio.Task[object] | None = field(default_factory=asyncio.current_task)
+    task: asyncio.Task[object] | None = field(default_factory=asyncio.current_task)
+    _began: float = field(default_factory=time.monotonic)
+
+    @property
+    def is_slow(self) -> bool:
+        return time.monotonic() - self._began > _SLOW_SECONDS
 
     def report(self, step: str, done: int, total: int) -> None:
         if self.is_over:
@@ -162,5 +167,5 @@ class LongWork:
 
     def stop(self) -> None:
         self.is_over = True
-        if self._task:
-            self._task.cancel()
+        if self.task:
+            self.task.cancel()

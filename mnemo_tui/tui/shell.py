@@ -35,6 +35,7 @@ _POLL_SECONDS = 0.25
 _FAILURE_SECONDS = 8.0
 _LANDING_SECONDS = 0.5
 _CATCH_UP_SECONDS = 1.0
+_TURN_POLL_SECONDS = 0.1
 
 
 @dataclass
@@ -66,6 +67,7 @@ class Shell(App[None], inherit_bindings=False):
         self.services = Services(mnemo, after_write=self.look_for_changes)
         self.store_changed: Signal[None] = Signal(self, "store-changed")
         self._landing_until = 0.0
+        self._last_key_was_text = False
         self._last_failure = ("", 0.0)
         self._commit_mark = browse.commit_mark(mnemo)
 
@@ -75,7 +77,8 @@ class Shell(App[None], inherit_bindings=False):
         self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh(layout=True))
 
     def on_unmount(self) -> None:
-        self.do_stop()
+        for work in self.long_work:
+            work.stop()
         self.services.close()
 
     @coalesced
@@ -118,14 +121,35 @@ class Shell(App[None], inherit_bindings=False):
             work.is_over = True
             self.long_work = tuple(each for each in self.long_work if each is not work)
 
+    @property
+    def shown_work(self) -> LongWork | None:
+        """The latest that has lasted a moment, so that quick work never flashes by."""
+        return next((each for each in reversed(self.long_work) if each.is_slow), None)
+
     def do_stop(self) -> None:
-        for work in self.long_work:
-            work.stop()
-            self.say(f"Stopped: {work.title.lower()}")
+        if work := self.shown_work:
+            self.stop_work(work)
+
+    def stop_work(self, work: LongWork) -> None:
+        work.stop()
+        self.say(f"Stopped: {work.title.lower()}")
 
     async def ask(self, dialog: Screen[R]) -> R:
-        """Open a dialog from a job, and wait for its answer."""
+        """Open a dialog from a view's job, and wait for its answer.
+
+        The job may have been slow, so the dialog waits its turn: it must not cover a form, nor
+        take a letter of what is being typed for its answer.
+        """
+        if self._is_user_occupied:
+            with self.working(f"“{dialog.title}” opens when you are done"):
+                while self._is_user_occupied:
+                    await asyncio.sleep(_TURN_POLL_SECONDS)
         return await self.push_screen_wait(dialog)
+
+    @property
+    def _is_user_occupied(self) -> bool:
+        is_typing = self._last_key_was_text and isinstance(self.focused, Input | TextArea)
+        return is_typing or len(self.screen_stack) > 1
 
     async def on_event(self, event: events.Event) -> None:
         # Textual's bindings run only after a key has bubbled up from the focus. By then the keys
@@ -137,6 +161,7 @@ class Shell(App[None], inherit_bindings=False):
             if offer := next((each for each in offers if event.key in each.keys), None):
                 await self.perform(offer)
                 return
+            self._last_key_was_text = isinstance(self.focused, Input | TextArea)
         elif isinstance(event, events.Paste):
             event.text = printable(event.text.replace("\r\n", "\n").replace("\r", "\n"))
         await super().on_event(event)
@@ -149,6 +174,7 @@ class Shell(App[None], inherit_bindings=False):
 
     async def perform(self, offer: Offer) -> None:
         await _caught_up(self.focused or self.screen)
+        self._last_key_was_text = False
         try:
             if inspect.isawaitable(result := offer.run()):
                 await result

@@ -1,12 +1,15 @@
 """Slow work goes on beside the user and the agents, and gets in the way of neither."""
 
+import asyncio
 import threading
+from concurrent.futures import Future
 
 import pytest
 
 from mnemo_tui.core.memory import Draft, Privacy, Status
 from mnemo_tui.core.selection import Selection
-from mnemo_tui.services import browse, dream, forget, gate, history, memories
+from mnemo_tui.services import browse, dream, forget, gate, history, importing, memories
+from mnemo_tui.tui.jobs import Services
 from tests.tui.driver import running
 
 
@@ -41,3 +44,88 @@ class OneWriteATurn:
     def monotonic(self):
         self.now += 0.6 * gate._TURN_SECONDS
         return self.now
+
+
+@pytest.fixture
+def slow_dream(mnemo, add, clock, monkeypatch):
+    """A dream with one thing to do, whose preview is ready once the event is set."""
+    add("A passing thought", privacy=Privacy.EPHEMERAL, scope="harbor")
+    clock.advance(days=8)
+    ready, run = threading.Event(), dream.run
+
+    def held_back(store, *, progress, **options):
+        while not ready.wait(0.01):
+            progress("dream", 3, 10)
+        return run(store, progress=progress, **options)
+
+    monkeypatch.setattr(dream, "run", held_back)
+    yield ready
+    ready.set()
+
+
+async def start_dream(app, *keys):
+    """Then press keys. The app cannot settle while the dream is held back."""
+    await app.press("3")
+    app.send("Z")
+    await app.until(lambda: "3/10" in app.screen)
+    for key in keys:
+        app.send(key)
+
+
+@pytest.mark.parametrize(("opens", "ends"), [("a", "ctrl+s"), ("/", "enter")])
+async def test_a_slow_preview_waits_for_the_form_or_the_typing(mnemo, slow_dream, opens, ends):
+    async with running(mnemo) as app:
+        await start_dream(app, "1", opens, *"Sa")
+        await app.until(lambda: app.shows(r"Sa\b"))
+        slow_dream.set()
+        await app.until(lambda: "“Dream” opens when" in app.screen)
+        await app.type("y yes")
+        assert "Say yes" in app.screen
+        await app.press(ends)
+        await app.until(lambda: "y apply" in app.screen)
+        assert memories.get(mnemo, 1).status is Status.ACTIVE
+
+
+async def test_a_dream_is_applied_to_the_scope_that_was_previewed(mnemo, slow_dream):
+    async with running(mnemo) as app:
+        await start_dream(app, "s", *"global", "enter")
+        await app.until(lambda: app.app.scope == "global")
+        slow_dream.set()
+        await app.until(lambda: "y apply" in app.screen)
+        await app.press("y")
+    assert browse.count(mnemo, Selection()) == 0
+
+
+async def test_leaving_a_form_stops_its_own_work_and_no_other(mnemo, slow_dream, monkeypatch):
+    def endless(store, path, *, progress, **options):
+        while not slow_dream.wait(0.01):
+            progress("import", 1, 7)
+
+    monkeypatch.setattr(importing, "run", endless)
+    async with running(mnemo) as app:
+        await start_dream(app, "I")
+        await app.until(lambda: "Path" in app.screen)
+        for key in ("x", "enter"):
+            app.send(key)
+        await app.until(lambda: len(app.app.long_work) == 2)
+        app.send("escape")
+        await app.until(lambda: len(app.app.long_work) < 2)
+        assert [each.title for each in app.app.long_work] == ["Planning the dream"]
+
+
+async def test_a_key_typed_ahead_waits_for_a_whole_chain_of_quick_calls(mnemo, monkeypatch):
+    services, replies = Services(mnemo, after_write=lambda: None), []
+    answered = Future()
+    answered.set_result(0)
+    monkeypatch.setattr(services._readers, "submit", lambda work: answered)
+
+    async def chain():
+        for _ in range(10):
+            replies.append(await services.call(browse.commit_mark))
+            for _ in range(10):  # as a reply passes from one job to the next
+                await asyncio.sleep(0)
+
+    task = asyncio.create_task(chain())
+    await services.wait_until_idle(60)
+    assert len(replies) == 10
+    await task

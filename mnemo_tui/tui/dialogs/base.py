@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.screen import ModalScreen
@@ -20,17 +21,22 @@ class Dialog(ModalScreen[R], Part, inherit_bindings=False):
 
     def __init__(self, title: str, hints: Mapping[str, str] | None = None) -> None:
         super().__init__()
-        self._title = title
+        self.title = title
         self._hints = hints
 
     def compose(self) -> ComposeResult:
         with Vertical(id="frame") as frame:
-            frame.border_title = line(self._title)
+            frame.border_title = line(self.title or "")
             yield from self.compose_body()
             yield KeyBar(self._hints)
 
     def compose_body(self) -> ComposeResult:
         raise NotImplementedError
+
+    def on_click(self, event: events.Click) -> None:
+        """A click beside the frame backs out, unless it is half of the one that opened it."""
+        if event.widget is self and event.chain == 1:
+            self.app.post_message(events.Key("escape", None))
 
     def do_next_pane(self) -> None:
         self.focus_next()

@@ -1,5 +1,6 @@
 """Dialogs that are typed into. One stays open until its save succeeds, so no draft is lost."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from textual import on
@@ -53,7 +54,7 @@ class Form(Dialog[bool]):
         self.remarks.can_focus = False
         self._advice: Sequence[Block] = ()
         self._refusal: Sequence[Block] = ()
-        self._is_saving = False
+        self._saving: asyncio.Task[object] | None = None
 
     @property
     def is_changed(self) -> bool:
@@ -78,9 +79,9 @@ class Form(Dialog[bool]):
 
     @job
     async def do_save(self) -> None:
-        if self._is_saving:
+        if self._saving:
             return
-        self._is_saving = True
+        self._saving = asyncio.current_task()
         try:
             if await self.save():
                 self.dismiss(True)
@@ -88,12 +89,14 @@ class Form(Dialog[bool]):
             self._refusal = [problem(f"Not saved: {describe(error)}")]
             self.advise(self._advice)
         finally:
-            self._is_saving = False
+            self._saving = None
 
     @job
     async def do_leave(self) -> None:
-        if self._is_saving:
-            self.app.do_stop()
+        if self._saving:
+            for work in self.app.long_work:
+                if work.task is self._saving:
+                    self.app.stop_work(work)
             return
         question = Confirm(
             "Discard your draft?",
@@ -101,7 +104,7 @@ class Form(Dialog[bool]):
             "discard",
             "keep editing",
         )
-        if not self.is_changed or await self.app.ask(question):
+        if not self.is_changed or await self.app.push_screen_wait(question):
             self.dismiss(False)
 
 

@@ -140,7 +140,7 @@ class MemoryForm(Form):
                 "save as new",
                 "keep editing",
             )
-            return await self.app.ask(question) and await self._add(draft)
+            return await self.app.push_screen_wait(question) and await self._add(draft)
         self.app.say(
             f"Saved #{self.saved.id}", undoable=self.saved.revision != self._opened.revision
         )
@@ -160,7 +160,7 @@ class MemoryForm(Form):
         theirs = await self.services.call(memories.get, opened.id)
         writer = (await self.services.call(history.of_memory, opened.id))[-1].author
         mine = replace(opened.state, **_edits(draft))
-        keep = await self.app.ask(
+        keep = await self.app.push_screen_wait(
             Versions(
                 f"#{opened.id} was changed by {labels.author(writer)} while you were editing",
                 Version("Yours", mine.text, changed_fields(opened, mine)),

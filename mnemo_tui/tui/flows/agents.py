@@ -22,7 +22,7 @@ async def disconnect(app: Shell, name: str) -> None:
 
 async def _carry_out(app: Shell, plan: Plan, verb: str) -> None:
     if not plan.changes:
-        app.push_screen(
+        await app.ask(
             Notice("Nothing to change", [*_problems(plan)] or [muted("All is in place.")])
         )
         return
@@ -33,7 +33,7 @@ async def _carry_out(app: Shell, plan: Plan, verb: str) -> None:
             done = await app.services.write(install.apply, plan)
         app.say(f"Made {counted(len(done.changes), 'change')} for {agents}")
         if done.problems:
-            app.push_screen(Notice("Not everything could be done", _problems(done)))
+            await app.ask(Notice("Not everything could be done", _problems(done)))
 
 
 def _changes(plan: Plan) -> Iterator[Block]:

@@ -73,13 +73,14 @@ async def forget_for_good(app: Shell, ids: Sequence[int]) -> bool:
         forgotten = await app.services.write(forget.forget, ids, confirm=True)
     app.say(f"Forgot {counted(len(forgotten.ids))}")
     if forgotten.notes:
-        app.push_screen(Notice("Where a copy may remain", map(bullet, forgotten.notes)))
+        await app.ask(Notice("Where a copy may remain", map(bullet, forgotten.notes)))
     return True
 
 
 async def undo(app: Shell, change_id: int | None = None) -> None:
     """By default the user's own last step, whatever agents have done since."""
-    undone = await app.services.write(history.undo, change_id, author=str(USER))
+    with app.working("Undoing"):
+        undone = await app.services.write(history.undo, change_id, author=str(USER))
     ids, action = undone.memory_ids, undone.change.action
     kept = len(undone.change.memory_ids) - len(ids)
     subject = f"#{ids[0]}" if len(ids) == 1 else counted(len(ids))

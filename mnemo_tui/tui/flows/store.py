@@ -47,7 +47,7 @@ async def _rehearse(app: Shell, path: Path) -> importing.ImportReport:
 
 async def _offer(app: Shell, path: Path, rehearsed: importing.ImportReport) -> None:
     if not (rehearsed.imported or rehearsed.updated or rehearsed.others):
-        app.push_screen(Notice(f"Nothing new in {short_path(path)}", list(_described(rehearsed))))
+        await app.ask(Notice(f"Nothing new in {short_path(path)}", list(_described(rehearsed))))
     elif await app.ask(
         Confirm(f"Import {short_path(path)}?", list(_described(rehearsed)), "import")
     ):
@@ -88,7 +88,7 @@ async def sync_remote(app: Shell) -> None:
         report = await app.services.call(remote.sync, progress=work.report)
     app.say(f"Remote: {report.summary}")
     if report.problems:
-        app.push_screen(Notice("Skipped in the remote", map(bullet, report.problems)))
+        await app.ask(Notice("Skipped in the remote", map(bullet, report.problems)))
 
 
 async def open_graph(app: Shell) -> None:

@@ -86,9 +86,8 @@ class StatusBar(Bar):
         return spread(left, right if fits or not left else Content(), self.size.width)
 
     def _progress(self) -> Content | None:
-        if not self.app.long_work:
+        if (work := self.app.shown_work) is None:
             return None
-        work = self.app.long_work[-1]
         title = line(f"{work.title}… ", "$accent")
         if not work.total:
             return title

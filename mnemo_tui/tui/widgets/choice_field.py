@@ -48,7 +48,7 @@ class ChoiceField(Widget, Part, Generic[T], can_focus=True):
 
     @job
     async def do_open(self) -> None:
-        if option := await self.app.ask(Picker(self._title, self.options, self.value)):
+        if option := await self.app.push_screen_wait(Picker(self._title, self.options, self.value)):
             self.choose(option)
 
     def on_click(self) -> None:

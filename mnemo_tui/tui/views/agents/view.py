@@ -126,7 +126,7 @@ class Agents(View):
             copies = await self.services.write(skills.save_text, item.name, text, opened)
             self.app.say(f"Saved {item.name}, and carried it to {counted(len(copies), 'file')}")
 
-        self.app.push_screen(TextForm(f"Edit {item.name}", opened, save))
+        await self.app.ask(TextForm(f"Edit {item.name}", opened, save))
 
     @job
     async def do_reset_text(self) -> None:

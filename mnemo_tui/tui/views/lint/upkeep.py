@@ -13,15 +13,14 @@ _MOST_LISTED = 100
 
 
 async def run_dream(app: Shell) -> None:
+    scope = app.scope  # what is applied must be what was previewed
     with app.working("Planning the dream") as work:
-        plan = await app.services.call(
-            dream.run, scope=app.scope, dry_run=True, progress=work.report
-        )
+        plan = await app.services.call(dream.run, scope=scope, dry_run=True, progress=work.report)
     if not plan.steps:
         app.say(f"Nothing to tidy in {counted(plan.scanned)}")
     elif await app.ask(Confirm("Dream", list(_steps(plan)), "apply")):
         with app.working("Dreaming") as work:
-            done = await app.services.call(dream.run, scope=app.scope, progress=work.report)
+            done = await app.services.call(dream.run, scope=scope, progress=work.report)
         app.say(f"Dream made {counted(len(done.steps), 'change')}", undoable=bool(done.steps))
 
 

@@ -167,7 +167,7 @@ class Lint(ScanningView):
                 BLANK,
                 muted("The text that settles it:"),
             ]
-            self.app.push_screen(
+            await self.app.ask(
                 TextForm(
                     "Merge",
                     found[-1].text,
@@ -188,7 +188,7 @@ class Lint(ScanningView):
     @job
     async def do_edit(self) -> None:
         if memory := await self._one_memory("Edit"):
-            self.app.push_screen(MemoryForm(memory))
+            await self.app.ask(MemoryForm(memory))
 
     @job
     async def do_forget(self) -> None:
