@@ -139,7 +139,7 @@ def _codex(home: Path) -> Agent:
 def _gemini(home: Path) -> Agent:
     folder = (_moved("GEMINI_CLI_HOME") or home) / ".gemini"
     settings, project_settings = folder / "settings.json", Path(".gemini/settings.json")
-    names = _gemini_file_names(settings) or ("GEMINI.md",)
+    names = tuple(dict.fromkeys((*_gemini_file_names(settings), "GEMINI.md")))
     return Agent(
         name="gemini",
         title="Gemini CLI",
@@ -155,7 +155,7 @@ def _gemini(home: Path) -> Agent:
 
 
 def _gemini_file_names(settings: Path) -> tuple[str, ...]:
-    """What `context.fileName` puts in the place of GEMINI.md."""
+    """What `context.fileName` has it load beside GEMINI.md."""
     try:
         text = settings.read_text(encoding="utf-8-sig")
         if '"fileName"' not in text:

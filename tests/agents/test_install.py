@@ -376,6 +376,14 @@ def test_moved_folders_and_renamed_instruction_files_are_followed(mnemo, home, m
     assert {"work/.claude.json", "cx/config.toml", ".gemini/AGENTS.md"} <= snapshot(home).keys()
 
 
+def test_a_further_file_name_for_gemini_brings_no_second_block(mnemo, home):
+    set_up(mnemo, "gemini")
+    settings = read(home / ".gemini/settings.json") | {"context": {"fileName": "AGENTS.md"}}
+    write(home, {".gemini/settings.json": json.dumps(settings)})
+
+    assert not set_up(mnemo, "gemini").changes
+
+
 def test_backups_are_private_files_and_forgetting_reaches_them(mnemo, home, add):
     write(
         home, {".claude.json": '{"key": "hunter-2"}', ".claude/CLAUDE.md": "- Deploy on Tuesdays"}
