@@ -68,6 +68,10 @@ CONTRADICTIONS = pairs("""
     Indent with tabs | Use spaces, not tabs, for indentation
     I use tabs in Go | I use spaces in Go
     queue: Redis | queue: NATS
+    Use tabs | Always use spaces
+    Use pnpm, never npm | Use yarn for JS packages
+    统一用 pnpm | 用 yarn 装依赖
+    Images are served from S3 | Images moved off S3 and come from Cloudflare R2
     Enable strict mode | Disable strict mode
     The project uses pnpm | The project uses yarn
     Ana owns the billing service | Bo owns the billing service
@@ -90,6 +94,9 @@ DUPLICATES = pairs("""
 """)
 
 COMPATIBLE = pairs("""
+    Use pnpm | Never use yarn
+    Use JSON for logs | Use YAML for config
+    We dropped support for Python 3.9 | Python 3.12 is used in CI
     The API server listens on port 8080 | The metrics server listens on port 9090
     Tracing is enabled in production | Tracing is disabled in staging
     Don't use print for logging | Use structlog for logging

@@ -242,3 +242,8 @@ def test_the_command(mnemo, cli, clock):
     (finding,) = cli.json("lint", "--fix")["findings"]
     assert (finding["check"], finding["memory_ids"]) == ("contradiction", [1, 2])
     assert cli.json("lint", "--apply", finding["key"], "supersede")["health_score"] == 100
+
+
+def test_rival_choices_are_found_though_they_share_no_word(mnemo, add):
+    ids = [add(text).id for text in ("Use pnpm, never npm", "Use yarn for JS packages")]
+    assert found(mnemo) == [(Check.CONTRADICTION, tuple(ids))]

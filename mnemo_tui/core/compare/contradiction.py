@@ -1,7 +1,7 @@
 """The ways in which two statements about one subject cannot both hold."""
 
 from mnemo_tui.core.compare.contrast import Contrast, Run, Swap, are_rivals
-from mnemo_tui.core.compare.statement import Term, weight
+from mnemo_tui.core.compare.statement import Statement, Term, weight
 from mnemo_tui.core.compare.vocabulary import RIVALS, Kind, key_of
 
 _OWNING = ("own", "lead")
@@ -21,6 +21,15 @@ def contradicts(pair: Contrast) -> bool:
     if max(pair.remainders) > 3 + weight(pair.shared) or _differs_in_subject(pair):
         return False
     return _denies(pair) or _gives_another_value(pair) or _reports_new_value(pair)
+
+
+def choose_differently(a: Statement, b: Statement) -> bool:
+    """A bare "use pnpm" holds everywhere, so it is at odds with any "use yarn for ..."."""
+    first, second = a.choice, b.choice
+    if not first or not second or first.question != second.question:
+        return False
+    is_bare = any(all(term.question == first.question for term in each.terms) for each in (a, b))
+    return is_bare and first.key not in b.keys - b.denied and second.key not in a.keys - a.denied
 
 
 def _differs_in_subject(pair: Contrast) -> bool:
@@ -101,9 +110,10 @@ def _reports_new_value(pair: Contrast) -> bool:
     earlier = pair.a if is_second else pair.b
     old, new = pair.own if is_second else reversed(pair.own)
     covered = weight(pair.shared) / weight(earlier.keys)
-    if are_rivals(old, new):
-        return covered >= 0.25
     later = pair.b if is_second else pair.a
+    if are_rivals(old, new):
+        # "We dropped Python 3.9" gives no new value, and leaves "we use Python 3.12" standing.
+        return covered >= 0.25 and later.keys != later.denied
     values = [term for term in new if _is_value(term) or term == later.terms[0]]
     if not old:  # "replaced A with B" holds all that was said of A
         return any(term.kind is Kind.NAME and term.key not in later.denied for term in values)

@@ -55,7 +55,7 @@ ROLES = {
         raised lowered increased decreased reduced extended shortened renamed replaced rescheduled
         postponed pushed_back passed_from passed_to handed took_over taken_over became correction
         actually instead from_now_on going_forward relocated rewritten rewrote slipped promoted
-        ported converted transferred reassigned superseded delayed joined
+        ported converted transferred reassigned superseded delayed joined swapped
         现在 目前 如今 已经 已 改 改用 改为 改成 改到 改由 换 换成 换到 换用 迁到 迁移到 搬到 搬去
         搬家 升级 升到 降到 调到 调整 提高 放宽 收紧 推迟 提前到 延期 其实 更正 纠正 接手 以后
         挪到 移到 转到 切到 切换 变成 变为 增加到 减少到 缩短 延长 交给
@@ -170,6 +170,7 @@ SYNONYMS = """
     local locally 本地
     frontend front_end 前端
     backend back_end 后端
+    ci continuous_integration 持续集成
     e2e end_to_end 端到端
     unit 单元 单测
     integration 集成
@@ -278,6 +279,8 @@ NUMBER_WORDS = """
     zero=0 one=1 two=2 twice=2 three=3 four=4 five=5 six=6 seven=7 eight=8 nine=9 ten=10 eleven=11
     twelve=12 fifteen=15 twenty=20 thirty=30 forty=40 fifty=50 sixty=60 ninety=90
 """
+
+USING = "use uses using 用 使用 采用 选用"
 
 AUXILIARIES = "is are am was were do does did must should shall will would can could may has have"
 

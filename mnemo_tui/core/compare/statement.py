@@ -11,6 +11,7 @@ from mnemo_tui.core.compare.vocabulary import PAUSE, RIVALS, ROLES, Kind, key_of
 
 _AUXILIARIES = frozenset({*lexicon.AUXILIARIES.split(), "prefer", "prefers", "rather"})
 _LABELS = frozenset(lexicon.LABELS.split())
+_USING = frozenset(lexicon.USING.split())
 _FIRST_CJK = "\u3000"
 
 
@@ -33,6 +34,17 @@ class Statement:
     denied: frozenset[str]
     """The keys that occur only in clauses that deny something."""
     reports_change: bool
+
+    @property
+    def choice(self) -> Term | None:
+        """What it opens by choosing among known rivals, as "use pnpm for packages" does."""
+        first = next((term for term in self.terms if term.key not in self.denied), None)
+        return first if first and first.link in _USING and first.key in RIVALS else None
+
+    @property
+    def topics(self) -> frozenset[str]:
+        """Two statements that have none in common have no bearing on each other."""
+        return self.keys | {f"choice {choice.question}"} if (choice := self.choice) else self.keys
 
 
 @dataclass
@@ -98,6 +110,8 @@ def _role(word: str, previous: str, clause: _Clause) -> Role | None:
             return Role.CONTRAST
         case "left" if len(clause.terms) == 1 and previous not in ROLES:
             return Role.RETIREMENT  # "Ana left Acme", unlike "the menu is on the left"
+        case "and" if clause.denies and clause.reports_change and len(clause.terms) > 1:
+            return Role.BREAK  # "images moved off S3 and come from R2"
         case "free" if clause.terms and previous not in ROLES:
             return Role.DENIAL  # "lock-free", unlike "the plan is free"
         case "until" | "unless" if clause.denies:

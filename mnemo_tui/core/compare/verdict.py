@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from mnemo_tui.core.compare.contradiction import contradicts
+from mnemo_tui.core.compare.contradiction import choose_differently, contradicts
 from mnemo_tui.core.compare.contrast import Contrast, are_rivals
 from mnemo_tui.core.compare.statement import Statement, read, weight
 from mnemo_tui.core.compare.vocabulary import Kind
@@ -34,6 +34,8 @@ def differs_materially(first: str, second: str) -> bool:
 
 
 def judge(a: Statement, b: Statement) -> Verdict:
+    if choose_differently(a, b):
+        return Verdict.CONTRADICTION
     # Texts that both have much of their own share a word or a number by chance.
     if a.keys.isdisjoint(b.keys) or (_has_much_more(a, b) and _has_much_more(b, a)):
         return Verdict.UNRELATED

@@ -113,10 +113,10 @@ def _candidates(
     """The numbers of the statements worth comparing, the lower first."""
     keys: defaultdict[_Place, dict[int, frozenset[str]]] = defaultdict(dict)
     for number, place in enumerate(places):
-        keys[place][number] = statements[number].keys
+        keys[place][number] = statements[number].topics
     indexes = {place: Neighbours(held) for place, held in keys.items()}
     for number, place in enumerate(places):
-        own = statements[number].keys
+        own = keys[place][number]
         near = {other for other in indexes[place].of(number, own) if other < number}
         for wider in place.wider() & indexes.keys():
             near |= indexes[wider].of(number, own)
@@ -150,7 +150,7 @@ def _contradiction(older: Source, newer: Source) -> Finding:
 
 def _duplicate(older: Source, newer: Source) -> Finding:
     if isinstance(older, Passage) or isinstance(newer, Passage):
-        detail = f"{quoted(older)} may repeat {quoted(newer)}"
+        detail = f"{quoted(older)} may repeat {quoted(newer)}; if so, the line can leave the file"
         return finding(Check.DUPLICATE, (older, newer), detail, Fix.ARCHIVE)
     kept = merging.survivor([older, newer])
     copy = newer if kept is older else older
