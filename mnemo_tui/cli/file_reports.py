@@ -39,9 +39,9 @@ def _facts(report: FileReport) -> Iterator[str]:
     elif report.state not in (FileState.HELD, FileState.WAITING, FileState.UNLINKED):
         yield counted(report.shown)
     if report.imported:
-        yield f"{report.imported} in"
+        yield f"{report.imported} imported"
     if report.exported:
-        yield f"{report.exported} out"
+        yield f"{report.exported} written"
 
 
 def _sides(conflict: Conflict) -> Iterator[str]:

@@ -100,3 +100,7 @@ def test_version_and_completion(cli):
         "COMP_CWORD": "3",
     }
     assert cli(env=asking).stdout.strip() == "plain,workflow"
+
+
+def test_a_mistyped_command_names_the_one_meant(cli):
+    assert "'search'" in cli("serach", "cache", code=2).stderr
