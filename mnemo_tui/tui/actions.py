@@ -15,6 +15,8 @@ class Action:
     summary: str
     hint: str = ""
     """Its word in the footer. Without one it appears only in the palette and the help."""
+    is_minor: bool = False
+    """In the footer only where the others leave room."""
 
 
 MOVING = "Moving"
@@ -38,11 +40,11 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("clear", "escape", "Clear marks and filters", "clear"),
         Action("ranked", "ctrl+r", "Ranked search, as agents get it", "ranked"),
         Action("unranked", "ctrl+r", "Back to the prefix filter", "prefix"),
-        Action("status", "f", "Filter by status"),
-        Action("tag", "#", "Filter by tag"),
+        Action("status", "f", "Filter by status", "status", is_minor=True),
+        Action("tag", "#", "Filter by tag", "tag", is_minor=True),
         Action("author", "@", "Filter by author"),
-        Action("sort", "o", "Sort"),
-        Action("timeline", "t", "Timeline or categories"),
+        Action("sort", "o", "Sort", "sort", is_minor=True),
+        Action("timeline", "t", "Timeline or categories", "timeline", is_minor=True),
         Action("related", "r", "Go to a related memory"),
     ),
     "Lint": (
@@ -93,14 +95,14 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("pin", "p", "Pin or unpin", "pin"),
         Action("mark", "space", "Mark, to act on several", "mark"),
         Action("mark_all", "ctrl+a", "Mark the whole list"),
-        Action("category", "c", "Change the category"),
-        Action("move", "m", "Move to another scope"),
+        Action("category", "c", "Change the category", "category", is_minor=True),
+        Action("move", "m", "Move to another scope", "move", is_minor=True),
         Action("privacy", "v", "Change the privacy"),
         Action("helpful", "+,=", "Rate as helpful"),
         Action("unhelpful", "-", "Rate as unhelpful"),
         Action("revisions", "H", "Revisions, as diffs", "revisions"),
-        Action("copy", "y", "Copy the text"),
-        Action("forget", "D", "Forget for good"),
+        Action("copy", "y", "Copy the text", "copy", is_minor=True),
+        Action("forget", "D", "Forget for good", "forget", is_minor=True),
     ),
     "Health": (
         Action("fix_safe", "F", "Apply every safe fix", "fix safe"),
@@ -119,7 +121,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("theme", "ctrl+t", "Change the theme"),
         Action("remap", "", "Change a key"),
         Action("stop", "ctrl+x", "Stop the work in progress", "stop"),
-        Action("palette", "ctrl+p,:", "Command palette"),
+        Action("palette", "ctrl+p,:", "Command palette", "commands", is_minor=True),
         Action("help", "?,f1", "Keys"),
         Action("suspend", "ctrl+z", "Suspend to the shell"),
         Action("quit", "q,ctrl+q,ctrl+c", "Quit"),

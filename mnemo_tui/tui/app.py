@@ -26,6 +26,10 @@ from mnemo_tui.tui.views.reminders import Reminders
 from mnemo_tui.tui.widgets.bars import KeyBar, StatusBar, TabBar
 from mnemo_tui.tui.widgets.memory_list import MemoryList
 
+# A linked file is held, and a memory grows older, without any write to tell of it.
+_STATUS_SECONDS = 5.0
+_AGES_SECONDS = 60.0
+
 VIEWS: dict[str, type[View]] = {
     "browse": Browse,
     "inbox": Inbox,
@@ -72,6 +76,8 @@ class MnemoApp(Shell):
     async def _open(self) -> None:
         self.store_changed.subscribe(self, lambda _: self._reload(), immediate=True)
         await self.show_view("browse")
+        self.set_interval(_STATUS_SECONDS, self._read_status)
+        self.set_interval(_AGES_SECONDS, lambda: self.view.show_ages())
         if self._wanted_theme != self.theme:
             self.warn(f"config.toml: there is no theme {self._wanted_theme!r}")
         for name in self.keymap.unknown_names:

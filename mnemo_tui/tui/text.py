@@ -70,13 +70,20 @@ def _breaks(text: str, width: int) -> Iterator[int]:
     used = 0
     for found in _UNBREAKABLE.finditer(text):
         start, chunk = found.start(), found[0].rstrip()
-        for piece in chop_cells(chunk, width) or [""]:
+        for piece in _pieces(chunk, width):
             if used and used + cell_len(piece) > width:
                 yield start
                 used = 0
             used += cell_len(piece)
             start += len(piece)
         used += len(found[0]) - len(chunk)
+
+
+def _pieces(word: str, width: int) -> list[str]:
+    """A word that no line can hold breaks after a slash if it can, and otherwise anywhere."""
+    if cell_len(word) <= width:
+        return [word]
+    return [piece for part in re.split("(?<=/)", word) for piece in chop_cells(part, width)]
 
 
 def highlight(content: Content, typed: str) -> Content:

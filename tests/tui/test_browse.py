@@ -2,7 +2,7 @@ import threading
 
 from mnemo_tui.core.memory import Category, Draft, Status
 from mnemo_tui.core.selection import Selection
-from mnemo_tui.services import browse, memories
+from mnemo_tui.services import browse, lint, memories
 from mnemo_tui.services.gate import Change
 from tests.tui.driver import running
 
@@ -165,3 +165,53 @@ async def test_mouse_selects_rows_and_switches_tabs(mnemo, add):
         assert app.current.id == first.id
         await app.click("History")
         assert "Activity" in app.screen
+
+
+async def test_escape_from_the_detail_keeps_the_filter_and_the_marks(mnemo, add):
+    add("Use pnpm")
+    add("Likes tea")
+    async with running(mnemo, (160, 30)) as app:
+        await app.type("/pnpm", "enter")
+        await app.press("space", "enter", "escape")
+        assert app.listed == ["Use pnpm"]
+        assert "1 marked" in app.screen
+        assert app.app.focused is app.app.view.list
+
+
+async def test_the_title_names_only_the_filters_in_force(mnemo, add):
+    add("Use pnpm")
+    async with running(mnemo) as app:
+        await app.press("5", "enter")
+        assert "All · total" in app.screen
+        await app.press("escape")
+        assert "total" not in app.screen
+        await app.press("5", "j", "j", "j", "j", "enter")
+        await app.choose("f", "active")
+        assert app.listed == ["Use pnpm"]
+        assert "archived" not in app.screen
+
+
+async def test_a_row_shows_the_age_that_the_list_is_sorted_by(mnemo, add, clock):
+    add("Use npm")
+    clock.advance(days=9)
+    memories.edit(mnemo, 1, text="Use pnpm")
+    async with running(mnemo) as app:
+        assert app.shows("● Use pnpm .* 9d")
+        await app.choose("o", "reworded")
+        assert app.shows("● Use pnpm .* now")
+
+
+async def test_the_detail_names_the_memory_that_took_its_place(mnemo, add):
+    add("Use pnpm", pinned=True)
+    add("Never use npm")
+    lint.merge(mnemo, [1, 2])
+    async with running(mnemo, (160, 30)) as app:
+        await app.choose("f", "consol")
+        assert app.shows("Replaced by .*\n.*#1 Use pnpm")
+
+
+async def test_a_zoomed_sidebar_fills_the_screen(mnemo, add):
+    add("Use pnpm")
+    async with running(mnemo) as app:
+        await app.press("h", "z")
+        assert app.app.focused.outer_size.width == app.app.size.width

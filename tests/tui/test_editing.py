@@ -166,3 +166,46 @@ async def test_history_shows_diffs_restores_revisions_and_undoes_any_change(mnem
         assert texts(mnemo) == ["queue: NATS"]
         await app.press("enter")
         assert app.listed == ["queue: NATS"]
+
+
+async def test_a_marked_memory_that_leaves_the_list_loses_its_mark(mnemo, agent, add):
+    for text in ("one", "two", "three"):
+        add(text)
+    async with running(mnemo) as app:
+        await app.press("ctrl+a")
+        forget.forget(agent, [1], confirm=True)
+        memories.archive(agent, [2])
+        await app.notice_changes()
+        assert "1 marked" in app.screen
+        await app.press("p")
+    assert [each.pinned for each in browse.load(mnemo, [2, 3])] == [False, True]
+
+
+async def test_an_action_that_changes_nothing_offers_no_undo(mnemo, add):
+    add("one")
+    add("two")
+    async with running(mnemo) as app:
+        await app.press("ctrl+a", "R")
+        assert "Restored 2 memories" in app.screen
+        assert "undoes it" not in app.screen
+
+
+async def test_a_clash_on_another_field_can_be_edited_and_saved(mnemo, agent, add):
+    add("Queue: Redis")
+    async with running(mnemo) as app:
+        await app.type("e", "tab", "tab", "tab", "tab", *"mine")
+        memories.edit(agent, 1, tags=("theirs",), importance=0.9)
+        await app.press("ctrl+s")
+        assert "keep both" not in app.screen
+        await app.press("e", "ctrl+s")
+    saved = memories.get(mnemo, 1)
+    assert (saved.text, saved.tags, saved.importance) == ("Queue: Redis", ("mine",), 0.9)
+
+
+async def test_two_wordings_can_be_edited_into_one(mnemo, agent, add):
+    add("Queue: Redis")
+    async with running(mnemo) as app:
+        await app.type("e 7")
+        memories.edit(agent, 1, text="Queue: NATS")
+        await app.press("ctrl+s", "e", "ctrl+s")
+    assert texts(mnemo) == ["Queue: Redis 7\nQueue: NATS"]

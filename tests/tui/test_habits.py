@@ -138,3 +138,19 @@ async def test_the_graph_opens_in_a_browser(mnemo, add, monkeypatch):
 
 def test_without_a_terminal_the_command_says_so(cli):
     assert "needs a terminal" in cli(code=1).stderr
+
+
+def test_a_path_that_is_too_long_for_its_line_breaks_at_a_slash():
+    lines = wrap(literal("~/.claude/skills/memory-partner/SKILL.md"), 35)
+    assert [each.plain for each in lines] == ["~/.claude/skills/memory-partner/", "SKILL.md"]
+
+
+async def test_a_click_beside_a_dialog_backs_out_but_loses_no_draft(mnemo, add):
+    add("A note")
+    async with running(mnemo) as app:
+        await app.press("o")
+        await app.click("Categories")
+        assert "type to narrow" not in app.screen
+        await app.type("aA draft")
+        await app.click("mnemo")
+        assert "Discard your draft?" in app.screen

@@ -203,3 +203,49 @@ async def test_fetching_a_model_that_is_here_embeds_the_memories(with_model, mne
         await app.choose("ctrl+p", "download")
         assert "The model is ready" in app.screen
     assert embeddings.status(mnemo).missing == 0
+
+
+async def test_a_kind_of_finding_on_the_dashboard_leads_to_its_memories(mnemo, clock):
+    demo.fill(mnemo, clock)
+    async with running(mnemo, (120, 40)) as app:
+        await app.press("5")
+        await app.click("contradiction")
+        await app.press("enter")
+        assert [text[:27] for text in app.listed] == [
+            "The API listens on port 842",
+            "The API listens on port 841",
+        ]
+
+
+async def test_the_keys_of_a_fix_are_in_sight_beside_long_texts(mnemo, add):
+    for _ in range(2):
+        add("Deploy with a canary and watch the error rate. " * 8)
+    async with running(mnemo, (80, 24)) as app:
+        await app.press("3")
+        assert "keep left" in app.screen
+
+
+async def test_what_changes_without_a_write_is_noticed(mnemo, add, home, clock, monkeypatch):
+    monkeypatch.setattr("mnemo_tui.tui.app._STATUS_SECONDS", 0.5)
+    monkeypatch.setattr("mnemo_tui.tui.app._AGES_SECONDS", 0.5)
+    add("Use pnpm")
+    file = home / "CLAUDE.md"
+    sync.link(mnemo, file)
+    async with running(mnemo) as app:
+        file.write_text("")
+        clock.advance(hours=3)
+        await app.until(lambda: "Files 1" in app.screen and app.shows("● Use pnpm .* 3h"))
+        assert "1 of 1" in app.screen
+
+
+async def test_import_offers_what_was_found_to_a_store_that_is_not_empty(mnemo, add, home):
+    add("Use pnpm")
+    (home / ".claude").mkdir()
+    (home / ".claude" / "CLAUDE.md").write_text("- Answer in plain English\n")
+    async with running(mnemo) as app:
+        await app.press("I", "enter", "y")
+        await app.notice_changes()
+        assert "Answer in plain English" in app.listed
+        await app.choose("I", "another")
+        await app.type("~no-such-user/notes.md", "enter")
+        assert "notes.md" in app.screen.partition("✗")[2]

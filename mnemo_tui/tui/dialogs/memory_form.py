@@ -160,23 +160,27 @@ class MemoryForm(Form):
         theirs = await self.services.call(memories.get, opened.id)
         writer = (await self.services.call(history.of_memory, opened.id))[-1].author
         mine = replace(opened.state, **_edits(draft))
+        own = differences(opened, mine)
+        has_two_texts = len({opened.text, mine.text, theirs.text}) == 3
         keep = await self.app.push_screen_wait(
             Versions(
                 f"#{opened.id} was changed by {labels.author(writer)} while you were editing",
                 Version("Yours", mine.text, changed_fields(opened, mine)),
                 Version("Theirs", theirs.text, changed_fields(opened, theirs)),
                 base=opened.text,
+                both=has_two_texts,
             )
         )
         if keep is Keep.LEFT:
-            own = differences(opened, mine)
             self.saved = await self.services.write(memories.edit, opened.id, opened=theirs, **own)
             self.app.say(f"Saved #{opened.id}; their version is in its history", undoable=True)
         elif keep is Keep.BOTH:
             await self._add(draft)
         elif keep is Keep.EDIT:
-            self._opened = replace(opened, text=theirs.text)
-            self._text.replace_all(f"{draft.text}\n{theirs.text}")
+            # Their values have now been seen, so the next save may replace them.
+            self._opened = replace(opened, **{name: getattr(theirs, name) for name in own})
+            if has_two_texts:
+                self._text.replace_all(f"{draft.text}\n{theirs.text}")
         return keep not in (None, Keep.EDIT)
 
 

@@ -2,16 +2,19 @@
 
 import webbrowser
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from mnemo_tui.core.display import counted
+from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.limits import check_text
 from mnemo_tui.services import embeddings, graph_page, importing, remote
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.tui.dialogs.base import Confirm, Notice
 from mnemo_tui.tui.dialogs.forms import Prompt
+from mnemo_tui.tui.dialogs.picker import Option, Picker
 from mnemo_tui.tui.shell import Shell
-from mnemo_tui.tui.text import literal, muted, short_path
+from mnemo_tui.tui.text import line, literal, muted, short_path
 from mnemo_tui.tui.widgets.page import Block, Section, bullet, fact
 
 _MOST_REMARKS = 50
@@ -19,10 +22,28 @@ _MOST_REMARKS = 50
 
 def typed_path(app: Shell, typed: str) -> Path:
     check_text(typed, "path")
-    return app.mnemo.cwd / Path(typed).expanduser()
+    try:
+        return app.mnemo.cwd / Path(typed).expanduser()
+    except RuntimeError:
+        raise InvalidError(f"{typed} starts with an unknown user; write the path in full") from None
 
 
 async def import_any(app: Shell) -> None:
+    """Offer what other tools have left on this machine, before asking for a path."""
+    found = [
+        Option(
+            partial(import_path, app, each.path),
+            line(short_path(each.path)),
+            muted(each.description),
+        )
+        for each in await app.services.call(importing.discover)
+    ]
+    other = Option(partial(import_typed, app), line("Another file or folder…"))
+    if chosen := (await app.ask(Picker("Import", [*found, other])) if found else other):
+        await chosen.value()
+
+
+async def import_typed(app: Shell) -> None:
     previewed: list[tuple[Path, importing.ImportReport]] = []
 
     async def preview(typed: str) -> None:

@@ -22,6 +22,9 @@ class View(Container, Part):
         """Called when anyone has written to the store."""
         raise NotImplementedError
 
+    def show_ages(self) -> None:
+        """Called as time passes."""
+
     def leave(self) -> None:
         """Called when another view takes its place."""
 

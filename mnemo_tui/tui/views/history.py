@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -57,6 +58,8 @@ def _feed(mnemo: Mnemo, limit: int, author: str | None) -> list[_Entry]:
 
 
 class History(View):
+    HINTS: ClassVar = {"scope": ""}
+
     def __init__(self) -> None:
         super().__init__()
         self._rows: Rows[_Entry] = Rows(
@@ -135,7 +138,7 @@ class History(View):
 
 
 def _by_day(entries: list[_Entry]) -> Iterator[_Entry | Heading]:
-    for day, group in groupby(entries, lambda entry: entry.change.at.astimezone().date()):
+    for day, group in groupby(entries, lambda entry: labels.local(entry.change.at).date()):
         yield heading(f"{day:%A %d %B %Y}")
         yield from group
 
@@ -144,7 +147,7 @@ def _draw(entry: _Entry, width: int) -> Content:
     change = entry.change
     left = Content(" ").join(
         [
-            muted(f"{change.at.astimezone():%H:%M}"),
+            muted(f"{labels.local(change.at):%H:%M}"),
             fit(labels.author(change.author), 13),
             fit(line(change.action, "$accent"), 9 if width < 90 else 14),
             line(entry.subject, "strike $muted" if change.undone else ""),

@@ -1,7 +1,6 @@
 """A list of memories beside the detail of one, and all that can be done to them."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import partial
 from typing import Unpack
 
@@ -31,6 +30,13 @@ _IN_USE = (Status.ACTIVE, Status.PENDING_REVIEW)
 _Service = Callable[[Mnemo, list[int]], list[Memory]]
 
 
+def _applied(mnemo: Mnemo, service: _Service, ids: list[int]) -> tuple[list[Memory], bool]:
+    """Also says whether anything was written: if not, undo would take back an earlier step."""
+    before = {each.revision for each in browse.load(mnemo, ids)}
+    after = service(mnemo, ids)
+    return after, any(each.revision not in before for each in after)
+
+
 class MemoriesView(View):
     """An action applies to the marked memories, or else to the one under the cursor."""
 
@@ -50,6 +56,10 @@ class MemoriesView(View):
     def show_detail(self) -> None:
         self.detail.present(self.list.current)
 
+    def show_ages(self) -> None:
+        self.list.refresh()
+        self.show_detail()
+
     def can(self, action: str) -> bool:
         memory = self.list.current
         if action not in _NEED_A_MEMORY or (memory and self.list.marked):
@@ -66,12 +76,11 @@ class MemoriesView(View):
 
     async def apply(self, done: str, service: _Service, ids: list[int] | None = None) -> None:
         """`done` is the remark to make, with `{}` for the memories."""
-        before = self.list.current
-        with self.app.working("Saving") if self.list.marked else nullcontext():
-            changed = await self.services.write(service, ids or self.targets)
+        with self.app.working("Saving"):
+            changed, is_step = await self.services.write(_applied, service, ids or self.targets)
         self.list.set_marks(set())
         subject = f"#{changed[0].id}" if len(changed) == 1 else counted(len(changed))
-        self.app.say(done.replace("{}", subject, 1), undoable=changed != [before])
+        self.app.say(done.replace("{}", subject, 1), undoable=is_step)
 
     async def _set(self, action: str, done: str, ids: list[int], **edits: Unpack[Edits]) -> None:
         await self.apply(done, partial(memories.edit_all, action=action, **edits), ids)
@@ -82,7 +91,7 @@ class MemoriesView(View):
             self.screen.maximize(self.detail, container=False)
 
     def do_back(self) -> None:
-        if not self.screen.maximized:
+        if self.list.has_focus and not self.screen.maximized:
             self.list.set_marks(set())
         self.screen.minimize()
         self.take_focus()

@@ -115,7 +115,7 @@ class KeyBar(Bar):
         )
         room = self.size.width - last.cell_length
         shown = Content()
-        for offer in offers:
+        for offer in sorted(offers, key=lambda each: each.action.is_minor):
             if hint := self.hints.get(offer.action.name, offer.action.hint):
                 entry = self._entry(offer, hint) + _GAP
                 if shown.cell_length + entry.cell_length > room:

@@ -8,7 +8,7 @@ from textual.content import Content
 from mnemo_tui.core import decay
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.memory import Memory, Status
-from mnemo_tui.services import lint, related
+from mnemo_tui.services import browse, lint, related
 from mnemo_tui.services.related import Related
 from mnemo_tui.services.search import Hit
 from mnemo_tui.tui import labels
@@ -32,11 +32,12 @@ class Detail(Page):
         self._freshness: float | None = None
         self._findings: Sequence[lint.Finding] = ()
         self._related: Related | None = None
+        self._successor: Memory | None = None
 
     def present(self, memory: Memory | None, typed: str = "", hit: Hit | None = None) -> None:
         is_same = bool(memory and self._memory and memory.id == self._memory.id)
         if not is_same:
-            self._freshness, self._findings, self._related = None, (), None
+            self._freshness, self._findings, self._related, self._successor = None, (), None, None
         if (memory, typed, hit) != (self._memory, self._typed, self._hit):
             self._memory, self._typed, self._hit = memory, typed, hit
             self.set_titles(f"#{memory.id}" if memory else "")
@@ -49,12 +50,14 @@ class Detail(Page):
             return
         settings = (await self.services.call(lambda mnemo: mnemo.config)).recall
         neighbourhood = await self.services.call(related.of_memory, memory)
+        uuid = memory.successor
+        successor = await self.services.call(browse.by_uuid, uuid) if uuid else None
         findings = (
             await self.services.call(lint.of_memory, memory) if memory is self._memory else []
         )
         if memory is self._memory:
             self._freshness = decay.freshness(memory, self.app.mnemo.now(), settings)
-            self._related, self._findings = neighbourhood, findings
+            self._related, self._findings, self._successor = neighbourhood, findings, successor
             self.show(self._blocks_of(memory), keep_place=True)
 
     def _blocks_of(self, memory: Memory) -> Iterator[Block]:
@@ -64,6 +67,8 @@ class Detail(Page):
             yield from _ranking(self._hit)
         yield BLANK
         yield from _facts(memory, self.app.mnemo.now(), self._freshness)
+        if self._successor:
+            yield from (Section("Replaced by"), labels.quoted(self._successor))
         if self._findings:
             yield Section("Lint")
         for each in self._findings:

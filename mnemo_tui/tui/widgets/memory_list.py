@@ -31,8 +31,11 @@ class _Listing:
     def stretch(self, mnemo: Mnemo, start: int, length: int) -> list[Memory]:
         return browse.find(mnemo, self.selection, self.order, length, start)
 
+    def lacks(self, mnemo: Mnemo, ids: set[int]) -> set[int]:
+        return ids.difference(browse.ids(mnemo, replace(self.selection, ids=tuple(ids))))
+
     def place_of(self, mnemo: Mnemo, memory_id: int) -> int | None:
-        if not browse.count(mnemo, replace(self.selection, ids=(memory_id,))):
+        if self.lacks(mnemo, {memory_id}):
             return None
         ids = browse.ids(mnemo, self.selection, self.order)
         return ids.index(memory_id) if memory_id in ids else None
@@ -49,13 +52,13 @@ class MemoryList(Rows[Memory]):
         self._captions = (Content(), "")
         self.is_counted = False
         self._listing: _Listing | None = None
+        self._order = Order.NEWEST
         self._is_outdated = False
         self._wanted_id: int | None = None
 
     def _draw(self, memory: Memory, width: int) -> Content:
-        return labels.memory_row(
-            memory, width, age(memory.updated_at, self.app.mnemo.now()), self.typed
-        )
+        moment = memory.updated_at if self._order is Order.UPDATED else memory.created_at
+        return labels.memory_row(memory, width, age(moment, self.app.mnemo.now()), self.typed)
 
     def caption(self, title: Content, order: str = "") -> None:
         self._captions = (title, order)
@@ -85,12 +88,13 @@ class MemoryList(Rows[Memory]):
 
         Await it from a `latest` job, so that a newer request cancels it.
         """
-        self._listing, self._is_outdated = None, False
+        self._listing, self._is_outdated, self._wanted_id = None, False, None
         listing, length = None, self._window_length
         if isinstance(source, Selection):
             listing = _Listing(source, order)
             source = await self.services.call(listing.stretch, 0, length)
         on_arrival()
+        self._order = order
         self.is_counted = listing is None or len(source) < length
         self.show_window(0, source, len(source), 0)
         self.move_to(0)
@@ -134,6 +138,9 @@ class MemoryList(Rows[Memory]):
         rows = await self.services.call(listing.stretch, start, self._window_length)
         total, shift = self.total, 0
         if is_outdated:
+            # A mark on what is no longer listed would make the next action reach it unseen.
+            if self.marked and (gone := await self.services.call(listing.lacks, self.marked)):
+                self.set_marks(self.marked - gone)
             total = await self.services.call(browse.count, listing.selection)
             shift = await self._shift(listing, start, rows)
         if listing is self._listing:

@@ -24,7 +24,7 @@ from mnemo_tui.tui.widgets.rows import Rows
 
 
 class Agents(View):
-    HINTS: ClassVar = {"submit": "done"}
+    HINTS: ClassVar = {"submit": "done", "scope": ""}
 
     def __init__(self) -> None:
         super().__init__()

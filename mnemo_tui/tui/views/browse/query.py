@@ -43,7 +43,7 @@ class Query:
 
     @property
     def is_filtered(self) -> bool:
-        return bool(self.typed) or self.filters != Selection()
+        return bool(self.typed or self.origin) or self.filters != Selection()
 
     @property
     def is_searching(self) -> bool:

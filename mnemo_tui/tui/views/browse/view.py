@@ -104,6 +104,7 @@ class Browse(MemoriesView):
         found = await self._search(query)
         if query == self._listed:
             self.list.show(found)
+            self.list.set_marks(self.list.marked & {each.id for each in found})
             self._list_changed()
 
     async def _search(self, query: Query) -> list[Memory]:
@@ -157,7 +158,7 @@ class Browse(MemoriesView):
             self._query.is_filtered or self.screen.focused is self._input or bool(self.list.marked)
         )
         suitable = {
-            "clear": is_filtering and not self.screen.maximized,
+            "clear": is_filtering and not (self.screen.maximized or self.detail.has_focus),
             "submit": self.screen.focused is self._input,
             "ranked": not self._query.is_ranked,
             "unranked": self._query.is_ranked,
@@ -235,8 +236,12 @@ class Browse(MemoriesView):
 
     @job
     async def _pick_filter(self, choices: FilterChoices) -> None:
-        if filters := await pick_filter(self.app, self._query, choices):
-            self._ask(filters=filters)
+        query = self._query
+        if choices is STATUS and query.origin:  # a figure's name speaks for its statuses
+            filters = Selection(tag=query.filters.tag, author=query.filters.author)
+            query = replace(query, filters=filters, origin="")
+        if chosen := await pick_filter(self.app, query, choices):
+            self._ask(filters=chosen, origin=query.origin)
 
     def do_status(self) -> None:
         self._pick_filter(STATUS)

@@ -70,7 +70,7 @@ class Welcome(Vertical, Part):
                     )
                     for each in found
                 ),
-                _Step("Import a file", "notes or an export", store.import_any),
+                _Step("Import a file", "notes or an export", store.import_typed),
                 _Step(
                     "Fetch the search model",
                     "ready" if model.ready else "to search by meaning",

@@ -115,7 +115,7 @@ class Dashboard(ScanningView):
     def do_show(self) -> None:
         match getattr(self.screen.focused, "current", None):
             case _Line(title, _, Selection() as selection):
-                self.post_message(MemoriesWanted(title.lower(), selection))
+                self.post_message(MemoriesWanted(title.strip().lower(), selection))
             case _Line():
                 self.post_message(ViewWanted("lint"))
             case _Share(category, figure):
@@ -131,7 +131,9 @@ def _health(report: Report | None) -> Iterator[_Line]:
     score = line(f"{report.health_score}", f"bold {score_style(report.health_score / 100)}")
     yield _Line("Health", score, None)
     for check, count in report.counts.items():
-        yield _Line(f"  {labels.words(check)}", muted(f"{count:,}"), None)
+        ids = {id_ for each in report.findings if each.check is check for id_ in each.memory_ids}
+        selection = Selection(ids=tuple(ids), statuses=None) if ids else None
+        yield _Line(f"  {labels.words(check)}", muted(f"{count:,}"), selection)
 
 
 def _draw_figure(row: _Line, width: int) -> Content:

@@ -1,6 +1,7 @@
 """Linking files, releasing holds and resolving conflicts."""
 
 from collections.abc import Awaitable, Callable
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -35,6 +36,8 @@ _RELEASES = [
 
 
 class Files(View):
+    HINTS: ClassVar = {"scope": ""}
+
     def __init__(self) -> None:
         super().__init__()
         self._rows: Rows[Item] = Rows(showing.row, showing.key, classes="pane main")

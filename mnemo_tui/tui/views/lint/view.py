@@ -42,7 +42,7 @@ _FIXES = {
 
 
 class Lint(ScanningView):
-    HINTS: ClassVar = dict.fromkeys(_FIXES, "")  # they are named beside the finding
+    HINTS: ClassVar = dict.fromkeys(_FIXES, "")  # they are named above the finding
 
     def __init__(self) -> None:
         super().__init__()
@@ -85,12 +85,12 @@ class Lint(ScanningView):
 
     def _described(self, finding: Finding, loaded: dict[int, Memory]) -> Iterator[Block]:
         found = [loaded[each] for each in finding.memory_ids if each in loaded]
-        yield from showing.detail(finding, found, self.app.mnemo.now())
-        yield BLANK
         fixes = (name for name, fix in _FIXES.items() if fix in finding.fixes)
         yield Content("  ").join(
             key_hint(self.app.keymap.label(name), ACTIONS[name].hint) for name in fixes
         )
+        yield BLANK
+        yield from showing.detail(finding, found, self.app.mnemo.now())
 
     def can(self, action: str) -> bool:
         finding = self._rows.current
