@@ -34,9 +34,12 @@ _CHINESE_OPT_OUT = (
 )
 _WHOLE_SESSION = (
     r"\b(?:this|our|the) (?:whole |entire )?(?:session|conversation|chat)\b"
-    r"|\b(?:anything|everything|any of this|from (?:now|here) on|say next"
+    # "Never log anything that holds PII" is a rule for the code.
+    r"|\b(?:any|every)thing(?: else| that)?(?= ?(?:[,.;!\n]|$)"
+    rf"| (?:i|we|here|today|after|please|(?:in|to|into) {_MEMORY})\b)|remember (?:any|every)thing"
+    r"|\b(?:any of this|from (?:now|here) on|say next"
     r"|next (?:message|prompt))\b"
-    r"|(?:这次|本次|这个|这段|整个)(?:会话|对话|聊天)|接下来|任何"
+    r"|(?:这次|本次|这个|这段|整个)(?:会话|对话|聊天)|接下来|任何(?:东西|内容|事|话)"
 )
 _POINTS_BACK = (
     r"\b(?:i (?:just )?(?:said|told|wrote)|previous|earlier|above|last (?:message|prompt|one))\b"

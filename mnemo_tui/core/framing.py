@@ -17,6 +17,8 @@ _CUT_MARK = "… (cut)"
 # Ours, and those that clients wrap around a hook's text.
 _FRAME_TAGS = f"{_TAG}|system-reminder|hook_context"
 _TAG_START = re.compile(rf"<(?=\s{{0,20}}/?\s{{0,20}}(?:{_FRAME_TAGS}))", re.IGNORECASE)
+# A later line of one text must not pass for a heading or for another, reviewed memory.
+_POSING_LINE = re.compile(r"(?<=\n)(?=## |- \[#\d|- Reminder)")
 _INJECTED = re.compile(
     rf"<({_FRAME_TAGS}|task-notification)>.*?(?:</\1>|\Z)"
     r"|<!-- mnemo:begin -->.*?(?:<!-- mnemo:end -->|\Z)"
@@ -26,7 +28,7 @@ _INJECTED = re.compile(
 
 
 def frame(lines: Iterable[str]) -> str:
-    body = _TAG_START.sub("&lt;", "\n".join(lines))
+    body = _TAG_START.sub("&lt;", "\n".join(_POSING_LINE.sub("  ", each) for each in lines))
     return f"<{_TAG}>\n{_NOTICE}\n{body}\n</{_TAG}>"
 
 

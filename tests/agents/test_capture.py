@@ -299,3 +299,16 @@ def test_a_repeated_correction_leads_to_a_suggestion(mnemo, agent, clock):
 
     [suggestion] = reminders.due(agent, "add a dependency").suggestions
     assert "pnpm" in suggestion.action
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Never log anything that contains PII",
+        "Don't store anything in localStorage",
+        "不要记录任何用户密码",
+    ],
+)
+def test_a_rule_for_the_code_does_not_mute_the_session(rule):
+    assert TABS in permitted([rule, TABS])
+    assert permitted(["Don't save anything to memory", TABS]) == []
