@@ -48,7 +48,13 @@ class OneOf(click.ParamType[Choice]):
         return [CompletionItem(each.value) for each in self.choice if each.startswith(incomplete)]
 
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def _here_or_on_the_group(context: click.Context, _: click.Parameter, as_json: bool) -> bool:
+    return as_json or bool(context.parent and context.parent.params.get("as_json"))
+
+
+json_option = click.option(
+    "--json", "as_json", is_flag=True, callback=_here_or_on_the_group, help="Print JSON."
+)
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would change, and stop.")
 category_option = click.option("--category", "-c", type=OneOf(Category), help=", ".join(Category))

@@ -104,3 +104,7 @@ def test_version_and_completion(cli):
 
 def test_a_mistyped_command_names_the_one_meant(cli):
     assert "'search'" in cli("serach", "cache", code=2).stderr
+
+
+def test_json_counts_before_a_subcommand_too(cli):
+    assert cli("skills", "--json", "list").stdout == cli("skills", "list", "--json").stdout

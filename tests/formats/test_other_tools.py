@@ -200,7 +200,8 @@ def test_discovery_lists_what_other_tools_left(mnemo, facts, write):
     write(".npm/_npx/1f/node_modules/@modelcontextprotocol/server-memory/dist/memory.jsonl", GRAPH)
     write(".codex/sessions/2026/01/02/rollout-1.jsonl", "")
     write(".claude/CLAUDE.md", "<!-- mnemo:begin -->\n- Ours\n<!-- mnemo:end -->\n")
-    write(".gemini/GEMINI.md", "- Typed by hand")
+    rules = write(".gemini/GEMINI.md", "- Typed by hand")
+    (rules.parent.parent / ".codex" / "AGENTS.md").symlink_to(rules)
     formats = [each.format for each in importing.discover(mnemo)]
     assert formats == ["npm-mnemo", "server-memory", "md", "codex"]
 

@@ -50,7 +50,7 @@ def _instructions(mnemo: Mnemo) -> Iterator[Found]:
     paths = catalog.user_instruction_files()
     if mnemo.checkout:
         paths += (path for each in _PROJECT_FILES for path in mnemo.checkout.root.glob(each))
-    for path in dict.fromkeys(paths):
+    for path in {os.path.realpath(each): each for each in paths}.values():
         if _is_handwritten(path):
             yield Found(path, "md", "hand-written instructions")
 
