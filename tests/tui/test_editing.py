@@ -209,3 +209,11 @@ async def test_two_wordings_can_be_edited_into_one(mnemo, agent, add):
         memories.edit(agent, 1, text="Queue: NATS")
         await app.press("ctrl+s", "e", "ctrl+s")
     assert texts(mnemo) == ["Queue: Redis 7\nQueue: NATS"]
+
+
+async def test_a_small_inbox_warns_of_a_contradiction_before_it_is_approved(mnemo, agent, add):
+    add("The API listens on port 8410")
+    memories.add(agent, Draft(text="The API listens on port 8420"))
+    async with running(mnemo, (80, 24)) as app:
+        await app.press("2")
+        assert "! contradiction" in app.screen

@@ -62,7 +62,9 @@ class Detail(Page):
 
     def _blocks_of(self, memory: Memory) -> Iterator[Block]:
         yield highlight(literal(memory.text, "bold"), self._typed)
-        yield labels.headline(memory)
+        # Named up here too, since a short pane ends long before the Lint section.
+        kinds = dict.fromkeys(labels.words(each.check) for each in self._findings)
+        yield dotted(labels.headline(memory), *(line(f"! {kind}", "$warning") for kind in kinds))
         if self._hit:
             yield from _ranking(self._hit)
         yield BLANK
