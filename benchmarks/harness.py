@@ -116,17 +116,17 @@ class Scratch:
     def serve(self, *arguments: str) -> Client:
         return Client([MNEMO, "serve", *arguments], self.environment, self.home)
 
-    def serve_server_memory(self, texts: Sequence[str] = ()) -> Client:
-        """Start server-memory on a graph that holds `texts`, five to an entity."""
-        graph = self.home / "memory.jsonl"
+    def serve_server_memory(self, texts: Sequence[str] = (), to_an_entity: int = 1) -> Client:
+        """Start server-memory on a graph that holds `texts`."""
+        graph = self.home / f"memory-{to_an_entity}.jsonl"
         entities = (
             {
                 "type": "entity",
                 "name": f"e{n}",
                 "entityType": "note",
-                "observations": texts[n : n + 5],
+                "observations": texts[n : n + to_an_entity],
             }
-            for n in range(0, len(texts), 5)
+            for n in range(0, len(texts), to_an_entity)
         )
         lines = (json.dumps(each, ensure_ascii=False) for each in entities)
         graph.write_text("\n".join(lines), encoding="utf-8")

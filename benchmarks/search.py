@@ -5,38 +5,51 @@ python -m benchmarks.search [--sizes 10000 100000]
 
 import argparse
 import json
+from collections import defaultdict
+from contextlib import ExitStack
 from functools import partial
 
 from benchmarks import corpus
 from benchmarks.harness import Client, median_ms, seconds
+
+_TEXTS_TO_AN_ENTITY = (1, 5)
+_TURN = 10
 
 
 def search_times(client: Client, tool: str, questions: list[str]) -> list[float]:
     return [seconds(partial(client.call, tool, query=question)) for question in questions]
 
 
-def measure(size: int, rounds: int) -> dict[str, float]:
+def measure(size: int, rounds: int) -> dict[str, object]:
+    """The servers take turns, so that a change in the machine's load falls on all of them."""
     first, *questions = corpus.questions(rounds + 1)
-    with corpus.filled(size) as place:
+    with corpus.filled(size) as place, ExitStack() as servers:
         if not json.loads(place.run("model", "--json"))["ready"]:
             raise SystemExit("the model is missing; run `mnemo model download` first")
         place.run("model", "download")
-        with place.serve() as ours:
-            cold = search_times(ours, "search_memory", [first])
-            warm = search_times(ours, "search_memory", questions)
-            after_write = []
-            for text, question in zip(corpus.texts(5, seed=3), questions, strict=False):
-                place.run("add", text)
-                after_write += search_times(ours, "search_memory", [question])
-            megabytes = ours.megabytes()
-        with place.serve_server_memory(corpus.texts(size)) as theirs:
-            baseline = search_times(theirs, "search_nodes", questions)
+        ours = servers.enter_context(place.serve())
+        cold = search_times(ours, "search_memory", [first])
+        theirs = {
+            count: servers.enter_context(place.serve_server_memory(corpus.texts(size), count))
+            for count in _TEXTS_TO_AN_ENTITY
+        }
+        warm, after_write, baselines = [], [], defaultdict(list)
+        for start in range(0, rounds, _TURN):
+            turn = questions[start : start + _TURN]
+            warm += search_times(ours, "search_memory", turn)
+            for count, server in theirs.items():
+                baselines[count] += search_times(server, "search_nodes", turn)
+        for text, question in zip(corpus.texts(5, seed=3), questions, strict=False):
+            place.run("add", text)
+            after_write += search_times(ours, "search_memory", [question])
+        megabytes = ours.megabytes()
     return {
         "memories": size,
         "median_ms": median_ms(warm),
         "p95_ms": median_ms([sorted(warm)[len(warm) * 95 // 100]]),
-        "server_memory_ms": median_ms(baseline),
-        "ratio": round(median_ms(warm) / median_ms(baseline), 2),
+        "server_memory_ms_by_texts_to_an_entity": {
+            count: median_ms(times) for count, times in baselines.items()
+        },
         "first_search_ms": median_ms(cold),
         "after_another_process_wrote_ms": median_ms(after_write),
         "megabytes": round(megabytes),

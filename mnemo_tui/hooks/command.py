@@ -23,9 +23,8 @@ def run_if_called(arguments: list[str]) -> bool:
             agent = words[2] if words[1:] else None
         case _:
             return False
-    # A process this short gains nothing from collecting garbage, or from a pool of BLAS threads.
+    # A process this short gains nothing from collecting garbage.
     gc.disable()
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     run(Paths.locate(*map(paths.get, _PATH_OPTIONS)), agent)
     # The store is closed and the reply flushed: tearing down the modules would only take time.
     atexit.register(os._exit, 0)

@@ -36,11 +36,6 @@ def exists(db: Database, uuid: str) -> bool:
     return db.row("SELECT 1 FROM revisions WHERE uuid = ?", [uuid]) is not None
 
 
-def last_id(db: Database) -> int:
-    """Grows with every write to any memory."""
-    return int(db.value("SELECT seq FROM sqlite_sequence WHERE name = 'revisions'") or 0)
-
-
 def around_change(
     db: Database, change_id: int, memory_id: int
 ) -> tuple[State | None, State] | None:

@@ -15,7 +15,3 @@ def add(db: Database, uuid: str, memory_id: int | None, at: datetime) -> None:
 
 def exists(db: Database, uuid: str) -> bool:
     return db.row("SELECT 1 FROM tombstones WHERE uuid = ?", [uuid]) is not None
-
-
-def all_uuids(db: Database) -> list[str]:
-    return db.column("SELECT uuid FROM tombstones ORDER BY id")
