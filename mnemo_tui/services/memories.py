@@ -1,6 +1,6 @@
 """Adding, reading and changing memories, one by one or several as one undoable step."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import timedelta
 from typing import Unpack
@@ -50,17 +50,7 @@ def edit(
 
 
 def edit_all(mnemo: Mnemo, ids: Iterable[int], action: str, **edits: Unpack[Edits]) -> list[Memory]:
-    """One undoable step, in short transactions so that a large one keeps no writer waiting.
-
-    A bad id refuses the whole step. A memory that is forgotten on the way is left out.
-    """
-    wanted = [get(mnemo, each) for each in ids]
-    change = Change(mnemo, action)
-
-    def write(memory: Memory) -> Memory | None:
-        return change.update(memory, **edits) if rows.get(mnemo.db, memory.id) else None
-
-    return list(filter(None, change.for_each(wanted, write)))
+    return _change_each(mnemo, ids, action, lambda _: edits)
 
 
 def archive(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
@@ -77,25 +67,22 @@ def pin(mnemo: Mnemo, ids: Iterable[int], pinned: bool = True) -> list[Memory]:
 
 
 def approve(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
-    with Change(mnemo, "approve") as change:
-        approved = []
-        for memory in (get(mnemo, each) for each in ids):
-            status = Status.ACTIVE if memory.status is Status.PENDING_REVIEW else memory.status
-            approved.append(
-                change.update(memory, status=status, reviewed=True, verified_at=mnemo.now())
-            )
-        return approved
+    def approval(memory: Memory) -> Edits:
+        status = Status.ACTIVE if memory.status is Status.PENDING_REVIEW else memory.status
+        return Edits(status=status, reviewed=True, verified_at=mnemo.now())
+
+    return _change_each(mnemo, ids, "approve", approval)
 
 
 def rate(mnemo: Mnemo, ids: Iterable[int], *, helpful: bool) -> list[Memory]:
     step = _HELPFUL_STEP if helpful else _UNHELPFUL_STEP
-    with Change(mnemo, "helpful" if helpful else "unhelpful") as change:
-        rated = []
-        for memory in (get(mnemo, each) for each in ids):
-            if helpful:
-                rows.count_helpful(mnemo.db, memory.id)
-            rated.append(change.update(memory, trust=min(1.0, max(0.0, memory.trust + step))))
-        return rated
+
+    def rating(memory: Memory) -> Edits:
+        if helpful:
+            rows.count_helpful(mnemo.db, memory.id)
+        return Edits(trust=min(1.0, max(0.0, memory.trust + step)))
+
+    return _change_each(mnemo, ids, "helpful" if helpful else "unhelpful", rating)
 
 
 def note_use(mnemo: Mnemo, used: Iterable[Memory]) -> None:
@@ -105,6 +92,23 @@ def note_use(mnemo: Mnemo, used: Iterable[Memory]) -> None:
     ids = [each.id for each in used if not each.last_accessed_at or each.last_accessed_at < cooled]
     if ids:
         mnemo.db.write_if_free(lambda: rows.count_use(mnemo.db, ids, now, cooled))
+
+
+def _change_each(
+    mnemo: Mnemo, ids: Iterable[int], action: str, edits_for: Callable[[Memory], Edits]
+) -> list[Memory]:
+    """One undoable step, in short transactions so that a large one keeps no writer waiting.
+
+    A bad id refuses the whole step. A memory that is forgotten on the way is left out.
+    """
+    wanted = [get(mnemo, each).id for each in ids]
+    change = Change(mnemo, action)
+
+    def write(memory_id: int) -> Memory | None:
+        memory = rows.get(mnemo.db, memory_id)
+        return change.update(memory, **edits_for(memory)) if memory else None
+
+    return list(filter(None, change.for_each(wanted, write)))
 
 
 def _own_edits(opened: Memory, current: Memory, edits: Edits) -> Edits:
