@@ -8,6 +8,7 @@ from mnemo_tui.core.memory import STATE_FIELDS, Edits, State
 
 UNDO = "undo"
 FORGET = "forget"
+DISMISS = "lint dismiss"
 
 VOUCHED_FOR = frozenset({"text", "summary", "tags", "category", "scope", "privacy"})
 """What a review vouches for: an agent that changes any of these needs a new one."""
@@ -38,6 +39,15 @@ class Activity:
     note: str
     undone: bool
     memory_ids: tuple[int, ...]
+
+    @property
+    def dismissed_key(self) -> str | None:
+        """The lint finding that this change dismissed, which its note ends with."""
+        return self.note.split()[-1] if self.action == DISMISS else None
+
+    @property
+    def is_reversible(self) -> bool:
+        return self.action != FORGET and bool(self.memory_ids or self.dismissed_key)
 
 
 def differences(before: State, after: State) -> Edits:

@@ -6,10 +6,11 @@ from typing import cast
 
 from mnemo_tui.core.errors import NotFoundError, RefusedError
 from mnemo_tui.core.memory import Edits, Memory, State, Status
-from mnemo_tui.core.revision import FORGET, UNDO, Activity, Revision, differences
+from mnemo_tui.core.revision import UNDO, Activity, Revision, differences
 from mnemo_tui.services import memories
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.gate import Change
+from mnemo_tui.store import lint as lint_rows
 from mnemo_tui.store import memories as memory_rows
 from mnemo_tui.store import revisions
 
@@ -69,6 +70,9 @@ def undo(mnemo: Mnemo, change_id: int | None = None, *, author: str | None = Non
     change = Change(mnemo, UNDO, f"change {target.id} ({target.action})")
     reverted = change.for_each(target.memory_ids, lambda each: _take_back(change, target.id, each))
     with change:
+        change.record()
+        if target.dismissed_key:
+            lint_rows.reopen(mnemo.db, target.dismissed_key)
         revisions.mark_undone(mnemo.db, target.id)
     return Undone(target, tuple(compress(target.memory_ids, reverted)))
 
@@ -80,7 +84,7 @@ def _undoable(mnemo: Mnemo, change_id: int | None, author: str | None) -> Activi
         target = revisions.change(mnemo.db, change_id)
     if target is None:
         raise NotFoundError(f"there is no change {change_id}" if change_id else "nothing to undo")
-    if target.action == FORGET or not target.memory_ids:
+    if not target.is_reversible:
         raise RefusedError(
             f"change {target.id} ({target.action}) cannot be undone; "
             "`mnemo audit` lists the others, and `mnemo undo CHANGE` takes one back"

@@ -4,7 +4,7 @@ import sqlite3
 from datetime import datetime
 
 from mnemo_tui.core.memory import State
-from mnemo_tui.core.revision import FORGET, UNDO, Activity, Revision
+from mnemo_tui.core.revision import DISMISS, FORGET, UNDO, Activity, Revision
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store.columns import state_columns, state_values, to_column
 from mnemo_tui.store.database import Database
@@ -72,13 +72,14 @@ def change(db: Database, change_id: int) -> Activity | None:
 
 
 def last_standing_change(db: Database, author: str | None) -> Activity | None:
-    """The latest change to memories that is not an undo and was not undone."""
+    """The latest change to memories, or dismissal, that is not an undo and was not undone."""
     row = db.row(
         "SELECT * FROM changes WHERE NOT undone AND action != :undo"
         " AND author = coalesce(:author, author)"
-        " AND (action = :forget OR EXISTS (SELECT 1 FROM revisions WHERE change_id = changes.id))"
+        " AND (action IN (:forget, :dismiss)"
+        " OR EXISTS (SELECT 1 FROM revisions WHERE change_id = changes.id))"
         " ORDER BY id DESC LIMIT 1",
-        {"undo": UNDO, "forget": FORGET, "author": author},
+        {"undo": UNDO, "forget": FORGET, "dismiss": DISMISS, "author": author},
     )
     return _activity(db, row) if row else None
 

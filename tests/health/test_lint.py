@@ -247,3 +247,12 @@ def test_the_command(mnemo, cli, clock):
 def test_rival_choices_are_found_though_they_share_no_word(mnemo, add):
     ids = [add(text).id for text in ("Use pnpm, never npm", "Use yarn for JS packages")]
     assert found(mnemo) == [(Check.CONTRADICTION, tuple(ids))]
+
+
+def test_undo_takes_back_a_dismissal_and_not_the_step_before_it(mnemo, add):
+    add(PORT)
+    add(OTHER_PORT)
+    finding = only_finding(mnemo)
+    lint.apply(mnemo, finding, Fix.DISMISS)
+    history.undo(mnemo)
+    assert only_finding(mnemo) == finding

@@ -84,6 +84,7 @@ async def undo(app: Shell, change_id: int | None = None) -> None:
     ids, action = undone.memory_ids, undone.change.action
     kept = len(undone.change.memory_ids) - len(ids)
     subject = f"#{ids[0]}" if len(ids) == 1 else counted(len(ids))
+    subject = "a finding" if undone.change.dismissed_key else subject
     app.say(
         f"Undid “{action}” on {subject}" + (f"; {kept:,} changed since and stayed" if kept else "")
     )

@@ -110,10 +110,8 @@ class History(View):
 
     def can(self, action: str) -> bool:
         count = len(self._change.memory_ids) if self._change else 0
-        stands = self._change is not None and not self._change.undone
-        return {"show": count > 0, "revisions": count == 1, "take_back": count > 0 and stands}.get(
-            action, True
-        )
+        stands = bool(self._change and self._change.is_reversible and not self._change.undone)
+        return {"show": count > 0, "revisions": count == 1, "take_back": stands}.get(action, True)
 
     def do_show(self) -> None:
         if change := self._change:
