@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -124,7 +125,12 @@ def _snapshots(name: str, cache: Path) -> list[Path]:
 
 
 def _fingerprint(weights: Path) -> str:
-    size = weights.stat().st_size
+    found = weights.stat()
+    return _sampled(weights, found.st_size, found.st_ctime_ns)
+
+
+@lru_cache(maxsize=8)
+def _sampled(weights: Path, size: int, changed_at: int) -> str:
     digest = hashlib.sha256(str(size).encode())
     with weights.open("rb") as file:
         for sample in range(_SAMPLES):

@@ -26,7 +26,7 @@ def state_columns(state: State) -> dict[str, Any]:
     return {name: to_column(getattr(state, name)) for name in STATE_FIELDS}
 
 
-def state_values(row: sqlite3.Row) -> dict[str, Any]:
+def state_values(row: sqlite3.Row | dict[str, Any]) -> dict[str, Any]:
     return {
         "text": row["text"],
         "summary": row["summary"],

@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,10 +17,11 @@ Parameters = Sequence[Any] | Mapping[str, Any]
 
 PATIENCE_SECONDS = 20.0
 _RETRY_SECONDS = 0.004
+_DURABLE = "synchronous = FULL"
 _SETTINGS = (
     "foreign_keys = ON",
     "secure_delete = ON",
-    "synchronous = FULL",
+    _DURABLE,
     "temp_store = MEMORY",  # or every savepoint spills pages to the temp folder
 )
 
@@ -117,11 +118,8 @@ class Database:
 
     def write_if_free(self, bookkeeping: Callable[[], object]) -> None:
         """Do a write that is not worth waiting or failing for, such as counting a use."""
-        try:
-            with self.write(patience=0.05):
-                bookkeeping()
-        except StoreError:
-            return
+        with suppress(StoreError), self._unflushed(), self.write(patience=0.05):
+            bookkeeping()
 
     def let_others_write(self) -> None:
         """Call between the transactions of a long job: SQLite keeps no queue of waiting writers."""
@@ -202,6 +200,18 @@ class Database:
                     _pause()
         finally:
             connection.execute(f"PRAGMA busy_timeout = {int(self.patience * 1000)}")
+
+    @contextmanager
+    def _unflushed(self) -> Iterator[None]:
+        """Commit without waiting for the disk. A power cut may undo it, but damages nothing."""
+        if self._connection().in_transaction:
+            yield
+            return
+        self.run("PRAGMA synchronous = NORMAL")
+        try:
+            yield
+        finally:
+            self.run(f"PRAGMA {_DURABLE}")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

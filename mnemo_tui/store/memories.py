@@ -16,7 +16,8 @@ _COUNTERS = ("access_count", "helpful_count")
 _TIMES = ("created_at", "updated_at", "last_accessed_at")
 
 
-def from_row(row: sqlite3.Row) -> Memory:
+def from_row(found: sqlite3.Row) -> Memory:
+    row = dict(zip(found.keys(), found, strict=True))  # A Row searches its names one by one.
     values = state_values(row)
     values |= {name: row[name] for name in _PLAIN_FIELDS + _COUNTERS}
     values |= {name: optional_time(row[name]) for name in _TIMES}

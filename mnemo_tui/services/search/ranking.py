@@ -1,5 +1,6 @@
 """Scoring, in three passes: every memory cheaply, the best in their context, a few in detail."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -60,9 +61,14 @@ class _Ranking:
         self.query, self.selection, self.weights = request.query, request.selection, request.weights
         self.settings = mnemo.config.recall
         self.pool = max(_POOL, 2 * request.limit) * (_WIDER if self.query.wants_everything else 1)
+        # The model and SQLite both let go of the interpreter, so they work side by side.
+        meaning = mnemo.kept(_meaning_of, _one_thread).submit(
+            _meaning_of, self.query, catalog.model
+        )
         self.keywords = Keywords(mnemo.db, catalog, allowed, self.query)
         self.entities = self.keywords.credit_entities(self.selection.scopes)
-        self.meaning = _meaning_of(self.query, catalog.model)
+        self.coverage, self.translated = self.keywords.coverage(), self.keywords.translated()
+        self.meaning = meaning.result()
         self.readable = np.sqrt(catalog.legibility) * (
             self.meaning.legibility if self.meaning else 0
         )
@@ -94,8 +100,8 @@ class _Ranking:
         dated = self._dated()
         signals = {
             "meaning": cosines * weights.all_meaning,
-            "keywords": self.keywords.coverage() * (keyword_weight + unread),
-            "translation": self.keywords.translated() * weights.translation,
+            "keywords": self.coverage * (keyword_weight + unread),
+            "translation": self.translated * weights.translation,
             "category": self._in_asked_categories() * weights.category,
             "date": dated * weights.date,
         }
@@ -137,7 +143,8 @@ class _Ranking:
             names += mentions.related_names(db, [*self.entities, *names], self.selection.scopes)
             for name in [each for each in names if set(tokens.terms(each)) - asked][:_LINK_NAMES]:
                 about = self.keywords.mask_of(mentions.memories_about(db, name))
-                about |= self.keywords.holding(tokens.terms(name))
+                if np.count_nonzero(about) <= _LINK_FAN_OUT:  # or it is too common already
+                    about |= self.keywords.holding(tokens.terms(name))
                 if np.count_nonzero(about) <= _LINK_FAN_OUT:
                     lifted[about] = np.maximum(lifted[about], self.weights.link * scores[row])
         # A link sets a floor under a score and adds nothing above it.
@@ -203,6 +210,10 @@ class _Ranking:
         mask = np.zeros(len(self.catalog), np.bool_)
         mask[rows] = True
         return mask
+
+
+def _one_thread() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(1, "query-meaning")
 
 
 def _meaning_of(query: Query, model: Model | None) -> Meaning | None:
