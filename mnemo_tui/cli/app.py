@@ -10,6 +10,8 @@ from mnemo_tui.core.errors import RefusedError
 from mnemo_tui.services import background
 from mnemo_tui.services.context import Mnemo
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 
 @click.command()
 @pass_mnemo
@@ -21,7 +23,9 @@ def open_app(mnemo: Mnemo) -> None:
     from mnemo_tui.tui.app import MnemoApp
 
     app = MnemoApp(mnemo)
-    gc.freeze()  # what is loaded by now stays, so collections need not pause the screen for it
+    # Collections pause the screen. What is loaded by now stays, and a frame's objects die young.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with background.running(mnemo):
         app.run()
     sys.exit(app.return_code)

@@ -44,6 +44,7 @@ class _Loader:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._seen: tuple[ModelFiles, int] | None = None
+        self._looks_sound: tuple[ModelFiles, int] | None = None
         self._model: Model | None = None
         self._failure = ""
 
@@ -62,21 +63,28 @@ class _Loader:
             return self._model
 
     def check(self, files: ModelFiles) -> None:
-        if self._seen != _version(files):
-            files.check()
-        elif self._failure:
+        version = _version(files)
+        if version == self._seen and self._failure:
             raise ModelError(self._failure)
+        if version not in (self._seen, self._looks_sound):
+            files.check()
+            self._looks_sound = version
+
+
+def problem(mnemo: Mnemo) -> str | None:
+    """Why search is on keywords alone. Cheap: it checks the model's files and loads nothing."""
+    try:
+        _loader(mnemo).check(_files(mnemo))
+    except (ModelError, OSError) as error:
+        return describe(error)
+    return None
 
 
 def status(mnemo: Mnemo) -> ModelStatus:
-    """Cheap: it checks the model's files and does not load them."""
     name, total = mnemo.config.model.name, selections.count(mnemo.db, Selection(statuses=None))
-    try:
-        files = _files(mnemo)
-        _loader(mnemo).check(files)
-    except (ModelError, OSError) as error:
-        return ModelStatus(name, False, describe(error), 0, total)
-    embedded = vectors.count(mnemo.db, _key(files))
+    if cause := problem(mnemo):
+        return ModelStatus(name, False, cause, 0, total)
+    embedded = vectors.count(mnemo.db, _key(_files(mnemo)))
     return ModelStatus(name, True, None, embedded, max(0, total - embedded))
 
 

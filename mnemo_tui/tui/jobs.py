@@ -23,6 +23,9 @@ R = TypeVar("R")
 Node = TypeVar("Node", bound=DOMNode)
 
 _READERS = 8
+TYPING_PAUSE_SECONDS = 0.3
+"""Work that the next key would only outdate waits this long."""
+
 _SLOW_SECONDS = 0.15
 _HANDOVER_TURNS = 20
 """Turns of the event loop within which a reply leads to the next call."""

@@ -21,7 +21,7 @@ class StoreStatus:
 
 def read(mnemo: Mnemo, scope: str | None) -> StoreStatus:
     facts = []
-    if not embeddings.status(mnemo).ready:
+    if embeddings.problem(mnemo):
         facts.append(clickable(line("no model: keywords only", "$warning"), "download_model"))
     if state := remote.status(mnemo):
         style = "$error" if state.problem or state.conflicts else "$muted"

@@ -1,5 +1,6 @@
 """Everything about one memory."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
@@ -12,7 +13,7 @@ from mnemo_tui.services import browse, lint, related
 from mnemo_tui.services.related import Related
 from mnemo_tui.services.search import Hit
 from mnemo_tui.tui import labels
-from mnemo_tui.tui.jobs import coalesced
+from mnemo_tui.tui.jobs import TYPING_PAUSE_SECONDS, coalesced
 from mnemo_tui.tui.text import bar, dotted, fit, gauge, highlight, line, literal, muted
 from mnemo_tui.tui.theme import score_style
 from mnemo_tui.tui.widgets.page import BLANK, Block, Page, Section, bullet, fact
@@ -28,7 +29,7 @@ class Detail(Page):
         super().__init__(id="detail")
         self._memory: Memory | None = None
         self._hit: Hit | None = None
-        self._typed = ""
+        self._typed = self._typed_at_rest = ""
         self._freshness: float | None = None
         self._findings: Sequence[lint.Finding] = ()
         self._related: Related | None = None
@@ -46,7 +47,10 @@ class Detail(Page):
 
     @coalesced
     async def _look_up(self) -> None:
-        if (memory := self._memory) is None:
+        if self._typed != self._typed_at_rest:
+            self._typed_at_rest = self._typed
+            await asyncio.sleep(TYPING_PAUSE_SECONDS)
+        if (memory := self._memory) is None or self._typed != self._typed_at_rest:
             return
         settings = (await self.services.call(lambda mnemo: mnemo.config)).recall
         neighbourhood = await self.services.call(related.of_memory, memory)

@@ -13,13 +13,12 @@ from mnemo_tui.core.times import age
 from mnemo_tui.services import browse
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.tui import labels
-from mnemo_tui.tui.jobs import coalesced, latest
+from mnemo_tui.tui.jobs import TYPING_PAUSE_SECONDS, coalesced, latest
 from mnemo_tui.tui.text import dotted
 from mnemo_tui.tui.widgets.rows import Rows
 
 _MARGIN = 60
 """Rows loaded above and below the screen."""
-_TYPING_PAUSE_SECONDS = 0.3
 """Counting a common prefix is slow, and is wasted if another letter follows."""
 
 
@@ -101,7 +100,7 @@ class MemoryList(Rows[Memory]):
         self.post_message(self.Changed())
         if listing and not self.is_counted:
             if listing.selection.words:
-                await asyncio.sleep(_TYPING_PAUSE_SECONDS)
+                await asyncio.sleep(TYPING_PAUSE_SECONDS)
             self.set_total(await self.services.call(browse.count, listing.selection))
             self.is_counted = True
             self._show_position()

@@ -48,6 +48,7 @@ CREATE INDEX memories_by_place ON memories (
     status, scope, category, pinned, importance, trust, updated_at, privacy, expires_at
 );
 CREATE INDEX memories_by_age ON memories (created_at, id, status, scope, category);
+CREATE INDEX memories_unreviewed ON memories (status, scope) WHERE reviewed = 0;
 CREATE INDEX memories_by_text ON memories (text_hash);
 CREATE INDEX memories_by_event ON memories (event);
 CREATE INDEX memories_by_successor ON memories (successor) WHERE successor IS NOT NULL;
