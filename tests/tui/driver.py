@@ -36,7 +36,10 @@ class Driver:
 
     def _is_busy(self):
         nodes = [self.app, *self.app.screen_stack[-1].walk_children(with_self=True)]
-        return self.app.services.is_busy or any(each.message_queue_size for each in nodes)
+        has_messages = any(each.message_queue_size for each in nodes)
+        # The detail pane waits for a pause in typing before it calls any service.
+        is_pausing = any(each.is_running and each.group == "_look_up" for each in self.app.workers)
+        return self.app.services.is_busy or has_messages or is_pausing
 
     async def until(self, condition):
         async with asyncio.timeout(30):
