@@ -13,7 +13,7 @@ from mnemo_tui.store import keyword_index, selections
 _MAX_RULES = 2
 _MIN_SCORE = 0.21
 # A question of general knowledge often shares a word with some memory, so it must do better.
-_MIN_SCORE_IMPERSONAL = 0.3
+_MIN_SCORE_IMPERSONAL = 0.38
 _MIN_SHARE_OF_BEST = 0.6
 _EMBEDDING_SECONDS = 0.15
 # Only what a memory itself says may carry it past the bar: no time, other hit or session.
