@@ -52,6 +52,7 @@ _QUESTIONS = (
     "how should I handle {thing} with {tool}",
     "{模块}模块的{事物}保存在哪里",
 )
+_KEYWORDS = ("{name}", "{tool}", "{thing}", "{person}", "{part} worker", "{事物}")
 
 
 def _sentences(templates: tuple[str, ...], seed: int) -> Iterator[str]:
@@ -73,6 +74,11 @@ def texts(count: int, seed: int = 1) -> list[str]:
 
 def questions(count: int, seed: int = 2) -> list[str]:
     return list(islice(_sentences(_QUESTIONS, seed), count))
+
+
+def keywords(count: int, seed: int = 2) -> list[str]:
+    """Queries that a substring search can answer too."""
+    return list(islice(_sentences(_KEYWORDS, seed), count))
 
 
 def write_import_file(path: Path, count: int) -> Path:

@@ -20,9 +20,9 @@ def search_times(client: Client, tool: str, questions: list[str]) -> list[float]
     return [seconds(partial(client.call, tool, query=question)) for question in questions]
 
 
-def measure(size: int, rounds: int) -> dict[str, object]:
+def measure(size: int, queries: list[str]) -> dict[str, object]:
     """The servers take turns, so that a change in the machine's load falls on all of them."""
-    first, *questions = corpus.questions(rounds + 1)
+    first, *questions = queries
     with corpus.filled(size) as place, ExitStack() as servers:
         if not json.loads(place.run("model", "--json"))["ready"]:
             raise SystemExit("the model is missing; run `mnemo model download` first")
@@ -34,7 +34,7 @@ def measure(size: int, rounds: int) -> dict[str, object]:
             for count in _TEXTS_TO_AN_ENTITY
         }
         warm, after_write, baselines = [], [], defaultdict(list)
-        for start in range(0, rounds, _TURN):
+        for start in range(0, len(questions), _TURN):
             turn = questions[start : start + _TURN]
             warm += search_times(ours, "search_memory", turn)
             for count, server in theirs.items():
@@ -62,7 +62,9 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=100, help="searches to time")
     options = parser.parse_args()
     for size in options.sizes:
-        print(json.dumps(measure(size, options.rounds)), flush=True)
+        for kind in (corpus.questions, corpus.keywords):
+            figures = measure(size, kind(options.rounds + 1))
+            print(json.dumps({"queries": kind.__name__} | figures), flush=True)
 
 
 if __name__ == "__main__":
