@@ -162,9 +162,19 @@ class Shell(App[None], inherit_bindings=False):
                 await self.perform(offer)
                 return
             self._last_key_was_text = isinstance(self.focused, Input | TextArea)
+            if self._last_key_was_text and await self._edit_in_order(event.key):
+                return
         elif isinstance(event, events.Paste):
             event.text = printable(event.text.replace("\r\n", "\n").replace("\r", "\n"))
         await super().on_event(event)
+
+    async def _edit_in_order(self, key: str) -> bool:
+        """Run a text field's own binding now, or a backspace would erase the letter after it."""
+        bound = self.screen.active_bindings.get(key)
+        if bound is None or bound.node is not self.focused:
+            return False
+        await _caught_up(bound.node)
+        return await self.run_action(bound.binding.action, bound.node)
 
     async def _let_last_action_land(self) -> None:
         """A key typed ahead is meant for what the last one brings up: a picker, or the next row."""

@@ -217,3 +217,10 @@ async def test_a_small_inbox_warns_of_a_contradiction_before_it_is_approved(mnem
     async with running(mnemo, (80, 24)) as app:
         await app.press("2")
         assert "! contradiction" in app.screen
+
+
+async def test_editing_keys_typed_ahead_keep_their_order(mnemo):
+    async with running(mnemo) as app:
+        await app.press("a")
+        await app.type("ort 8410", "backspace", "5", "home", "P", "end", "6", "left", "0", "ctrl+s")
+    assert texts(mnemo) == ["Port 841506"]
