@@ -22,8 +22,8 @@ def by_words(query: Meaning, rarities: Floats, packed: Sequence[bytes], weights:
     to_query = _WORD_SOFTNESS * np.log(softened / counts)
     to_words = np.maximum.reduceat(word_vectors @ query.word_vectors.T, starts)
     word_by_word = to_words @ rarities / rarities.sum()
-    scores: Floats = weights.closest_word * to_query + weights.word_by_word * word_by_word
-    return scores.clip(0)
+    scores = weights.closest_word * to_query + weights.word_by_word * word_by_word
+    return np.asarray(scores, np.float32).clip(0)
 
 
 def on_topic(vectors: Floats, relevance: Floats) -> Floats:
