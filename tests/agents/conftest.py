@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -21,3 +22,10 @@ def hook(mnemo, home):
         return view["hookSpecificOutput"]["additionalContext"]
 
     return send
+
+
+@pytest.fixture
+def no_agents_on_the_path(home, tmp_path, monkeypatch):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin" / "git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
