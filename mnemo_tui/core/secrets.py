@@ -96,7 +96,7 @@ def refuse_secrets(*texts: str) -> None:
 @cache
 def _hint() -> re.Pattern[str]:
     """What every rule needs one of. Most texts have none, and are passed at little cost."""
-    words = "pass|pwd|secret|token|key|credential|bearer|mysql|curl|密|钥|令"
+    words = "pass|pwd|secret|token|key|credential|bearer|authorization|mysql|curl|密|钥|令"
     return re.compile(rf"(?ai)[\w-]{{16}}|://|{words}")
 
 

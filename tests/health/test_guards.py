@@ -27,6 +27,7 @@ RANDOM = "q7Zk2Lm9" + "Xw4Rt8Vb" + "1Nc6Yd3H" + "s5Jf0GpA" + "e2Uu"
         ("postgres://app:" + "tulipgarden" + "@db.internal/app", "password in a URL"),
         ("redis://:" + "p4ss-w0rd" + "@cache:6379", "password in a URL"),
         ("Authorization: Bearer " + RANDOM, "authorization header"),
+        ("Authorization: Basic " + "YWRtaW46" + "WGs5cQ==", "authorization header"),
         ("The password for the staging database is " + "hunter22", "password"),
         ("DB_PASSWORD=" + "tulip-garden-gate", "password"),
         ("数据库密码是 " + "Abc@12345", "password"),
