@@ -125,7 +125,7 @@ def _within(stated: tuple[int, ...], operator: str, bound: tuple[int, ...]) -> b
     """`18` stands for any 18.x, so the two are compared only as far as both go."""
     own, other = stated[: len(bound)], bound[: len(stated)]
     if operator in ("^", "~", "~="):
-        fixed = 1 if operator == "^" and bound[0] else max(1, len(bound) - 1)
+        fixed = {"^": 1 if bound[0] else 2, "~": 2, "~=": max(1, len(bound) - 1)}[operator]
         return own >= other and own[:fixed] == other[:fixed]
     if operator.startswith(">"):
         return own >= other

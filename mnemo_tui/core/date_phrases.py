@@ -1,6 +1,7 @@
 """The stretch of time that a query speaks of, in English or Chinese."""
 
 import re
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -76,11 +77,11 @@ def speaks_of_time(text: str) -> bool:
 
 def _calendar_spans(parts: dict[str, str | None], today: datetime) -> list[Span]:
     year, month, day = (_number(parts.get(name)) for name in ("year", "month", "day"))
-    try:
-        years = [year] if year else range(today.year - 5, today.year + 1)
-        return [_span(today, each, month, day) for each in years]
-    except ValueError:
-        return []
+    found = []
+    for each in [year] if year else range(today.year - 5, today.year + 1):
+        with suppress(ValueError):
+            found.append(_span(today, each, month, day))
+    return found
 
 
 def _number(spelling: str | None) -> int | None:

@@ -145,3 +145,17 @@ def test_the_command_writes_only_after_confirmation(here, cli):
     assert texts(here) == []
     cli("calibrate", cwd=here.cwd, stdin="y\n")
     assert "last verified" in cli("calibrate", cwd=here.cwd).stdout
+
+
+@pytest.mark.parametrize(
+    ("allowed", "stated", "agrees"),
+    [
+        ("~18.2", "18.3", False),
+        ("^0.4", "0.5", False),
+        ("~=3.1", "3.5", True),
+        ("~18", "18.3", True),
+    ],
+)
+def test_each_range_fixes_as_many_parts_as_its_operator_says(allowed, stated, agrees):
+    text = f"We use react {stated}"
+    assert (corrected(text, {"react": allowed}) == text) is agrees
