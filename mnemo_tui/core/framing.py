@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from mnemo_tui.core.memory import Memory
-from mnemo_tui.core.times import age
+from mnemo_tui.core.times import ago
 
 _TAG = "mnemo-memory"
 _NOTICE = (
@@ -33,14 +33,9 @@ def frame(lines: Iterable[str]) -> str:
 
 
 def entry(memory: Memory, now: datetime, longest: int) -> str:
-    label = f"#{memory.id}, {age_label(memory.updated_at, now)}"
+    label = f"#{memory.id}, {ago(memory.updated_at, now)}"
     label += "" if memory.reviewed else ", unreviewed"
     return f"- [{label}] {clipped(memory.text, longest)}"
-
-
-def age_label(moment: datetime, now: datetime) -> str:
-    span = age(moment, now)
-    return "just now" if span == "now" else f"{span} ago"
 
 
 def clipped(text: str, longest: int) -> str:

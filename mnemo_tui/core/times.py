@@ -29,3 +29,14 @@ def age(moment: datetime, now: datetime) -> str:
     return next(
         (f"{int(seconds // span)}{unit}" for span, unit in _SPANS if seconds >= span), "now"
     )
+
+
+def ago(moment: datetime, now: datetime) -> str:
+    return "just now" if (span := age(moment, now)) == "now" else f"{span} ago"
+
+
+def local(moment: datetime) -> datetime:
+    try:
+        return moment.astimezone()
+    except (OverflowError, OSError, ValueError):  # an imported date beyond the platform's range
+        return moment

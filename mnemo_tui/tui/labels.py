@@ -8,7 +8,7 @@ from textual.content import Content
 from mnemo_tui.core.display import one_line
 from mnemo_tui.core.memory import Memory, Privacy, Status
 from mnemo_tui.core.project import ALL_SCOPES
-from mnemo_tui.core.times import age
+from mnemo_tui.core.times import ago, local
 from mnemo_tui.tui.text import around_match, dotted, fit, highlight, line, muted, short_path, spread
 from mnemo_tui.tui.theme import category_style
 from mnemo_tui.tui.widgets.page import Hanging
@@ -42,17 +42,6 @@ def author(name: str) -> Content:
     if kind == "user":
         return line("you")
     return line(short_path(rest) if kind == "file" and rest else name, "$secondary")
-
-
-def ago(moment: datetime, now: datetime) -> str:
-    return "just now" if (span := age(moment, now)) == "now" else f"{span} ago"
-
-
-def local(moment: datetime) -> datetime:
-    try:
-        return moment.astimezone()
-    except (OverflowError, OSError, ValueError):  # an imported date beyond the platform's range
-        return moment
 
 
 def minute(moment: datetime) -> str:

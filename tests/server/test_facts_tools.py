@@ -223,3 +223,11 @@ def test_other_errors_have_the_originals_forms(facts, tools):
     assert facts("reason", entities=[]) == {"error": "reason requires 'entities' list"}
     assert tools.refusal("fact_store", action="explode").startswith("MCP error -32602:")
     assert tools.refusal("fact_explode").startswith("MCP error -32602:")
+
+
+def test_a_date_beyond_the_local_clock_does_not_break_the_list(cli, serve, monkeypatch):
+    line = '{"text": "The queue is NATS", "created_at": "0001-01-01T00:00:00Z"}'
+    cli("import", "-", stdin=line)
+    monkeypatch.setenv("TZ", "EST5")
+    listed = serve("--tools", "facts").call("fact_store", action="list")
+    assert contents(listed) == ["The queue is NATS"]

@@ -10,6 +10,7 @@ from mnemo_tui.core.budget import Budget
 from mnemo_tui.core.checkpoint import Checkpoint
 from mnemo_tui.core.display import counted, one_line
 from mnemo_tui.core.memory import Memory
+from mnemo_tui.core.times import ago
 from mnemo_tui.services.brief.sections import ALL, Section, section_of
 
 _EMPTY = (
@@ -48,7 +49,7 @@ class Page:
     def add_checkpoint(self, checkpoint: Checkpoint) -> None:
         """Open loops come before the rest, since nothing else in the store records them."""
         longest = self._budget.share(_CHECKPOINT_SHARE / 4)
-        age = framing.age_label(checkpoint.created_at, self._now)
+        age = ago(checkpoint.created_at, self._now)
         items = [
             f"- {label}: {framing.clipped(text, longest)}"
             for label, texts in (

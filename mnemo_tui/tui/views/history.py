@@ -12,6 +12,7 @@ from textual.content import Content
 from mnemo_tui.core.display import counted, one_line
 from mnemo_tui.core.revision import Activity
 from mnemo_tui.core.selection import Selection
+from mnemo_tui.core.times import local
 from mnemo_tui.services import browse, history
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.tui import labels
@@ -136,7 +137,7 @@ class History(View):
 
 
 def _by_day(entries: list[_Entry]) -> Iterator[_Entry | Heading]:
-    for day, group in groupby(entries, lambda entry: labels.local(entry.change.at).date()):
+    for day, group in groupby(entries, lambda entry: local(entry.change.at).date()):
         yield heading(f"{day:%A %d %B %Y}")
         yield from group
 
@@ -145,7 +146,7 @@ def _draw(entry: _Entry, width: int) -> Content:
     change = entry.change
     left = Content(" ").join(
         [
-            muted(f"{labels.local(change.at):%H:%M}"),
+            muted(f"{local(change.at):%H:%M}"),
             fit(labels.author(change.author), 13),
             fit(line(change.action, "$accent"), 9 if width < 90 else 14),
             line(entry.subject, "strike $muted" if change.undone else ""),

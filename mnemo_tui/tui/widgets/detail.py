@@ -9,6 +9,7 @@ from textual.content import Content
 from mnemo_tui.core import decay
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.memory import Memory, Status
+from mnemo_tui.core.times import ago
 from mnemo_tui.services import browse, lint, related
 from mnemo_tui.services.related import Related
 from mnemo_tui.services.search import Hit
@@ -118,7 +119,7 @@ def _facts(memory: Memory, now: datetime, freshness: float | None) -> Iterator[B
         yield fact("Reworded", labels.when(memory.updated_at, now))
     if memory.verified_at:
         yield fact("Verified", labels.when(memory.verified_at, now))
-    last_use = muted(f"last {labels.ago(used, now)}") if (used := memory.last_accessed_at) else None
+    last_use = muted(f"last {ago(used, now)}") if (used := memory.last_accessed_at) else None
     yield fact(
         "Recalled",
         dotted(counted(memory.access_count, "time") if memory.access_count else "never", last_use),

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from mnemo_tui.core.memory import Memory
+from mnemo_tui.core.times import local
 
 Shape = dict[str, Any]
 
@@ -58,4 +59,4 @@ def counted(key: str, items: list[Shape]) -> Shape:
 
 
 def local_time(moment: datetime | None) -> str | None:
-    return moment.astimezone().strftime("%Y-%m-%d %H:%M:%S") if moment else None
+    return local(moment).strftime("%Y-%m-%d %H:%M:%S") if moment else None

@@ -10,6 +10,7 @@ from textual.content import Content
 from mnemo_tui.core.checkpoint import LISTS, Checkpoint
 from mnemo_tui.core.memory import Category, Memory
 from mnemo_tui.core.selection import Selection
+from mnemo_tui.core.times import ago
 from mnemo_tui.services import dashboard
 from mnemo_tui.services.dashboard import DORMANT_DAYS, Figure, Overview
 from mnemo_tui.services.lint import Report
@@ -162,7 +163,7 @@ def _described(checkpoint: Checkpoint | None, now: datetime) -> Iterator[Block]:
     yield dotted(
         checkpoint.scope,
         labels.author(checkpoint.author),
-        muted(labels.ago(checkpoint.created_at, now)),
+        muted(ago(checkpoint.created_at, now)),
     )
     for name in LISTS:
         if items := getattr(checkpoint, name):

@@ -8,6 +8,7 @@ from textual.content import Content
 
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.memory import Memory
+from mnemo_tui.core.times import ago
 from mnemo_tui.services.lint import Check, Finding, Passage, Report
 from mnemo_tui.tui import labels
 from mnemo_tui.tui.dialogs.versions import Version, side_by_side
@@ -68,7 +69,7 @@ def detail(finding: Finding, found: Sequence[Memory], now: datetime) -> Iterator
 def _of_memory(memory: Memory, now: datetime) -> Version:
     origin = dotted(
         labels.author(memory.author),
-        muted(labels.ago(memory.updated_at, now)),
+        muted(ago(memory.updated_at, now)),
         muted(f"trust {memory.trust:.2f}"),
     )
     return Version(f"#{memory.id}", memory.text, [labels.headline(memory), origin])
