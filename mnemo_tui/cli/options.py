@@ -48,18 +48,23 @@ class OneOf(click.ParamType[Choice]):
         return [CompletionItem(each.value) for each in self.choice if each.startswith(incomplete)]
 
 
-def _here_or_on_the_group(context: click.Context, _: click.Parameter, as_json: bool) -> bool:
-    return as_json or bool(context.parent and context.parent.params.get("as_json"))
+def inherited(context: click.Context, option: click.Parameter, value: object) -> object:
+    """An option that a group has too counts on either side of the subcommand."""
+    on_group = context.parent.params if context.parent else {}
+    return value or on_group.get(option.name or "", value)
 
 
 json_option = click.option(
-    "--json", "as_json", is_flag=True, callback=_here_or_on_the_group, help="Print JSON."
+    "--json", "as_json", is_flag=True, callback=inherited, help="Print JSON."
 )
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would change, and stop.")
 category_option = click.option("--category", "-c", type=OneOf(Category), help=", ".join(Category))
 scope_option = click.option(
-    "--scope", "-s", help="global, a project's name, or all. Default: this project and global."
+    "--scope",
+    "-s",
+    callback=inherited,
+    help="global, a project's name, or all. Default: this project and global.",
 )
 id_argument = click.argument("memory_id", metavar="ID", type=int)
 ids_argument = click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)

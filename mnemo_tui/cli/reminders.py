@@ -2,14 +2,18 @@
 
 import click
 
-from mnemo_tui.cli.options import ids_argument, json_option, pass_mnemo, scope_option
+from mnemo_tui.cli.options import ids_argument, inherited, json_option, pass_mnemo, scope_option
 from mnemo_tui.cli.output import say, show_json, show_table
 from mnemo_tui.core.reminder import MAX_DAYS, Reminder, ReminderStatus, trigger_words
 from mnemo_tui.services import reminders
 from mnemo_tui.services.context import Mnemo
 
 _all_option = click.option(
-    "--all", "everything", is_flag=True, help="Include the fired, dismissed and expired."
+    "--all",
+    "everything",
+    is_flag=True,
+    callback=inherited,
+    help="Include the fired, dismissed and expired.",
 )
 
 
@@ -53,7 +57,9 @@ def list_reminders(mnemo: Mnemo, scope: str | None, everything: bool, as_json: b
 @reminders_command.command("add")
 @click.argument("trigger")
 @click.argument("action")
-@click.option("--scope", "-s", help="global or a project's name. Default: this project.")
+@click.option(
+    "--scope", "-s", callback=inherited, help="global or a project's name. Default: this project."
+)
 @click.option("--days", type=click.IntRange(1, MAX_DAYS), help="Expire after this many days.")
 @json_option
 @pass_mnemo

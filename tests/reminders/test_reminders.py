@@ -95,3 +95,10 @@ def test_the_command_sets_a_reminder_that_fires_in_the_prompt_hook(cli, home):
     assert [each["status"] for each in cli.json("reminders", "--all")] == ["fired"]
     cli("reminders", "delete", added["id"])
     assert "no reminder" in cli("reminders", "accept", added["id"], code=1).stderr
+
+
+def test_options_count_before_the_subcommand_too(cli, make_repo):
+    repo = make_repo("shop")
+    added = cli.json("reminders", "--scope", "global", "add", "deploy", "Migrate first", cwd=repo)
+    cli("reminders", "dismiss", added["id"])
+    assert [each["scope"] for each in cli.json("reminders", "--all", "list")] == ["global"]
