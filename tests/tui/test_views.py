@@ -9,6 +9,7 @@ from mnemo_tui.files.paths import Paths
 from mnemo_tui.services import (
     browse,
     embeddings,
+    forget,
     install,
     memories,
     reminders,
@@ -249,3 +250,21 @@ async def test_import_offers_what_was_found_to_a_store_that_is_not_empty(mnemo, 
         await app.choose("I", "another")
         await app.type("~no-such-user/notes.md", "enter")
         assert "notes.md" in app.screen.partition("✗")[2]
+
+
+async def test_a_sync_says_where_a_forgotten_memory_may_remain(mnemo, add, home, clock):
+    add("The old client is Larkspur", scope="global")
+    file = home / "NOTES.md"
+    sync.link(mnemo, file, user_level=True)
+    file.write_text(file.read_text().replace("<!-- mnemo:end -->", ""))
+    git(home, "init", "--bare", "remote.git")
+    laptop = Mnemo.open(Paths.locate(home / "laptop"), cwd=home, clock=clock)
+    for machine in (mnemo, laptop):
+        remote.add(machine, "remote.git")
+        remote.sync(machine)
+    forget.forget(laptop, [1], confirm=True)
+    remote.sync(laptop)
+    laptop.close()
+    async with running(mnemo) as app:
+        await app.press("S")
+        assert app.shows("Where a copy may remain")

@@ -72,9 +72,13 @@ async def forget_for_good(app: Shell, ids: Sequence[int]) -> bool:
     with app.working("Forgetting"):
         forgotten = await app.services.write(forget.forget, ids, confirm=True)
     app.say(f"Forgot {counted(len(forgotten.ids))}")
-    if forgotten.notes:
-        await app.ask(Notice("Where a copy may remain", map(bullet, forgotten.notes)))
+    await warn_of_copies(app, forgotten.notes)
     return True
+
+
+async def warn_of_copies(app: Shell, notes: Sequence[str]) -> None:
+    if notes:
+        await app.ask(Notice("Where a copy may remain", map(bullet, notes)))
 
 
 async def undo(app: Shell, change_id: int | None = None) -> None:

@@ -13,6 +13,7 @@ from mnemo_tui.services.context import Mnemo
 from mnemo_tui.tui.dialogs.base import Confirm, Notice
 from mnemo_tui.tui.dialogs.forms import Prompt
 from mnemo_tui.tui.dialogs.picker import Option, Picker
+from mnemo_tui.tui.flows.memories import warn_of_copies
 from mnemo_tui.tui.shell import Shell
 from mnemo_tui.tui.text import line, literal, muted, short_path
 from mnemo_tui.tui.widgets.page import Block, Section, bullet, fact
@@ -110,6 +111,7 @@ async def sync_remote(app: Shell) -> None:
     app.say(f"Remote: {report.summary}")
     if report.problems:
         await app.ask(Notice("Skipped in the remote", map(bullet, report.problems)))
+    await warn_of_copies(app, report.notes)
 
 
 async def open_graph(app: Shell) -> None:
