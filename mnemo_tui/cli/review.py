@@ -33,7 +33,8 @@ def review_command(
       mnemo review 12 14            approve two
       mnemo review 13 --discard
     """
-    waiting = browse.find(mnemo, browse.inbox(access.scopes_to_read(mnemo, scope)))
+    inbox = browse.inbox(access.scopes_to_read(mnemo, scope))
+    waiting = browse.find(mnemo, inbox) if everything or not ids else []
     chosen = [memory.id for memory in waiting] if everything else ids
     if chosen and approve:
         report_memories("Approved", memories.approve(mnemo, chosen), as_json)

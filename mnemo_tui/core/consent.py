@@ -61,9 +61,9 @@ def permitted(prompts: Iterable[str]) -> list[str]:
     """Of one session's prompts, in order. In doubt, a prompt is left out."""
     kept: list[str] = []
     for prompt in prompts:
-        if mutes_session(prompt):
-            return []
         if request := next(_opt_outs(prompt), None):
+            if mutes_session(prompt):
+                return []
             kept = _not_taken_back(kept, request)
         elif prompt and not find_secret(prompt):
             kept.append(prompt)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 from mnemo_tui.core import glossary, mentions, stop_words, tokens
@@ -86,6 +86,7 @@ class Query:
         }
 
 
+@lru_cache(maxsize=4)
 def refine(raw: str) -> Query:
     text = _UNSEARCHABLE.sub(" ", raw.strip()[:MAX_CHARACTERS]).strip()
     quoted = mentions.quoted(text)

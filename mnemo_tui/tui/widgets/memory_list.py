@@ -19,7 +19,6 @@ from mnemo_tui.tui.widgets.rows import Rows
 
 _MARGIN = 60
 """Rows loaded above and below the screen."""
-"""Counting a common prefix is slow, and is wasted if another letter follows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +41,7 @@ class _Listing:
 
 class MemoryList(Rows[Memory]):
     class Changed(Message):
-        """The rows or their total have been loaded."""
+        """What is listed, or its total, is new. Scrolling alone does not post this."""
 
     def __init__(self) -> None:
         super().__init__(self._draw, key=lambda memory: memory.id, classes="pane main")
@@ -100,6 +99,7 @@ class MemoryList(Rows[Memory]):
         self.post_message(self.Changed())
         if listing and not self.is_counted:
             if listing.selection.words:
+                # Counting a common prefix is slow, and is wasted if another letter follows.
                 await asyncio.sleep(TYPING_PAUSE_SECONDS)
             self.set_total(await self.services.call(browse.count, listing.selection))
             self.is_counted = True
@@ -144,7 +144,8 @@ class MemoryList(Rows[Memory]):
             shift = await self._shift(listing, start, rows)
         if listing is self._listing:
             self.show_window(start, rows, total, self.cursor + shift)
-            self.post_message(self.Changed())
+            if is_outdated:
+                self.post_message(self.Changed())
 
     async def _shift(self, listing: _Listing, start: int, rows: list[Memory]) -> int:
         """How far the cursor must move to be on its memory again."""
