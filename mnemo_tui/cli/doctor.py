@@ -29,7 +29,7 @@ def doctor_command(mnemo: Mnemo, fix: bool, as_json: bool) -> None:
         with progress_bar() as progress:
             doctor.repair(mnemo, progress)
     checks = doctor.examine(mnemo)
-    healthy = all(check.status != "fault" for check in checks)
+    healthy = doctor.is_healthy(checks)
     if as_json:
         show_json({"healthy": healthy, "checks": checks})
     else:

@@ -1,16 +1,15 @@
 """`mnemo install` and `mnemo uninstall`."""
 
-from pathlib import Path
-
 import click
 
 from mnemo_tui.agents import backups, catalog
 from mnemo_tui.cli.options import dry_run_option, json_option, pass_mnemo, yes_option
-from mnemo_tui.cli.output import confirm, fail, progress_bar, say, show_json, show_table
+from mnemo_tui.cli.output import agrees, confirm, fail, progress_bar, say, show_json, show_table
 from mnemo_tui.cli.serve import toolset_names
-from mnemo_tui.core.display import counted, printable
+from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import MnemoError, describe
 from mnemo_tui.core.setup import Plan
+from mnemo_tui.files.paths import short_path
 from mnemo_tui.services.context import Mnemo
 
 _agents_argument = click.argument(
@@ -92,7 +91,9 @@ def _carry_out(mnemo: Mnemo, plan: Plan, dry_run: bool, yes: bool, as_json: bool
     from mnemo_tui.services import install
 
     if not as_json:
-        show_table([each.agent, each.action, each.title, _short(each.path)] for each in plan.steps)
+        show_table(
+            [each.agent, each.action, each.title, short_path(each.path)] for each in plan.steps
+        )
     elif plan.changes and not (yes or dry_run):
         say("\n".join(each.summary for each in plan.changes))
     if plan.changes and not dry_run:
@@ -105,7 +106,7 @@ def _carry_out(mnemo: Mnemo, plan: Plan, dry_run: bool, yes: bool, as_json: bool
         say("Nothing to change." if plan.steps else "Nothing is installed.")
     elif not dry_run:
         folder = backups.folder(mnemo.paths)
-        kept = f" Backups are in {_short(folder)}." if folder.is_dir() else ""
+        kept = f" Backups are in {short_path(folder)}." if folder.is_dir() else ""
         say(f"Changed {_files(plan)}.{' Memories stay.' if plan.removing else kept}")
     return plan
 
@@ -135,8 +136,8 @@ def _offer_imports(mnemo: Mnemo, ask: bool) -> None:
     from mnemo_tui.services import importing
 
     for found in importing.discover(mnemo):
-        where = f"{found.description} in {_short(found.path)}"
-        if not (ask and _agrees(f"Import {where}?")):
+        where = f"{found.description} in {short_path(found.path)}"
+        if not (ask and agrees(f"Import {where}?")):
             say(f"Found {where}; `mnemo import PATH` brings that in.")
             continue
         try:
@@ -150,18 +151,5 @@ def _offer_imports(mnemo: Mnemo, ask: bool) -> None:
             say(f"{found.path}: {problem.place}: {problem.cause}")
 
 
-def _agrees(question: str) -> bool:
-    try:
-        return click.confirm(printable(question), err=True)
-    except click.Abort:
-        say("")
-        return False
-
-
 def _files(plan: Plan) -> str:
     return counted(len({each.path for each in plan.changes}), "file")
-
-
-def _short(path: Path) -> str:
-    home = Path.home()
-    return str("~" / path.relative_to(home) if path.is_relative_to(home) else path)

@@ -73,14 +73,17 @@ def report_memories(verb: str, changed: Sequence[Memory], as_json: bool = False)
         say(f"{verb} {memory.id}: {one_line(memory.text, 80)}")
 
 
-def confirm(question: str, yes: bool) -> None:
-    """Go on only with `--yes` or the user's consent."""
+def agrees(question: str) -> bool:
     try:
-        agreed = yes or click.confirm(printable(question), err=True)
+        return click.confirm(printable(question), err=True)
     except click.Abort:
         say("")
-        agreed = False
-    if not agreed:
+        return False
+
+
+def confirm(question: str, yes: bool) -> None:
+    """Go on only with `--yes` or the user's consent."""
+    if not (yes or agrees(question)):
         raise RefusedError("not confirmed, so nothing was changed; --yes skips the question")
 
 

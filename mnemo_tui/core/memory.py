@@ -57,6 +57,9 @@ class Status(Choice):
     ARCHIVED = "archived"
 
 
+UNRETIRED = (Status.ACTIVE, Status.PENDING_REVIEW)
+
+
 class Privacy(Choice):
     EPHEMERAL = "ephemeral"
     PRIVATE = "private"

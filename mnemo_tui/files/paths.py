@@ -84,3 +84,8 @@ def _hugging_face_cache() -> Path:
     cache = _from_environment("XDG_CACHE_HOME") or Path.home() / ".cache"
     hub_home = _from_environment("HF_HOME") or cache / "huggingface"
     return _from_environment("HF_HUB_CACHE") or hub_home / "hub"
+
+
+def short_path(path: Path | str) -> str:
+    home = Path.home()
+    return str("~" / Path(path).relative_to(home)) if Path(path).is_relative_to(home) else str(path)

@@ -9,7 +9,17 @@ from mnemo_tui.core import injection, junk
 from mnemo_tui.core.compare import Verdict
 from mnemo_tui.core.errors import RefusedError
 from mnemo_tui.core.implied import implied_preference
-from mnemo_tui.core.memory import GLOBAL, Category, Draft, Edits, Memory, Privacy, State, Status
+from mnemo_tui.core.memory import (
+    GLOBAL,
+    UNRETIRED,
+    Category,
+    Draft,
+    Edits,
+    Memory,
+    Privacy,
+    State,
+    Status,
+)
 from mnemo_tui.core.project import THIS_PROJECT
 from mnemo_tui.core.secrets import find_secret, refuse_secrets
 from mnemo_tui.core.selection import Selection
@@ -148,7 +158,7 @@ def _able_to_stand_in(mnemo: Mnemo, draft: Draft, state: State) -> Selection:
         privacies |= set(Privacy) - {Privacy.EPHEMERAL}
     return Selection(
         scopes=(scope,) if draft.scope else (scope, GLOBAL),
-        statuses=(Status.ACTIVE, Status.PENDING_REVIEW) if is_held else (state.status,),
+        statuses=UNRETIRED if is_held else (state.status,),
         privacies=tuple(privacies),
         min_trust=access.TRUST_FLOOR,
         unexpired_at=mnemo.now(),

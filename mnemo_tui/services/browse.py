@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mnemo_tui.core.memory import Memory, Status
+from mnemo_tui.core.memory import UNRETIRED, Memory
 from mnemo_tui.core.selection import Order, Selection
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import memories, selections
@@ -38,7 +38,7 @@ def count_by(mnemo: Mnemo, selection: Selection, grouping: Grouping) -> dict[str
 
 def inbox(scopes: tuple[str, ...] | None = None) -> Selection:
     """What agents wrote or capture proposed, and nobody has reviewed."""
-    return Selection(scopes=scopes, statuses=(Status.ACTIVE, Status.PENDING_REVIEW), reviewed=False)
+    return Selection(scopes=scopes, statuses=UNRETIRED, reviewed=False)
 
 
 def commit_mark(mnemo: Mnemo) -> int:

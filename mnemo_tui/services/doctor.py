@@ -34,6 +34,10 @@ class Check:
     remedy: str = ""
 
 
+def is_healthy(checks: list[Check]) -> bool:
+    return all(check.status != "fault" for check in checks)
+
+
 def examine(mnemo: Mnemo) -> list[Check]:
     checks: list[Check] = []
     for name, examination in _EXAMINATIONS.items():

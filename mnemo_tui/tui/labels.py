@@ -6,10 +6,11 @@ from functools import lru_cache
 from textual.content import Content
 
 from mnemo_tui.core.display import one_line
-from mnemo_tui.core.memory import Memory, Privacy, Status
+from mnemo_tui.core.memory import UNRETIRED, Memory, Privacy, Status
 from mnemo_tui.core.project import ALL_SCOPES
 from mnemo_tui.core.times import ago, local
-from mnemo_tui.tui.text import around_match, dotted, fit, highlight, line, muted, short_path, spread
+from mnemo_tui.files.paths import short_path
+from mnemo_tui.tui.text import around_match, dotted, fit, highlight, line, muted, spread
 from mnemo_tui.tui.theme import category_style
 from mnemo_tui.tui.widgets.page import Hanging
 
@@ -67,7 +68,7 @@ def flags(memory: Memory) -> Content:
 def memory_row(memory: Memory, width: int, its_age: str, typed: str) -> Content:
     """A hollow dot marks a memory that nobody has reviewed."""
     dot = line("● " if memory.reviewed else "○ ", category_style(memory.category))
-    is_retired = memory.status not in (Status.ACTIVE, Status.PENDING_REVIEW)
+    is_retired = memory.status not in UNRETIRED
     text = line(one_line(memory.text, None if typed else 2 * width), "$muted" if is_retired else "")
     columns = [flags(memory)]
     if width >= _WIDER_ROW:

@@ -6,7 +6,6 @@ Widgets are only ever given `Content`, never a string, so nothing is read as mar
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from pathlib import Path
 
 from rich.cells import cell_len, chop_cells
 from textual.content import Content, Span
@@ -144,8 +143,3 @@ def bar(share: float, width: int, style: str) -> Content:
 def gauge(share: float, width: int, style: str) -> Content:
     filled = round(min(max(share, 0), 1) * width)
     return Content.assemble(("━" * filled, style), ("─" * (width - filled), "$faint"))
-
-
-def short_path(path: Path | str) -> str:
-    home = Path.home()
-    return str("~" / Path(path).relative_to(home)) if Path(path).is_relative_to(home) else str(path)

@@ -25,7 +25,7 @@ def data_checkup(mnemo: Mnemo) -> dict[str, Any]:
     from mnemo_tui.services import doctor
 
     checks = doctor.examine(mnemo)
-    return {"ok": all(each.status != "fault" for each in checks), "checks": checks}
+    return {"ok": doctor.is_healthy(checks), "checks": checks}
 
 
 @toolset.tool(Effect.WRITES)

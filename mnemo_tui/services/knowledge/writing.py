@@ -9,7 +9,7 @@ from dataclasses import replace
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import NotFoundError
 from mnemo_tui.core.graph import Edge, Entity, Node, observation
-from mnemo_tui.core.memory import Status
+from mnemo_tui.core.memory import UNRETIRED, Status
 from mnemo_tui.services import access, admission, browse
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.gate import Change
@@ -115,7 +115,7 @@ def _count_against_rate(mnemo: Mnemo, written: int) -> None:
 def _held(mnemo: Mnemo, entity: Entity) -> list[Observed]:
     """The observations that the entity shows, and those that wait for review."""
     visible = access.recallable(mnemo, unasked=True)
-    among = replace(visible, statuses=(Status.ACTIVE, Status.PENDING_REVIEW))
+    among = replace(visible, statuses=UNRETIRED)
     return rows.observed(mnemo.db, among, [entity.name])
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mnemo_tui.core import prediction, suggestion
 from mnemo_tui.core.limits import check_text
-from mnemo_tui.core.memory import Memory, Privacy, Status
+from mnemo_tui.core.memory import UNRETIRED, Memory, Privacy
 from mnemo_tui.core.prediction import CORRECTIONS_COUNT_FOR, QUIET_AFTER, Outcome, WorkflowRun
 from mnemo_tui.core.project import THIS_PROJECT
 from mnemo_tui.core.reminder import MAX_TRIGGER, Reminder
@@ -64,7 +64,7 @@ def predict(mnemo: Mnemo, scopes: tuple[str, ...]) -> list[Reminder]:
 
 def _corrections(mnemo: Mnemo, quotable: Selection) -> Iterator[Reminder]:
     ids = rows.corrected_ids(mnemo.db, mnemo.now() - CORRECTIONS_COUNT_FOR)
-    heard = replace(quotable, ids=tuple(ids), statuses=(Status.ACTIVE, Status.PENDING_REVIEW))
+    heard = replace(quotable, ids=tuple(ids), statuses=UNRETIRED)
     found = {memory.id: memory for memory in selections.find(mnemo.db, heard)} if ids else {}
     return prediction.from_corrections([found[each] for each in ids if each in found], mnemo.now())
 

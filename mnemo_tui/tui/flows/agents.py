@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.setup import Plan
+from mnemo_tui.files.paths import short_path
 from mnemo_tui.services import install
 from mnemo_tui.tui.dialogs.base import Confirm, Notice
 from mnemo_tui.tui.shell import Shell
-from mnemo_tui.tui.text import fit, line, literal, muted, short_path
+from mnemo_tui.tui.text import fit, line, literal, muted
 from mnemo_tui.tui.widgets.page import BLANK, Block, Hanging, bullet, problem
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.limits import check_text
+from mnemo_tui.files.paths import short_path
 from mnemo_tui.services import embeddings, graph_page, importing, remote
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.tui.dialogs.base import Confirm, Notice
@@ -15,7 +16,7 @@ from mnemo_tui.tui.dialogs.forms import Prompt
 from mnemo_tui.tui.dialogs.picker import Option, Picker
 from mnemo_tui.tui.flows.memories import warn_of_copies
 from mnemo_tui.tui.shell import Shell
-from mnemo_tui.tui.text import line, literal, muted, short_path
+from mnemo_tui.tui.text import line, literal, muted
 from mnemo_tui.tui.widgets.page import Block, Section, bullet, fact
 
 _MOST_REMARKS = 50

@@ -7,7 +7,7 @@ from typing import Unpack
 from textual import on
 
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.memory import Edits, Memory, Status
+from mnemo_tui.core.memory import UNRETIRED, Edits, Memory
 from mnemo_tui.services import browse, memories
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.tui import labels
@@ -25,7 +25,6 @@ from mnemo_tui.tui.widgets.memory_list import MemoryList
 from mnemo_tui.tui.widgets.rows import Rows
 
 _NEED_A_MEMORY = {each.name for each in GROUPS["Memories"]} - {"add", "undo"} | {"related"}
-_IN_USE = (Status.ACTIVE, Status.PENDING_REVIEW)
 
 _Service = Callable[[Mnemo, list[int]], list[Memory]]
 
@@ -66,7 +65,7 @@ class MemoriesView(View):
             return True
         if memory is None:
             return False
-        is_in_use = memory.status in _IN_USE
+        is_in_use = memory.status in UNRETIRED
         suitable = {"approve": not memory.reviewed, "archive": is_in_use, "restore": not is_in_use}
         return suitable.get(action, True)
 

@@ -7,11 +7,12 @@ from enum import Enum
 from textual.content import Content
 
 from mnemo_tui.core.display import counted
+from mnemo_tui.files.paths import short_path
 from mnemo_tui.services import auto_recall, brief, install, skills
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.install import AgentState
 from mnemo_tui.tui import labels
-from mnemo_tui.tui.text import dotted, fit, gauge, line, literal, muted, short_path, spread
+from mnemo_tui.tui.text import dotted, fit, gauge, line, literal, muted, spread
 from mnemo_tui.tui.widgets.page import Block, Hanging, Section, fact, problem
 from mnemo_tui.tui.widgets.rows import GAP, Heading, heading
 

@@ -8,11 +8,12 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 
+from mnemo_tui.files.paths import short_path
 from mnemo_tui.services import embeddings, importing, install
 from mnemo_tui.tui.flows import agents, store
 from mnemo_tui.tui.jobs import coalesced, job
 from mnemo_tui.tui.shell import Part, Shell, ViewWanted
-from mnemo_tui.tui.text import fit, key_hint, line, literal, muted, short_path
+from mnemo_tui.tui.text import fit, key_hint, line, literal, muted
 from mnemo_tui.tui.widgets.page import BLANK, Page
 from mnemo_tui.tui.widgets.rows import Rows
 

@@ -9,11 +9,12 @@ from textual.content import Content
 
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.links import Conflict, FileReport, FileState
+from mnemo_tui.files.paths import short_path
 from mnemo_tui.services import remote, sync
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.tui import labels
 from mnemo_tui.tui.dialogs.versions import Version, side_by_side
-from mnemo_tui.tui.text import line, literal, muted, short_path, spread
+from mnemo_tui.tui.text import line, literal, muted, spread
 from mnemo_tui.tui.widgets.page import BLANK, Block, bullet, fact, problem
 from mnemo_tui.tui.widgets.rows import GAP, Heading, heading
 

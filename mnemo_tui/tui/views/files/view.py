@@ -8,6 +8,7 @@ from textual.containers import Container
 
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.links import FileReport, FileState, Resolution
+from mnemo_tui.files.paths import short_path
 from mnemo_tui.services import remote, sync
 from mnemo_tui.tui.dialogs.base import Confirm
 from mnemo_tui.tui.dialogs.forms import Prompt, TextForm
@@ -15,7 +16,7 @@ from mnemo_tui.tui.dialogs.picker import Option, Picker
 from mnemo_tui.tui.dialogs.versions import Keep, Versions, side_by_side
 from mnemo_tui.tui.flows.store import typed_path
 from mnemo_tui.tui.jobs import coalesced, job
-from mnemo_tui.tui.text import line, literal, muted, short_path
+from mnemo_tui.tui.text import line, literal, muted
 from mnemo_tui.tui.views.base import View
 from mnemo_tui.tui.views.files import showing
 from mnemo_tui.tui.views.files.showing import NO_REMOTE, FileConflict, Item

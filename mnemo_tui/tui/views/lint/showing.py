@@ -9,10 +9,11 @@ from textual.content import Content
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.memory import Memory
 from mnemo_tui.core.times import ago
+from mnemo_tui.files.paths import short_path
 from mnemo_tui.services.lint import Check, Finding, Passage, Report
 from mnemo_tui.tui import labels
 from mnemo_tui.tui.dialogs.versions import Version, side_by_side
-from mnemo_tui.tui.text import dotted, gauge, line, literal, muted, short_path, spread
+from mnemo_tui.tui.text import dotted, gauge, line, literal, muted, spread
 from mnemo_tui.tui.theme import category_style, score_style
 from mnemo_tui.tui.widgets.page import BLANK, Block
 from mnemo_tui.tui.widgets.rows import Heading
