@@ -48,9 +48,9 @@ def for_session(mnemo: Mnemo, prompt: str, agent: str | None) -> Recall:
 
 
 def _note_told(mnemo: Mnemo, told: Sequence[Memory]) -> None:
-    from mnemo_tui.services import memories
+    from mnemo_tui.services import usage
 
-    memories.note_use(mnemo, told)
+    usage.note_use(mnemo, told)
     if session := mnemo.session:
         ids = [each.id for each in told]
         mnemo.db.write_if_free(lambda: sessions.note_told(mnemo.db, session, ids, mnemo.now()))

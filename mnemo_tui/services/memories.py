@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from datetime import timedelta
 from typing import Unpack
 
 from mnemo_tui.core.errors import NotFoundError, StaleError
@@ -15,7 +14,6 @@ from mnemo_tui.store import memories as rows
 
 _HELPFUL_STEP = 0.05
 _UNHELPFUL_STEP = -0.10
-_USE_COOLDOWN = timedelta(minutes=5)
 
 
 def get(mnemo: Mnemo, memory_id: int) -> Memory:
@@ -83,15 +81,6 @@ def rate(mnemo: Mnemo, ids: Iterable[int], *, helpful: bool) -> list[Memory]:
         return Edits(trust=min(1.0, max(0.0, memory.trust + step)))
 
     return _change_each(mnemo, ids, "helpful" if helpful else "unhelpful", rating)
-
-
-def note_use(mnemo: Mnemo, used: Iterable[Memory]) -> None:
-    """Count a recall of each memory. It never waits for another writer and leaves no revision."""
-    now = mnemo.now()
-    cooled = now - _USE_COOLDOWN
-    ids = [each.id for each in used if not each.last_accessed_at or each.last_accessed_at < cooled]
-    if ids:
-        mnemo.db.write_if_free(lambda: rows.count_use(mnemo.db, ids, now, cooled))
 
 
 def _change_each(

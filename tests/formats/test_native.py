@@ -15,6 +15,7 @@ from mnemo_tui.services import (
     memories,
     projects,
     reminders,
+    usage,
 )
 from mnemo_tui.store import graph
 
@@ -33,7 +34,7 @@ def lived_in(mnemo, agent, add, clock, make_repo):
     clock.advance(days=2)
     memories.edit(mnemo, queue.id, text="queue: NATS\u2028🙂\r\n  第二行 ", pinned=True)
     memories.rate(agent, [queue.id], helpful=True)
-    memories.note_use(mnemo, [queue])
+    usage.note_use(mnemo, [queue])
     add("The old queue", status=Status.SUPERSEDED, successor=queue.uuid, summary="Old")
     add("A private thought", privacy=Privacy.PRIVATE)
     add("Soon gone", privacy=Privacy.EPHEMERAL)

@@ -6,7 +6,7 @@ from mnemo_tui.core.links import FileState
 from mnemo_tui.core.memory import Category, Draft, Privacy, Status
 from mnemo_tui.core.sync.document import BEGIN, END, parse_block
 from mnemo_tui.files.linked import Snapshot
-from mnemo_tui.services import admission, forget, history, memories, settings, sync
+from mnemo_tui.services import admission, forget, history, memories, settings, sync, usage
 from tests.sync.support import RULES, SECRET, LinkedFile, active, on_disk
 
 
@@ -187,7 +187,7 @@ def test_a_pinned_memory_always_has_a_place(mnemo, full):
 
 def test_use_and_age_rewrite_nothing(mnemo, full, clock):
     before = full.path.stat()
-    memories.note_use(mnemo, [memories.get(mnemo, each) for each in range(1, 10)])
+    usage.note_use(mnemo, [memories.get(mnemo, each) for each in range(1, 10)])
     clock.advance(days=400)
     full.sync()
     assert full.path.stat().st_ino == before.st_ino

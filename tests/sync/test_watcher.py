@@ -10,7 +10,7 @@ from watchdog.observers.api import BaseObserver
 from mnemo_tui.core.links import FileState
 from mnemo_tui.core.memory import Status
 from mnemo_tui.files import error_log
-from mnemo_tui.services import history, memories, sync, watcher
+from mnemo_tui.services import history, sync, usage, watcher
 from mnemo_tui.store.links import news_mark
 from tests.support import MNEMO, eventually, git
 from tests.sync.support import RULES, LinkedFile, active
@@ -100,7 +100,7 @@ def test_git_init_is_noticed_though_it_leaves_the_file_alone(mnemo, home, watch,
 def test_counting_a_use_is_no_news(mnemo, linked, remember):
     memory = remember(RULES[0])
     before = news_mark(mnemo.db)
-    memories.note_use(mnemo, [memory])
+    usage.note_use(mnemo, [memory])
     linked.sync()
     assert news_mark(mnemo.db) == before
 

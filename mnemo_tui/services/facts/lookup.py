@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mnemo_tui.core.memory import Category, Memory
 from mnemo_tui.core.selection import Order
-from mnemo_tui.services import access, browse, memories
+from mnemo_tui.services import access, browse, usage
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import graph, mentions
 
@@ -62,5 +62,5 @@ def _visible(mnemo: Mnemo, ids: Iterable[int], limit: int) -> list[Memory]:
 
 def _recalled(mnemo: Mnemo, ids: Iterable[int], limit: int) -> list[Memory]:
     found = _visible(mnemo, ids, limit)
-    memories.note_use(mnemo, found)
+    usage.note_use(mnemo, found)
     return found

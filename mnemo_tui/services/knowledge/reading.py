@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mnemo_tui.core import tokens
 from mnemo_tui.core.graph import Edge, Graph, Node
-from mnemo_tui.services import access, browse, memories, search
+from mnemo_tui.services import access, browse, search, usage
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import graph as rows
 
@@ -73,5 +73,5 @@ def _recalled(mnemo: Mnemo, graph: Graph, nodes: list[Node]) -> Graph:
     names = {node.name for node in nodes}
     if sum(len(node.observations) for node in nodes) <= _MOST_COUNTED_AS_USED:
         shown = rows.observed(mnemo.db, access.recallable(mnemo, unasked=True), list(names))
-        memories.note_use(mnemo, browse.load(mnemo, (each.memory_id for each in shown)))
+        usage.note_use(mnemo, browse.load(mnemo, (each.memory_id for each in shown)))
     return Graph(nodes, [each for each in graph.edges if names & {each.source, each.target}])

@@ -10,7 +10,7 @@ from mnemo_tui.core.query import refine
 from mnemo_tui.core.ranking import Hit, Weights
 from mnemo_tui.core.selection import Selection
 from mnemo_tui.core.views import plain
-from mnemo_tui.services import access, memories, related, reminders
+from mnemo_tui.services import access, related, reminders, usage
 from mnemo_tui.services.context import Mnemo
 
 _EMBEDDING_SECONDS = 0.5
@@ -109,4 +109,4 @@ def _result(mnemo: Mnemo, hit: Hit, explain: bool) -> dict[str, Any]:
 
 
 def _count_use(mnemo: Mnemo, hits: list[Hit]) -> None:
-    memories.note_use(mnemo, (hit.memory for hit in hits[:_USED_HITS]))
+    usage.note_use(mnemo, (hit.memory for hit in hits[:_USED_HITS]))
