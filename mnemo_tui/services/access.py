@@ -19,6 +19,12 @@ def own_scopes(mnemo: Mnemo) -> tuple[str, ...]:
     return (project, GLOBAL) if project else (GLOBAL,)
 
 
+def in_sight_of(mnemo: Mnemo, scope: str) -> Selection:
+    """The memories that are read together with one in this scope."""
+    scopes = own_scopes(mnemo) if scope == GLOBAL else (scope, GLOBAL)
+    return Selection(scopes=scopes, unexpired_at=mnemo.now())
+
+
 def scopes_to_read(mnemo: Mnemo, requested: str | None = None) -> tuple[str, ...] | None:
     """Resolve `global`, `project`, `all`, a project's name or nothing. None means every scope."""
     keyword = (requested or "").lower()

@@ -169,9 +169,7 @@ def _in_sight(mnemo: Mnemo, state: State) -> Selection:
     """The memories that will be read alongside the new one, and that the writer may be shown."""
     if mnemo.actor.is_agent:
         return access.recallable(mnemo, unasked=True)
-    scope = _scope(mnemo, state)
-    scopes = access.own_scopes(mnemo) if scope == GLOBAL else (scope, GLOBAL)
-    return Selection(scopes=scopes, unexpired_at=mnemo.now())
+    return access.in_sight_of(mnemo, _scope(mnemo, state))
 
 
 def _scope(mnemo: Mnemo, state: State) -> str:

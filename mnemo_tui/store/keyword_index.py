@@ -20,6 +20,10 @@ def any_of(terms: Iterable[str]) -> str:
     return " OR ".join(f'"{term}"' for term in terms)
 
 
+def all_of(terms: Iterable[str]) -> str:
+    return " AND ".join(f'"{term}"' for term in terms)
+
+
 def prefix_condition(typed: str) -> tuple[str, str]:
     """A condition on `memories`, and its parameter: each typed word begins a word of the memory."""
     wanted: list[str] = []
@@ -39,9 +43,8 @@ def postings(db: Database, terms: Iterable[str]) -> str:
 
     One string and no ranking, which is what keeps a common word cheap in a large store.
     """
-    query = " AND ".join(f'"{term}"' for term in terms)
     sql = "SELECT group_concat(rowid, ' ') FROM search_index WHERE search_index MATCH ?"
-    return db.value(sql, [query]) or ""
+    return db.value(sql, [all_of(terms)]) or ""
 
 
 def terms_like(db: Database, term: str) -> list[str]:

@@ -24,7 +24,7 @@ def with_text(db: Database, selection: Selection, text: str) -> list[Memory]:
 
 def with_all(db: Database, selection: Selection, terms: Sequence[str]) -> list[Memory]:
     """The shortest memories that hold every term."""
-    return _matching(db, selection, _all_of(terms[:_MOST_TERMS]), "length(text), id")
+    return _matching(db, selection, keyword_index.all_of(terms[:_MOST_TERMS]), "length(text), id")
 
 
 def with_most(db: Database, selection: Selection, terms: Sequence[str]) -> list[Memory]:
@@ -32,12 +32,8 @@ def with_most(db: Database, selection: Selection, terms: Sequence[str]) -> list[
     rare = [term for term in terms[:_MOST_TERMS] if not _is_common(db, term)]
     common = [term for term in terms[:_MOST_TERMS] if term not in rare]
     found = _matching(db, selection, keyword_index.any_of(rare), "search_index.rank")
-    found += _matching(db, selection, _all_of(common), "search_index.rowid DESC")
+    found += _matching(db, selection, keyword_index.all_of(common), "search_index.rowid DESC")
     return list({memory.id: memory for memory in found}.values())
-
-
-def _all_of(terms: Sequence[str]) -> str:
-    return " AND ".join(keyword_index.any_of([term]) for term in terms)
 
 
 def _is_common(db: Database, term: str) -> bool:

@@ -8,7 +8,7 @@ from mnemo_tui.core.compare.verdict import SAME_MEANING
 from mnemo_tui.core.lint import pairs, passages, single
 from mnemo_tui.core.lint.findings import Finding, Passage, Report, Source, report
 from mnemo_tui.core.lint.pairs import Pair
-from mnemo_tui.core.memory import GLOBAL, Memory, Status
+from mnemo_tui.core.memory import Memory, Status
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.core.secrets import find_secret
 from mnemo_tui.core.selection import Order, Selection
@@ -57,8 +57,7 @@ def of_memory(mnemo: Mnemo, memory: Memory) -> list[Finding]:
     findings = list(_check_links(mnemo, own, Selection(ids=(memory.id,))))
     if own:
         findings += single.check_memory(memory, mnemo.now())
-        scopes = access.own_scopes(mnemo) if memory.scope == GLOBAL else (memory.scope, GLOBAL)
-        among = Selection(scopes=scopes, unexpired_at=mnemo.now())
+        among = access.in_sight_of(mnemo, memory.scope)
         near = [each for each, _ in lookalikes.judged(mnemo, memory.text, among)]
         group = {each.id: each for each in (*near, memory) if not find_secret(each.text)}
         ordered = sorted(group.values(), key=lambda each: (each.created_at, each.id))
