@@ -17,15 +17,15 @@ from typing import Self
 
 from benchmarks import corpus
 from benchmarks.harness import MNEMO, Scratch, median_ms
-from mnemo_tui.core.selection import Order, Selection
-from mnemo_tui.services import browse
+from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories import queries
 
 _ROWS, _COLUMNS = 50, 200
 _VISIBLE = 40
 _TYPED = ("the service", "postgres", "s w", "kalo", "支付", "never re")
 _ESCAPES = re.compile(r"\x1b\[[0-9;?<>=$ ]*[a-zA-Z]")
-_PATIENCE_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 _PAUSE_SECONDS = 0.15
 
 
@@ -65,7 +65,7 @@ class Terminal:
         """From the start or the last key, until any of the texts is drawn."""
         seen = ""
         while not any(text in seen for text in texts):
-            if time.perf_counter() - self._since > _PATIENCE_SECONDS:
+            if time.perf_counter() - self._since > _TIMEOUT_SECONDS:
                 raise TimeoutError(f"the app never showed {texts[0]!r}")
             seen = _ESCAPES.sub("", seen + self._read(1))
         return time.perf_counter() - self._since
@@ -77,7 +77,7 @@ class Terminal:
 
 def rows(mnemo: Mnemo, typed: str = "", order: Order = Order.NEWEST) -> list[str]:
     """The starts of the rows that the screen should show."""
-    return [each.text[:45] for each in browse.find(mnemo, Selection(words=typed), order, _VISIBLE)]
+    return [each.text[:45] for each in queries.find(mnemo, Selection(words=typed), order, _VISIBLE)]
 
 
 def first_rows(place: Scratch, mnemo: Mnemo) -> float:
@@ -91,7 +91,7 @@ def keystrokes(terminal: Terminal, mnemo: Mnemo) -> Iterator[float]:
     for words in _TYPED:
         terminal.press("/", pause=1)
         for length in range(1, len(words) + 1):
-            before = browse.find(mnemo, Selection(words=words[: length - 1]), Order.NEWEST, _ROWS)
+            before = queries.find(mnemo, Selection(words=words[: length - 1]), Order.NEWEST, _ROWS)
             fresh = set(rows(mnemo, words[:length])) - {each.text[:45] for each in before}
             terminal.press(words[length - 1])
             if fresh:

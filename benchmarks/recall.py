@@ -17,10 +17,11 @@ from statistics import mean
 from typing import Any
 
 from benchmarks.harness import Scratch, scratch
-from mnemo_tui.core.ranking import Hit, Weights
-from mnemo_tui.services import access, search
+from mnemo_tui.core.search.ranking import Hit, Weights
+from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.search.asked import best_matches
+from mnemo_tui.services.search import for_prompt
+from mnemo_tui.services.search.explicit import best_matches
 
 _ABLATIONS = {
     "meaning of the whole text": ("meaning",),
@@ -80,10 +81,10 @@ def recall(stores: list[Store], weights: Weights) -> str:
 
 def automatic(store: Store) -> str:
     helped = mean(
-        share_found(search.for_prompt(store.mnemo, text, 5), gold) > 0
+        share_found(for_prompt.matches(store.mnemo, text, 5), gold) > 0
         for text, gold in store.questions
     )
-    silent = mean(not search.for_prompt(store.mnemo, text, 5) for text in store.irrelevant)
+    silent = mean(not for_prompt.matches(store.mnemo, text, 5) for text in store.irrelevant)
     return f"helped {helped:.3f}, silent {silent:.3f}"
 
 

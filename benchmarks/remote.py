@@ -10,9 +10,11 @@ from collections import defaultdict
 
 from benchmarks.corpus import texts, write_import_file
 from benchmarks.harness import Scratch, median_ms, scratch, seconds
-from mnemo_tui.core.memory import Draft
-from mnemo_tui.services import forget, importing, memories
-from tests.support import git
+from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.services import forget
+from mnemo_tui.services.memories import editing
+from mnemo_tui.services.transfer import run_import
+from tests.support import add_memory, git
 
 CHANGES = 10
 
@@ -29,8 +31,8 @@ def change(machine: Scratch, ids: list[int], round_number: int) -> None:
     """Half edits, half additions."""
     mnemo = machine.open()
     for memory_id, text in zip(ids, texts(len(ids), seed=100 + round_number), strict=True):
-        memories.edit(mnemo, memory_id, text=f"Edited: {text}")
-        memories.add(mnemo, Draft(text=f"Added: {text}"))
+        editing.edit(mnemo, memory_id, text=f"Edited: {text}")
+        add_memory(mnemo, Draft(text=f"Added: {text}"))
     mnemo.close()
 
 
@@ -40,7 +42,7 @@ def measure(size: int, rounds: int) -> dict[str, float]:
         hub = laptop.home / "hub.git"
         git(laptop.home, "init", "--bare", hub)
         mnemo = laptop.open()
-        importing.run(mnemo, write_import_file(laptop.home / "memories.jsonl", size))
+        run_import.run(mnemo, write_import_file(laptop.home / "memories.jsonl", size))
         for machine in (laptop, desktop):
             machine.run("remote", "add", hub)
         times["first_send"].append(sync(laptop, sent=size))

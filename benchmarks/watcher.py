@@ -12,9 +12,12 @@ from pathlib import Path
 
 from benchmarks import corpus
 from benchmarks.harness import MNEMO, Scratch, median_ms, seconds
-from mnemo_tui.core.memory import Draft
-from mnemo_tui.services import memories, sync, watcher
+from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.services import filesync
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.filesync import watcher
+from mnemo_tui.services.memories import editing, queries
+from tests.support import add_memory
 
 _GIVE_UP_SECONDS = 30
 
@@ -47,15 +50,15 @@ def watching(place: Scratch) -> Iterator[None]:
 def crossings(mnemo: Mnemo, file: Path, rounds: int) -> dict[str, dict[str, float]]:
     """Edit one memory on each side in turn, at random moments of the watcher's cycle."""
     chance = random.Random(1)
-    memory = memories.add(mnemo, Draft(text="Larkspur listens on port 0", scope="global"))
+    memory = add_memory(mnemo, Draft(text="Larkspur listens on port 0", scope="global"))
 
     def to_file(text: str) -> float:
-        memories.edit(mnemo, memory.id, text=text)
+        editing.edit(mnemo, memory.id, text=text)
         return until(lambda: text in file.read_text(encoding="utf-8"))
 
     def to_store(old: str, text: str) -> float:
         file.write_text(file.read_text(encoding="utf-8").replace(old, text), encoding="utf-8")
-        return until(lambda: memories.get(mnemo, memory.id).text == text)
+        return until(lambda: queries.get(mnemo, memory.id).text == text)
 
     samples: dict[str, list[float]] = {"store_to_file_ms": [], "file_to_store_ms": []}
     for number in range(rounds):
@@ -94,8 +97,8 @@ def main() -> None:
     with corpus.filled(options.memories) as place, closing(place.open()) as mnemo:
         files = [place.home / f"agent-{number}" / "AGENTS.md" for number in range(options.files)]
         for file in files:
-            sync.link(mnemo, file, user_level=True)
-        passes = [seconds(lambda: sync.run(mnemo, files[:1])) for _ in range(options.rounds)]
+            filesync.link_file(mnemo, file, user_level=True)
+        passes = [seconds(lambda: filesync.sync(mnemo, files[:1])) for _ in range(options.rounds)]
         with watching(place):
             latencies = crossings(mnemo, files[-1], options.rounds)
         idle = idle_cpu_percent(mnemo, options.idle_seconds)

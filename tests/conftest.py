@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 from contextlib import ExitStack
@@ -6,12 +7,13 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from benchmarks.harness import Client
-from mnemo_tui.core.actor import Actor
-from mnemo_tui.core.memory import Draft
+from mnemo_tui.core.model.actor import Actor
+from mnemo_tui.core.model.memory import Draft
 from mnemo_tui.files.paths import Paths
-from mnemo_tui.services import memories
+from mnemo_tui.hooks.answer import answer
 from mnemo_tui.services.context import Mnemo
-from tests.support import MNEMO, Cli, Clock, clean_environment, git
+from mnemo_tui.services.transfer import run_import
+from tests.support import MNEMO, Cli, Clock, add_memory, clean_environment, git
 
 settings.register_profile(
     "seeded",
@@ -68,10 +70,10 @@ def agent(mnemo):
 
 @pytest.fixture
 def add(mnemo):
-    def add_memory(text, **fields):
-        return memories.add(mnemo, Draft(text=text, **fields))
+    def add_one(text, **fields):
+        return add_memory(mnemo, Draft(text=text, **fields))
 
-    return add_memory
+    return add_one
 
 
 @pytest.fixture
@@ -102,3 +104,51 @@ def make_repo(tmp_path):
         return folder
 
     return make
+
+
+@pytest.fixture
+def hook(mnemo, home):
+    """Send one event in-process, and return the text that the agent would be given."""
+
+    def send(name, agent=None, **fields):
+        event = {"hook_event_name": name, "session_id": "s1", "cwd": str(home)} | fields
+        reply = answer(mnemo.paths, json.dumps(event).encode(), agent)
+        if not reply:
+            return ""
+        view = json.loads(reply)
+        if name[0].islower():
+            return view["additional_context"]
+        assert view["hookSpecificOutput"]["hookEventName"] == name
+        return view["hookSpecificOutput"]["additionalContext"]
+
+    return send
+
+
+@pytest.fixture
+def write(home):
+    """Save text, bytes or a list of JSON lines under HOME."""
+
+    def write_file(name, content):
+        if isinstance(content, list):
+            content = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in content)
+        path = home / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def bring(mnemo, write):
+    def import_file(name, content, **options):
+        return run_import.run(mnemo, write(name, content), **options)
+
+    return import_file
+
+
+@pytest.fixture
+def no_agents_on_the_path(home, tmp_path, monkeypatch):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin" / "git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))

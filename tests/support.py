@@ -7,6 +7,8 @@ import sys
 import time
 from datetime import UTC, datetime, timedelta
 
+from mnemo_tui.services.memories.gate import ChangeWriter
+
 MNEMO = [sys.executable, "-m", "mnemo_tui"]
 
 _KEPT = (
@@ -102,3 +104,9 @@ def files_holding(folder, *words):
     )
     command = [sys.executable, "-c", script, folder, *words]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()
+
+
+def add_memory(mnemo, draft):
+    """Store a draft as it is, without the search for restatements that `admission` makes."""
+    with ChangeWriter(mnemo, "add") as change:
+        return change.create(draft)

@@ -5,10 +5,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 from mnemo_tui.core.display import one_line
-from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.files.atomic import read_if_present, write_private
 from mnemo_tui.files.paths import Paths, make_private_folder
-from mnemo_tui.files.text import decode
+from mnemo_tui.files.text import read_text
 
 
 def folder(paths: Paths) -> Path:
@@ -29,10 +28,6 @@ def read(paths: Paths, name: str) -> bytes | None:
 def discard_quoting(paths: Paths, texts: Collection[str]) -> None:
     """Of instruction files only: an uninstall needs the copies of configs."""
     for copy in folder(paths).glob("*.md"):
-        try:
-            content = decode(copy.read_bytes(), copy).unix_text
-        except InvalidError:
-            content = copy.read_text(encoding="utf-8", errors="replace")
-        flat = one_line(content)
+        flat = one_line(read_text(copy, errors="replace"))
         if any(one_line(text) in flat for text in texts):
             copy.unlink()

@@ -4,16 +4,15 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from mnemo_tui.agents.catalog import Agent, all_agents
+from mnemo_tui.agents.base import Agent
+from mnemo_tui.agents.catalog import AGENTS
 from mnemo_tui.core.display import one_line
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.framing import without_injected
-from mnemo_tui.files.git import find_checkout
-from mnemo_tui.files.text import decode
+from mnemo_tui.core.sessions.context_block import without_injected
+from mnemo_tui.files.git.checkout import find_checkout
+from mnemo_tui.files.text import read_text
 
 _BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)]) ")
-_NO_PLACE_FOR_BLOCK = ("CLAUDE.local.md", ".claude/rules/*.md")
-_NEVER_CREATED = "AGENTS.override.md"
 
 
 class Loaded:
@@ -36,14 +35,14 @@ def user_file(agent: Agent, planned: Collection[Path] = ()) -> Path | None:
 
 def project_files(agent: Agent, cwd: Path, planned: Collection[Path] = ()) -> list[Path]:
     """Outermost first. Files in `planned` count as existing."""
-    folders = _folders(agent, cwd)
+    folders, users_own = _folders(agent, cwd), agent.user_instructions
     for names in agent.project_instructions:
         found = [
             path
             for folder in folders
             for name in names
             for path in _matches(folder, name, planned)
-            if path not in agent.user_instructions
+            if path not in users_own
         ]
         if found:
             return found
@@ -52,14 +51,16 @@ def project_files(agent: Agent, cwd: Path, planned: Collection[Path] = ()) -> li
 
 def user_target(agent: Agent, planned: Collection[Path]) -> Path | None:
     """Where the block goes. A file that is loaded already is never hidden behind a new one."""
-    creatable = (each for each in agent.user_instructions if each.name != _NEVER_CREATED)
+    creatable = (
+        each for each in agent.user_instructions if each.name not in agent.overriding_instructions
+    )
     return user_file(agent, planned) or next(creatable, None)
 
 
 def project_target(agent: Agent, root: Path, planned: Collection[Path]) -> Path | None:
     """Where the block goes, or None if only a file that hides another could take it."""
     names = (name for tier in agent.project_instructions for name in tier)
-    candidates = [root / name for name in names if name not in _NO_PLACE_FOR_BLOCK]
+    candidates = [root / name for name in names if name not in agent.unshared_instructions]
     loaded = project_files(agent, root, planned)
     if existing := next((each for each in candidates if each in loaded), None):
         return existing
@@ -67,7 +68,7 @@ def project_target(agent: Agent, root: Path, planned: Collection[Path]) -> Path 
         (
             each
             for each in candidates
-            if each.name != _NEVER_CREATED
+            if each.name not in agent.overriding_instructions
             and each in project_files(agent, root, [*planned, each])
             and not _would_hide(each, root, planned)
         ),
@@ -79,7 +80,7 @@ def _would_hide(new: Path, root: Path, planned: Collection[Path]) -> bool:
     """From any agent, since a project's files also reach teammates who use other ones."""
     return any(
         _has_own_text(path)
-        for agent in all_agents()
+        for agent in AGENTS
         for path in set(project_files(agent, root, planned))
         - set(project_files(agent, root, [*planned, new]))
     )
@@ -108,15 +109,18 @@ def _matches(folder: Path, name: str, planned: Collection[Path]) -> list[Path]:
 
 def _loaded_text(agent: Agent, cwd: Path) -> str:
     own = user_file(agent)
-    # A rule file may apply to some paths only, so it is not counted on.
-    certain = (each for each in project_files(agent, cwd) if each.parent.name != "rules")
+    certain = (
+        each
+        for each in project_files(agent, cwd)
+        if not any(map(each.match, agent.conditional_instructions))
+    )
     project = "\n".join(map(_text, certain)).encode()[: agent.instruction_bytes]
     return f"{_text(own) if own else ''}\n{project.decode(errors='ignore')}"
 
 
 def _text(path: Path) -> str:
     try:
-        return decode(path.read_bytes(), path).text
+        return read_text(path)
     except (OSError, InvalidError):
         return ""
 

@@ -8,7 +8,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import InlineTable
 
-from mnemo_tui.core.sync.lines import split_lines
+from mnemo_tui.core.filesync.lines import split_lines
 
 
 def parse(text: str) -> Any:

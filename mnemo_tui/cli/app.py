@@ -7,8 +7,8 @@ import click
 
 from mnemo_tui.cli.options import pass_mnemo
 from mnemo_tui.core.errors import RefusedError
-from mnemo_tui.services import background
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.maintenance import background
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 

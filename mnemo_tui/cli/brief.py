@@ -8,11 +8,11 @@ from mnemo_tui.agents import catalog
 from mnemo_tui.cli.options import json_option, pass_mnemo
 from mnemo_tui.cli.output import say, show, show_json
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.views import plain
+from mnemo_tui.core.serialize import plain
 from mnemo_tui.services.context import Mnemo
 
 if TYPE_CHECKING:
-    from mnemo_tui.services.brief import Brief
+    from mnemo_tui.services.sessions.brief import Brief
 
 
 @click.command("brief")
@@ -36,7 +36,7 @@ def brief_command(
       mnemo brief --agent codex
       mnemo brief --prompt "add a dependency"
     """
-    from mnemo_tui.services import auto_recall, brief
+    from mnemo_tui.services.sessions import auto_recall, brief
 
     if prompt is None:
         composed = brief.compose(mnemo, task=task, agent=agent)

@@ -13,7 +13,7 @@ from mnemo_tui.core.display import counted, one_line
 from mnemo_tui.services.context import Mnemo
 
 if TYPE_CHECKING:
-    from mnemo_tui.services.calibrate import Plan
+    from mnemo_tui.services.health.calibrate import Plan
 
 
 @click.command("calibrate")
@@ -32,7 +32,7 @@ def calibrate_command(mnemo: Mnemo, dry_run: bool, yes: bool, as_json: bool) -> 
       mnemo calibrate
       mnemo calibrate --dry-run --json
     """
-    from mnemo_tui.services import calibrate
+    from mnemo_tui.services.health import calibrate
 
     plan = calibrate.plan(mnemo)
     show_json(plan) if as_json else show("\n".join(_lines(plan)))

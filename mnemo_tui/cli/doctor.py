@@ -23,7 +23,7 @@ def doctor_command(mnemo: Mnemo, fix: bool, as_json: bool) -> None:
       mnemo doctor
       mnemo doctor --fix
     """
-    from mnemo_tui.services import doctor
+    from mnemo_tui.services.maintenance import doctor
 
     if fix:
         with progress_bar() as progress:

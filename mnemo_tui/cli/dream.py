@@ -5,7 +5,7 @@ import click
 from mnemo_tui.cli.options import dry_run_option, json_option, pass_mnemo
 from mnemo_tui.cli.output import progress_bar, say, show, show_json, show_table
 from mnemo_tui.core.display import counted, one_line
-from mnemo_tui.core.project import ALL_SCOPES
+from mnemo_tui.core.model.project import ALL_SCOPES
 from mnemo_tui.services.context import Mnemo
 
 
@@ -26,7 +26,7 @@ def dream_command(mnemo: Mnemo, scope: str, dry_run: bool, as_json: bool) -> Non
       mnemo dream --dry-run
       mnemo dream --scope global
     """
-    from mnemo_tui.services import dream
+    from mnemo_tui.services.health import dream
 
     with progress_bar() as progress:
         result = dream.run(mnemo, scope=scope, dry_run=dry_run, progress=progress)

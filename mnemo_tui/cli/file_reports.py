@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mnemo_tui.cli.output import say, show, show_json
 from mnemo_tui.core.display import counted, one_line
-from mnemo_tui.core.links import Conflict, FileReport, FileState
+from mnemo_tui.core.filesync.link import Conflict, FileReport, FileState
 
 _FILE_IN_ADVICE = re.compile(r"(?<= )FILE(?=[ `])")
 

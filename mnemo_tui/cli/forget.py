@@ -5,7 +5,7 @@ import click
 from mnemo_tui.cli.options import json_option, pass_mnemo, yes_option
 from mnemo_tui.cli.output import confirm, say, show_json
 from mnemo_tui.core.display import counted, one_line
-from mnemo_tui.core.memory import Memory
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.services import forget
 from mnemo_tui.services.context import Mnemo
 

@@ -47,9 +47,9 @@ def graph_command(
     """
     import webbrowser
 
-    from mnemo_tui.services import graph_page
+    from mnemo_tui.services.graph import page
 
-    path = graph_page.write(mnemo, output, scope=scope, limit=limit)
+    path = page.write(mnemo, output, scope=scope, limit=limit)
     if as_json:
         show_json({"path": path})
     else:

@@ -5,12 +5,12 @@ import click
 from mnemo_tui.cli.options import id_argument, json_option, pass_mnemo
 from mnemo_tui.cli.output import say, show, show_json, show_table
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.memory import State
-from mnemo_tui.core.revision import Revision, differences
+from mnemo_tui.core.model.memory import State
+from mnemo_tui.core.model.revision import Revision, differences
+from mnemo_tui.core.serialize import plain
 from mnemo_tui.core.times import stamp
-from mnemo_tui.core.views import plain
-from mnemo_tui.services import history
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories import history
 
 _IDS_SHOWN = 6
 

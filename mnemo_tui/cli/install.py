@@ -8,7 +8,7 @@ from mnemo_tui.cli.output import agrees, confirm, fail, progress_bar, say, show_
 from mnemo_tui.cli.serve import toolset_names
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import MnemoError, describe
-from mnemo_tui.core.setup import Plan
+from mnemo_tui.core.model.install_plan import Plan
 from mnemo_tui.files.paths import short_path
 from mnemo_tui.services.context import Mnemo
 
@@ -53,7 +53,9 @@ def install_command(
     """
     from mnemo_tui.services import install
 
-    plan = _carry_out(mnemo, install.plan(mnemo, agents, project, tools), dry_run, yes, as_json)
+    plan = _carry_out(
+        mnemo, install.plan_install(mnemo, agents, project, tools), dry_run, yes, as_json
+    )
     if not dry_run:
         _fetch_model(mnemo)
         _offer_imports(mnemo, ask=not yes)
@@ -99,7 +101,7 @@ def _carry_out(mnemo: Mnemo, plan: Plan, dry_run: bool, yes: bool, as_json: bool
     if plan.changes and not dry_run:
         confirm(f"Change {_files(plan)}?", yes)
     if plan.steps and not dry_run:
-        plan = install.apply(mnemo, plan)
+        plan = install.apply_plan(mnemo, plan)
     if as_json:
         show_json(plan)
     if not plan.changes:
@@ -133,16 +135,16 @@ def _fetch_model(mnemo: Mnemo) -> None:
 
 
 def _offer_imports(mnemo: Mnemo, ask: bool) -> None:
-    from mnemo_tui.services import importing
+    from mnemo_tui.services.transfer import discovery, run_import
 
-    for found in importing.discover(mnemo):
+    for found in discovery.discover(mnemo):
         where = f"{found.description} in {short_path(found.path)}"
         if not (ask and agrees(f"Import {where}?")):
             say(f"Found {where}; `mnemo import PATH` brings that in.")
             continue
         try:
             with progress_bar() as progress:
-                report = importing.run(mnemo, found.path, format=found.format, progress=progress)
+                report = run_import.run(mnemo, found.path, format=found.format, progress=progress)
         except (MnemoError, OSError) as error:
             say(f"Not imported: {describe(error)}")
             continue

@@ -8,7 +8,7 @@ from mnemo_tui.cli.options import OneOf, json_option, pass_mnemo, scope_option
 from mnemo_tui.cli.output import fail, progress_bar, say, show, show_json
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import NotFoundError
-from mnemo_tui.core.lint.findings import Finding, Fix, Report
+from mnemo_tui.core.health.findings import Finding, Fix, Report
 from mnemo_tui.services.context import Mnemo
 
 _SHOWN_OF_A_KIND = 20
@@ -54,16 +54,16 @@ def lint_command(
       mnemo lint --apply 3fa9c01b2e supersede --keep 14
       mnemo lint --fail-under 80
     """
-    from mnemo_tui.services import lint
+    from mnemo_tui.services.health import fixes, lint
 
     if chosen is None and (keep is not None or text is not None):
         raise click.UsageError("--keep and --text go with --apply")
     with progress_bar() as progress:
         if chosen:
             finding = _named(lint.run(mnemo, scope, progress, with_dismissed=True), chosen[0])
-            lint.apply(mnemo, finding, chosen[1], keep=keep, text=text)
+            fixes.apply(mnemo, finding, chosen[1], keep=keep, text=text)
         report = lint.run(mnemo, scope, progress, with_dismissed=show_all)
-        fixed = lint.fix_safe(mnemo, report, progress) if fix else []
+        fixed = fixes.fix_safe(mnemo, report, progress) if fix else []
         if fixed:
             report = lint.run(mnemo, scope, progress, with_dismissed=show_all)
     show_json(report) if as_json else _show_report(report, show_all)

@@ -15,11 +15,12 @@ from mnemo_tui.cli.options import (
 )
 from mnemo_tui.cli.output import memory_row, say, show, show_json, show_table
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.memory import Category, Memory, Status
-from mnemo_tui.core.selection import Order, Selection
+from mnemo_tui.core.model.memory import Category, Memory, Status
+from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.times import age, stamp
-from mnemo_tui.services import access, browse, memories
+from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories import queries
 
 
 @click.command("list")
@@ -65,12 +66,12 @@ def list_command(
         tag=tag,
         author=author,
     )
-    found, now = browse.find(mnemo, selection, sort, limit or -1), mnemo.now()
+    found, now = queries.find(mnemo, selection, sort, limit or -1), mnemo.now()
     if as_json:
         show_json(found)
     elif found:
         show_table(memory_row(memory, now) for memory in found)
-    elif others := browse.count(mnemo, Selection(statuses=None)):
+    elif others := queries.count(mnemo, Selection(statuses=None)):
         say(f"None match. `mnemo list --scope all --status all` shows {counted(others)}.")
     else:
         say("No memories yet. `mnemo add` stores one, and `mnemo install` lets your agents do so.")
@@ -87,7 +88,7 @@ def show_command(mnemo: Mnemo, memory_id: int, as_json: bool) -> None:
     Example:
       mnemo show 12
     """
-    memory = memories.get(mnemo, memory_id)
+    memory = queries.get(mnemo, memory_id)
     if as_json:
         show_json(memory)
         return
@@ -102,7 +103,7 @@ def _facts(mnemo: Mnemo, memory: Memory) -> Iterator[tuple[str, object]]:
         return f"{stamp(moment)} ({age(moment, mnemo.now())})"
 
     def linked(uuid: str | None) -> str | None:
-        other = browse.by_uuid(mnemo, uuid) if uuid else None
+        other = queries.by_uuid(mnemo, uuid) if uuid else None
         return f"memory {other.id}" if other else None
 
     yield "id", memory.id

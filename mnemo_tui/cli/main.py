@@ -152,11 +152,11 @@ def root(
 def _keep_up(ctx: click.Context, /, *_: object, **__: object) -> None:
     """Someone who only uses commands has no server to make the day's backup."""
     if ctx.invoked_subcommand in _WRITERS and ctx.obj.database.exists():
-        from mnemo_tui.services import upkeep
         from mnemo_tui.services.context import Mnemo
+        from mnemo_tui.services.maintenance import chores
 
         with closing(Mnemo.open(ctx.obj)) as mnemo:
-            upkeep.run_due(mnemo)
+            chores.run_due(mnemo)
 
 
 def main() -> None:

@@ -16,10 +16,10 @@ from mnemo_tui.cli.options import (
 from mnemo_tui.cli.output import report_memories, say, show, show_json
 from mnemo_tui.core.display import one_line
 from mnemo_tui.core.errors import MnemoError
-from mnemo_tui.core.memory import Draft, Edits, Memory, Privacy
-from mnemo_tui.core.secrets import find_secret
-from mnemo_tui.services import admission, history, memories
+from mnemo_tui.core.model.memory import Draft, Edits, Memory, Privacy
+from mnemo_tui.core.safety.secrets import find_secret
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories import admission, editing, history, queries
 
 _scope_option = click.option("--scope", "-s", help="global, or a project's name.")
 _privacy_option = click.option("--privacy", "-p", type=OneOf(Privacy), help=", ".join(Privacy))
@@ -84,9 +84,7 @@ def edit_command(
     edits = cast(Edits, _without_blanks(given))
     if text is not None:
         edits["text"] = _typed(text)
-    memory = (
-        memories.edit(mnemo, memory_id, **edits) if edits else _edit_in_editor(mnemo, memory_id)
-    )
+    memory = editing.edit(mnemo, memory_id, **edits) if edits else _edit_in_editor(mnemo, memory_id)
     show_json(memory) if as_json else report_memories("Saved", [memory])
 
 
@@ -101,7 +99,7 @@ def archive_command(mnemo: Mnemo, ids: tuple[int, ...], as_json: bool) -> None:
     Example:
       mnemo archive 12 14
     """
-    report_memories("Archived", memories.archive(mnemo, ids), as_json)
+    report_memories("Archived", editing.archive(mnemo, ids), as_json)
 
 
 @click.command("restore")
@@ -120,7 +118,7 @@ def restore_command(
       mnemo restore 12 --revision 1     as numbered by `mnemo history 12`
     """
     if revision is None:
-        restored = memories.restore(mnemo, ids)
+        restored = editing.restore(mnemo, ids)
     elif len(ids) == 1:
         restored = [history.revert(mnemo, ids[0], revision)]
     else:
@@ -141,7 +139,7 @@ def pin_command(mnemo: Mnemo, ids: tuple[int, ...], off: bool, as_json: bool) ->
       mnemo pin 12
       mnemo pin 12 --off
     """
-    report_memories("Unpinned" if off else "Pinned", memories.pin(mnemo, ids, not off), as_json)
+    report_memories("Unpinned" if off else "Pinned", editing.pin(mnemo, ids, not off), as_json)
 
 
 def _typed(text: str) -> str:
@@ -153,10 +151,10 @@ def _without_blanks(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _edit_in_editor(mnemo: Mnemo, memory_id: int) -> Memory:
-    opened = memories.get(mnemo, memory_id)
+    opened = queries.get(mnemo, memory_id)
     typed = click.edit(opened.text + "\n", extension=".md", require_save=False) or ""
     try:
-        return memories.edit(mnemo, memory_id, opened=opened, text=typed.strip())
+        return editing.edit(mnemo, memory_id, opened=opened, text=typed.strip())
     except MnemoError:
         # The editor's file is gone, so this is the only copy of what was typed.
         if typed.strip() and not find_secret(typed):

@@ -5,10 +5,11 @@ import click
 from mnemo_tui.cli.options import json_option, pass_mnemo, yes_option
 from mnemo_tui.cli.output import confirm, say, show_json, show_table
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.selection import Selection
-from mnemo_tui.core.views import plain
-from mnemo_tui.services import browse, projects
+from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.core.serialize import plain
+from mnemo_tui.services import projects
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories import queries
 
 
 @click.group("projects", invoke_without_command=True)
@@ -26,7 +27,7 @@ def projects_command(mnemo: Mnemo, as_json: bool) -> None:
     if click.get_current_context().invoked_subcommand:
         return
     current, known = projects.current(mnemo), projects.all_projects(mnemo)
-    counts = browse.count_by(mnemo, Selection(), "scope")
+    counts = queries.count_by(mnemo, Selection(), "scope")
     if as_json:
         show_json(
             [

@@ -4,7 +4,7 @@ import click
 
 from mnemo_tui.cli.options import ids_argument, inherited, json_option, pass_mnemo, scope_option
 from mnemo_tui.cli.output import say, show_json, show_table
-from mnemo_tui.core.reminder import MAX_DAYS, Reminder, ReminderStatus, trigger_words
+from mnemo_tui.core.reminders.reminder import MAX_DAYS, Reminder, ReminderStatus, trigger_words
 from mnemo_tui.services import reminders
 from mnemo_tui.services.context import Mnemo
 

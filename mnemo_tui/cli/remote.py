@@ -82,7 +82,7 @@ def show_status(mnemo: Mnemo, as_json: bool) -> None:
                 *(("Skipped", each) for each in status.skipped),
             ]
         )
-        _show_conflicts(remote.conflicts(mnemo))
+        _show_conflicts(remote.open_conflicts(mnemo))
 
 
 @remote_command.command("conflicts")
@@ -90,7 +90,7 @@ def show_status(mnemo: Mnemo, as_json: bool) -> None:
 @pass_mnemo
 def list_conflicts(mnemo: Mnemo, as_json: bool) -> None:
     """List the memories that two machines reworded differently."""
-    found = remote.conflicts(mnemo)
+    found = remote.open_conflicts(mnemo)
     if as_json:
         show_json(found)
     elif found:

@@ -4,8 +4,9 @@ import click
 
 from mnemo_tui.cli.options import json_option, pass_mnemo, scope_option
 from mnemo_tui.cli.output import memory_row, report_memories, say, show_json, show_table
-from mnemo_tui.services import access, browse, memories
+from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories import editing, queries
 
 
 @click.command("review")
@@ -33,13 +34,13 @@ def review_command(
       mnemo review 12 14            approve two
       mnemo review 13 --discard
     """
-    inbox = browse.inbox(access.scopes_to_read(mnemo, scope))
-    waiting = browse.find(mnemo, inbox) if everything or not ids else []
+    inbox = queries.inbox(access.scopes_to_read(mnemo, scope))
+    waiting = queries.find(mnemo, inbox) if everything or not ids else []
     chosen = [memory.id for memory in waiting] if everything else ids
     if chosen and approve:
-        report_memories("Approved", memories.approve(mnemo, chosen), as_json)
+        report_memories("Approved", editing.approve(mnemo, chosen), as_json)
     elif chosen:
-        report_memories("Discarded", memories.archive(mnemo, chosen), as_json)
+        report_memories("Discarded", editing.archive(mnemo, chosen), as_json)
     elif as_json:
         show_json(waiting)
     elif waiting:
@@ -47,6 +48,6 @@ def review_command(
         show_table([*row[:-1], author, row[-1]] for author, row in rows)
         say("`mnemo review ID` approves one, and `mnemo review ID --discard` archives it.")
     else:
-        elsewhere = browse.count(mnemo, browse.inbox())
+        elsewhere = queries.count(mnemo, queries.inbox())
         more = f" here; `mnemo review --scope all` shows {elsewhere} elsewhere" * bool(elsewhere)
         say(f"Nothing to review{more}.")

@@ -8,9 +8,11 @@ import click
 from mnemo_tui.cli.options import category_option, json_option, pass_mnemo, scope_option
 from mnemo_tui.cli.output import memory_row, say, show, show_json, show_table
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.memory import Category
-from mnemo_tui.services import browse, embeddings, search
+from mnemo_tui.core.model.memory import Category
+from mnemo_tui.services import embeddings
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories import queries
+from mnemo_tui.services.search import explicit
 
 _DATE = click.DateTime(["%Y-%m-%d", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M:%S%z", "%Y-%m"])
 
@@ -47,7 +49,7 @@ def search_command(
       mnemo search "why did the deploy fail" --explain
       mnemo search -- --force-with-lease
     """
-    answer = search.reply(
+    answer = explicit.reply(
         mnemo,
         " ".join(words),
         limit=limit,
@@ -76,7 +78,7 @@ def _show_results(mnemo: Mnemo, results: list[dict[str, Any]], explain: bool) ->
         say("Nothing matches.")
     by_id = {result["id"]: result for result in results}
     rows = []
-    for memory in browse.load(mnemo, by_id):
+    for memory in queries.load(mnemo, by_id):
         result = by_id[memory.id]
         memory_id, *cells = memory_row(memory, mnemo.now())
         rows.append([memory_id, f"{result['score']:.2f}", *cells])

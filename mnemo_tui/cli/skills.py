@@ -10,10 +10,11 @@ from mnemo_tui.cli.output import say, show, show_json, show_table
 from mnemo_tui.cli.sync import FILE
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import MnemoError, NotFoundError
-from mnemo_tui.core.secrets import find_secret
+from mnemo_tui.core.safety.secrets import find_secret
 from mnemo_tui.core.times import age
-from mnemo_tui.services import projects, skills, sync
+from mnemo_tui.services import filesync, projects
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.filesync import skills
 
 _names_argument = click.argument("names", metavar="[NAME]...", nargs=-1)
 _project_option = click.option("--project", is_flag=True, help="In this project, not for the user.")
@@ -45,7 +46,7 @@ def skills_command(context: click.Context, as_json: bool) -> None:
 @pass_mnemo
 def list_skills(mnemo: Mnemo, as_json: bool) -> None:
     """List the skills, and where each is installed."""
-    reports = sync.links(mnemo)
+    reports = filesync.links(mnemo)
     copies = {
         name: [each for each in reports if each.skill == name] for name in skills.available(mnemo)
     }
@@ -101,7 +102,7 @@ def remove_skills(
         skills.remove(mnemo, name, each)
         for name in names or skills.available(mnemo)
         for each in ([folder] if folder else skills.folders_in_use(mnemo, project))
-        if sync.is_linked(mnemo, skills.copy_path(name, each))
+        if filesync.is_linked(mnemo, skills.copy_path(name, each))
     ]
     if not reports:
         raise NotFoundError("no such skill is installed there; `mnemo skills` lists the copies")

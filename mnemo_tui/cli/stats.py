@@ -5,9 +5,9 @@ import click
 from mnemo_tui.cli.options import json_option, pass_mnemo
 from mnemo_tui.cli.output import show, show_json, show_table
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.project import ALL_SCOPES
-from mnemo_tui.services import stats
+from mnemo_tui.core.model.project import ALL_SCOPES
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.overview import stats
 
 _BAR_WIDTH = 30
 

@@ -13,8 +13,8 @@ from mnemo_tui.cli.options import OneOf, dry_run_option, json_option, pass_mnemo
 from mnemo_tui.cli.output import say
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import NotFoundError
-from mnemo_tui.core.links import FileReport, FileState, Resolution
-from mnemo_tui.services import sync
+from mnemo_tui.core.filesync.link import FileReport, FileState, Resolution
+from mnemo_tui.services import filesync
 from mnemo_tui.services.context import Mnemo
 
 FILE = click.Path(path_type=Path, readable=False)
@@ -42,7 +42,9 @@ def link_command(
       mnemo link ~/.claude/CLAUDE.md
       mnemo link AGENTS.md --no-protocol
     """
-    report = sync.link(mnemo, file, user_level=user, protocol=not no_protocol, outside=outside)
+    report = filesync.link_file(
+        mnemo, file, user_level=user, protocol=not no_protocol, outside=outside
+    )
     show_reports(report, as_json)
 
 
@@ -57,7 +59,7 @@ def unlink_command(mnemo: Mnemo, file: Path, as_json: bool) -> None:
     Example:
       mnemo unlink AGENTS.md
     """
-    show_reports(sync.unlink(mnemo, file), as_json)
+    show_reports(filesync.unlink_file(mnemo, file), as_json)
 
 
 @click.command("sync")
@@ -102,9 +104,9 @@ def sync_command(
         reports = [_resolve(mnemo, file, resolve, memory_id, text) for file in files]
     elif release or restore:
         side = Resolution.FILE if release else Resolution.STORE
-        reports = [sync.release(mnemo, file, side) for file in files]
+        reports = [filesync.release(mnemo, file, side) for file in files]
     else:
-        reports = (sync.links if dry_run else sync.run)(mnemo, files or None)
+        reports = (filesync.links if dry_run else filesync.sync)(mnemo, files or None)
     if not reports:
         say(_NOTHING_LINKED)
     show_reports(reports, as_json)
@@ -122,7 +124,8 @@ def watch_command(mnemo: Mnemo) -> None:
     Example:
       mnemo watch
     """
-    from mnemo_tui.services import background, watcher
+    from mnemo_tui.services.filesync import watcher
+    from mnemo_tui.services.maintenance import background
 
     last: dict[Path, FileReport] = {}
 
@@ -133,7 +136,7 @@ def watch_command(mnemo: Mnemo) -> None:
                 show_reports(report, as_json=False)
             last[report.path] = standing
 
-    count = len(sync.links(mnemo))
+    count = len(filesync.links(mnemo))
     say(f"Watching {counted(count, 'file')}; Ctrl-C stops." if count else _NOTHING_LINKED)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), background.running(mnemo, watch=False):
@@ -143,7 +146,7 @@ def watch_command(mnemo: Mnemo) -> None:
 def _resolve(
     mnemo: Mnemo, file: Path, resolution: Resolution, memory_id: int | None, text: str | None
 ) -> FileReport:
-    [report] = sync.run(mnemo, [file])
+    [report] = filesync.sync(mnemo, [file])
     conflicts = [each for each in report.conflicts if memory_id in (None, each.memory_id)]
     if not conflicts:
         about = f" about memory {memory_id}" if memory_id else ""
@@ -154,5 +157,5 @@ def _resolve(
         edited = text
         if resolution is Resolution.EDIT and text is None:
             edited = click.edit(conflict.file or conflict.store or "", extension=".md")
-        report = sync.resolve(mnemo, file, conflict, resolution, edited)
+        report = filesync.resolve(mnemo, file, conflict, resolution, edited)
     return report

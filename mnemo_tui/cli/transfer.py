@@ -16,13 +16,13 @@ from mnemo_tui.formats.dates import DateOrder
 from mnemo_tui.services.context import Mnemo
 
 if TYPE_CHECKING:
-    from mnemo_tui.services.importing import ImportReport
+    from mnemo_tui.services.transfer.report import ImportReport
 
 _PLACES_SHOWN = 5
 
 
 def _known_format(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
-    from mnemo_tui.formats import importers
+    from mnemo_tui.services.transfer import importers
 
     try:
         return name and importers.named(name)
@@ -66,13 +66,13 @@ def import_command(
       mnemo import notes.csv --scope global --dates dmy
       ssh laptop mnemo export | mnemo import -
     """
-    from mnemo_tui.services import importing
+    from mnemo_tui.services.transfer import run_import
 
     if path is None:
         _show_discoveries(mnemo, as_json)
         return
     with progress_bar() as progress:
-        report = importing.run(
+        report = run_import.run(
             mnemo, path, format=format, scope=scope, dates=dates, dry_run=dry_run, progress=progress
         )
     if as_json:
@@ -104,10 +104,10 @@ def export_command(mnemo: Mnemo, format: str) -> None:
       mnemo export > memories.jsonl
       mnemo export --format md | less
     """
-    from mnemo_tui.services import exporting
+    from mnemo_tui.services.transfer import export
 
     # Closed here, while the store is still open, if the reader of a pipe leaves early.
-    with closing(exporting.lines(mnemo, format)) as lines:
+    with closing(export.lines(mnemo, format)) as lines:
         if format == "md":
             show("\n".join(lines))
         else:
@@ -117,9 +117,9 @@ def export_command(mnemo: Mnemo, format: str) -> None:
 
 
 def _show_discoveries(mnemo: Mnemo, as_json: bool) -> None:
-    from mnemo_tui.services import importing
+    from mnemo_tui.services.transfer import discovery
 
-    found = importing.discover(mnemo)
+    found = discovery.discover(mnemo)
     if as_json:
         show_json(found)
     elif found:

@@ -18,12 +18,12 @@ class LockedError(BusyError):
 
 
 @contextmanager
-def holding(path: Path, patience: float = 20.0) -> Iterator[None]:
+def holding(path: Path, timeout: float = 20.0) -> Iterator[None]:
     """Keep other processes and threads out. The thread that holds a lock may take it again."""
     make_private_folder(path.parent)
     lock = _lock_at(path)
     try:
-        lock.acquire(timeout=patience, poll_interval=0.01)
+        lock.acquire(timeout=timeout, poll_interval=0.01)
     except TimeoutError:
         raise LockedError(f"another mnemo process holds {path}; try again") from None
     try:

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from mnemo_tui.core.errors import NotFoundError
-from mnemo_tui.core.links import PROTOCOL
-from mnemo_tui.core.sync.lines import tidy_prose
+from mnemo_tui.core.filesync.lines import tidy_prose
+from mnemo_tui.core.filesync.link import PROTOCOL
 
 SKILL_FILE = "SKILL.md"
 _MAIN_SKILL = "memory-partner"

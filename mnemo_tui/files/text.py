@@ -1,17 +1,20 @@
 """Text files as editors and spreadsheets save them."""
 
 import codecs
+import json
+from pathlib import Path
 from typing import NamedTuple
 
 from mnemo_tui.core.errors import InvalidError
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_CODECS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+}
+"""For writing back after each byte-order mark. Python's own codecs write this machine's order."""
 
 
 class Decoded(NamedTuple):
@@ -40,24 +43,20 @@ class Decoded(NamedTuple):
         return self.mark + text.encode(self.encoding)
 
 
-def decode(data: bytes, source: object) -> Decoded:
+def decode(data: bytes, source: object, errors: str = "strict") -> Decoded:
     """Read UTF-8, UTF-16 or UTF-32. Legacy code pages cannot be told apart, so none is guessed."""
-    mark, encoding = next(
-        (known for known in _MARKS if data.startswith(known[0])), (b"", _unmarked_encoding(data))
-    )
-    body = data[len(mark) :]
+    encoding = json.detect_encoding(data)
     try:
-        return Decoded(body.decode(encoding), encoding, mark)
+        text = data.decode(encoding, errors)
     except UnicodeDecodeError as error:
-        line = body.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise InvalidError(
-            f"{source}: line {line} is not valid {encoding.upper()}; save the file as UTF-8"
+            f"{source}: line {line} is not valid {error.encoding.upper()}; save the file as UTF-8"
         ) from None
+    mark = data[: len("".encode(encoding))]
+    return Decoded(text, _CODECS.get(mark, encoding), mark)
 
 
-def _unmarked_encoding(data: bytes) -> str:
-    # In UTF-16 every ASCII character brings a zero byte, always on the same side.
-    even, odd = data[0:400:2].count(0), data[1:400:2].count(0)
-    if max(even, odd) * 8 <= len(data[:400]):
-        return "utf-8"
-    return "utf-16-le" if odd > even else "utf-16-be"
+def read_text(path: Path, errors: str = "strict") -> str:
+    """The file's text, with Unix line endings."""
+    return decode(path.read_bytes(), path, errors).unix_text

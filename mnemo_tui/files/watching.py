@@ -63,10 +63,10 @@ class FileWatch(events.FileSystemEventHandler):
         for folder in folders - self._folders.keys():
             self._add(folder)
 
-    def hinted(self, patience: float) -> set[Path]:
+    def hinted(self, timeout: float) -> set[Path]:
         """The files that events have named since the last call. Waits a while for the first."""
         try:
-            paths = {self._hints.get(timeout=patience)}
+            paths = {self._hints.get(timeout=timeout)}
         except Empty:
             return set()
         time.sleep(_SETTLE_SECONDS)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from mnemo_tui.core.limits import MAX_TEXT
-from mnemo_tui.core.memory import GLOBAL, Category, Draft, Origin
+from mnemo_tui.core.model.limits import MAX_TEXT
+from mnemo_tui.core.model.memory import GLOBAL, Category, Draft, Origin
 from mnemo_tui.formats import frontmatter, markdown
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.records import Entry, Note, Omission, Record, read_each
-from mnemo_tui.formats.source import Source, check_decoded
+from mnemo_tui.formats.source import ImportSource, check_decoded
 
 INDEX = "MEMORY.md"
 
@@ -24,14 +24,14 @@ _POINTER = re.compile(r"\[[^\[\]\n]*\]\(([^()\0]{1,200}\.md)\)")
 _NOT_IN_A_SLUG = re.compile("[^A-Za-z0-9]")
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: ImportSource) -> bool:
     if source.suffix != ".md":
         return False
     in_place = source.path.name == INDEX or _slug(source.path) is not None
     return in_place or _kind(source.fields(frontmatter.split(source.text)[0])) is not None
 
 
-def read(source: Source) -> Iterator[Entry]:
+def read(source: ImportSource) -> Iterator[Entry]:
     settings, body = frontmatter.split(source.text)
     fields = source.fields(settings)
     kind = _kind(fields)

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-from mnemo_tui.core.memory import Choice
+from mnemo_tui.core.model.memory import Choice
 
 
 class DateOrder(Choice):

@@ -11,9 +11,9 @@ from uuid import NAMESPACE_OID, uuid5
 
 from mnemo_tui.core.display import one_line
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.limits import MAX_TEXT, check_text
-from mnemo_tui.core.memory import Choice
-from mnemo_tui.core.secrets import find_secret, refuse_secrets
+from mnemo_tui.core.model.limits import MAX_TEXT, check_text
+from mnemo_tui.core.model.memory import Choice
+from mnemo_tui.core.safety.secrets import find_secret, refuse_secrets
 from mnemo_tui.core.times import to_utc
 from mnemo_tui.formats import dates
 from mnemo_tui.formats.dates import AmbiguousDateError, DateOrder

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.memory import Draft
+from mnemo_tui.core.model.memory import Draft
 from mnemo_tui.formats import native
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.memory_fields import TEXT_NAMES, foreign_draft_from
 from mnemo_tui.formats.records import Entry, Note, Record, numbered, read_each
-from mnemo_tui.formats.source import Source, parse_json
+from mnemo_tui.formats.source import ImportSource, parse_json
 
 _WRAPPERS = ("memories", "facts", "notes", "items", "results", "records", "entries", "data")
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: ImportSource) -> bool:
     if source.document is None:
         # Broken, and this reader says where. Broken JSON Lines can still be read in part.
         opening = source.first_lines[0].strip() if source.first_lines else ""
@@ -25,7 +25,7 @@ def recognises(source: Source) -> bool:
     return items is not None and not (is_one_line_of_ours and items == [source.document])
 
 
-def read(source: Source) -> Iterator[Entry]:
+def read(source: ImportSource) -> Iterator[Entry]:
     items = _items(source.document or parse_json(source.text))
     if items is None:
         raise InvalidError('expected an array of memories, such as [{"text": "..."}]')
@@ -41,7 +41,7 @@ def _items(document: Any) -> list[Any] | None:
     return next((each for each in map(fields.get, _WRAPPERS) if isinstance(each, list)), None)
 
 
-def _record(item: object, source: Source) -> Record:
+def _record(item: object, source: ImportSource) -> Record:
     if isinstance(item, str):
         return Note(Draft(text=item))
     fields = source.fields(item)

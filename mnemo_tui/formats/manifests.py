@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from mnemo_tui.core.calibration import Manifest
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.health.calibration import Manifest
 from mnemo_tui.files.text import decode
 
 Table = Mapping[str, Any]

@@ -3,20 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from mnemo_tui.core.limits import MAX_NAME
-from mnemo_tui.core.memory import Category, Draft, Status
-from mnemo_tui.core.sync import bullets, document
+from mnemo_tui.core.filesync import bullets, document
+from mnemo_tui.core.model.limits import MAX_NAME
+from mnemo_tui.core.model.memory import Category, Draft, Status
 from mnemo_tui.formats import frontmatter, statements
 from mnemo_tui.formats.records import Entry, Note, read_each
 from mnemo_tui.formats.source import (
     MARKDOWN_SUFFIXES,
     MEGABYTE,
     STANDARD_INPUT,
-    Source,
+    ImportSource,
     check_decoded,
     check_size,
 )
-from mnemo_tui.formats.statements import Statement
+from mnemo_tui.formats.statements import MarkdownStatement
 
 MAX_BYTES = 32 * MEGABYTE
 
@@ -49,13 +49,13 @@ _TOPICS = {
 }
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: ImportSource) -> bool:
     if source.suffix in MARKDOWN_SUFFIXES or source.path.name in _RULE_FILES:
         return True
     return source.is_untyped and any(bullets.is_bullet(line) for line in source.first_lines)
 
 
-def read(source: Source) -> Iterator[Entry]:
+def read(source: ImportSource) -> Iterator[Entry]:
     check_size(len(source.data), MAX_BYTES)
     linked = document.parse_block(source.text)
     settings, body = frontmatter.split(linked.handwritten if linked else source.text)
@@ -64,7 +64,7 @@ def read(source: Source) -> Iterator[Entry]:
     tags = (*fields.texts("tags"), *map(_as_tag, fields.texts("globs") + fields.texts("paths")))
     folder = None if source.path == STANDARD_INPUT else source.path.parent
 
-    def note(statement: Statement) -> list[Note]:
+    def note(statement: MarkdownStatement) -> list[Note]:
         check_decoded(statement.text)
         return [Note(_draft(statement.text, statement.headings, tags), folder=folder)]
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.limits import tidy_tags
-from mnemo_tui.core.memory import Category, Draft, Emotion, Origin, Privacy, Status, Tier
+from mnemo_tui.core.model.limits import tidy_tags
+from mnemo_tui.core.model.memory import Category, Draft, Emotion, Origin, Privacy, Status, Tier
 from mnemo_tui.formats.fields import Fields
 
 TEXT_NAMES = ("text", "content", "memory", "fact", "note", "内容", "记忆")

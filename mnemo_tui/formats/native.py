@@ -4,20 +4,20 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from mnemo_tui.core.checkpoint import LISTS, Checkpoint
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.graph import Entity, Relation
-from mnemo_tui.core.limits import check_text
-from mnemo_tui.core.memory import GLOBAL, STATE_FIELDS, Memory, State
-from mnemo_tui.core.project import Project
-from mnemo_tui.core.reminder import MAX_ACTION, MAX_TRIGGER, Reminder, ReminderStatus
-from mnemo_tui.core.reminder import Source as ReminderSource
-from mnemo_tui.core.revision import Revision
-from mnemo_tui.core.views import plain
+from mnemo_tui.core.model.checkpoint import LISTS, Checkpoint
+from mnemo_tui.core.model.graph import Entity, Relation
+from mnemo_tui.core.model.limits import check_text
+from mnemo_tui.core.model.memory import GLOBAL, STATE_FIELDS, Memory, State
+from mnemo_tui.core.model.project import Project
+from mnemo_tui.core.model.revision import Revision
+from mnemo_tui.core.reminders.reminder import MAX_ACTION, MAX_TRIGGER, Reminder, ReminderStatus
+from mnemo_tui.core.reminders.reminder import ReminderSource as ReminderSource
+from mnemo_tui.core.serialize import plain
 from mnemo_tui.formats.fields import Fields, as_uuid, present, quoted
 from mnemo_tui.formats.memory_fields import attributes_from, draft_from
 from mnemo_tui.formats.records import Entry, Note, Record, Subject, read_lines
-from mnemo_tui.formats.source import Source
+from mnemo_tui.formats.source import ImportSource
 
 Json = dict[str, Any]
 
@@ -26,11 +26,11 @@ SUFFIXES = (".jsonl", ".ndjson")
 _LOCAL_NUMBERS = ("id", "memory_id")
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: ImportSource) -> bool:
     return bool(source.sample) or source.suffix in SUFFIXES
 
 
-def read(source: Source) -> Iterator[Entry]:
+def read(source: ImportSource) -> Iterator[Entry]:
     return read_lines(source, lambda value: [record_from(source.fields(value))])
 
 

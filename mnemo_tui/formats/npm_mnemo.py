@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.graph import Entity
-from mnemo_tui.core.memory import GLOBAL
+from mnemo_tui.core.model.graph import Entity
+from mnemo_tui.core.model.memory import GLOBAL
+from mnemo_tui.formats import sqlite_file
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.memory_fields import foreign_draft_from
 from mnemo_tui.formats.records import Entry, Note, Omission, Record, Subject, read_each
-from mnemo_tui.formats.source import Source
-from mnemo_tui.store import foreign
+from mnemo_tui.formats.source import ImportSource
 
 _TIMES = ("created_at", "updated_at", "last_retrieved_at")
 _BIGRAM = re.compile("[\u3400-\u9fff]{2}")
@@ -23,13 +23,13 @@ _BIGRAM = re.compile("[\u3400-\u9fff]{2}")
 Row = dict[str, Any]
 
 
-def recognises(source: Source) -> bool:
-    return source.data.startswith(foreign.SIGNATURE)
+def recognises(source: ImportSource) -> bool:
+    return source.data.startswith(sqlite_file.SIGNATURE)
 
 
-def read(source: Source) -> Iterator[Entry]:
+def read(source: ImportSource) -> Iterator[Entry]:
     log = Path(f"{source.path.resolve()}-wal")
-    tables = foreign.read_tables(source.data, log, ("facts", "entities", "fact_entities"))
+    tables = sqlite_file.read_tables(source.data, log, ("facts", "entities", "fact_entities"))
     if "facts" not in tables:
         raise InvalidError(
             "this database has no `facts` table, so it is not npm mnemo's; "

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from mnemo_tui.core.memory import GLOBAL, Category, Memory
-from mnemo_tui.core.sync import bullets
+from mnemo_tui.core.filesync import bullets
+from mnemo_tui.core.model.memory import GLOBAL, Category, Memory
 
 
 def lines(memories: Iterable[Memory]) -> Iterator[str]:

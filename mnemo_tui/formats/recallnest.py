@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from mnemo_tui.core.memory import GLOBAL, Category
+from mnemo_tui.core.model.memory import GLOBAL, Category
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.memory_fields import foreign_draft_from
 from mnemo_tui.formats.records import Entry, Note, numbered, read_each, read_lines
-from mnemo_tui.formats.source import Source, parse_json
+from mnemo_tui.formats.source import ImportSource, parse_json
 
 _LEGACY_CATEGORIES = {
     "fact": Category.GENERAL,
@@ -17,7 +17,7 @@ _LEGACY_CATEGORIES = {
 _SESSION_PREFIXES = ("cc", "codex", "gemini", "session")
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: ImportSource) -> bool:
     return _is_search_export(source) or any(
         # A row number is no identity: the next file would start at 1 again.
         isinstance(each.get("id"), str) and all(map(each.get, ("text", "scope", "timestamp")))
@@ -25,7 +25,7 @@ def recognises(source: Source) -> bool:
     )
 
 
-def read(source: Source) -> Iterator[Entry]:
+def read(source: ImportSource) -> Iterator[Entry]:
     def note(value: object) -> list[Note]:
         return [_note(source.fields(value))]
 
@@ -34,7 +34,7 @@ def read(source: Source) -> Iterator[Entry]:
     return read_lines(source, note)
 
 
-def _is_search_export(source: Source) -> bool:
+def _is_search_export(source: ImportSource) -> bool:
     return isinstance(source.document, dict) and source.document.get("type") == "memory-export"
 
 

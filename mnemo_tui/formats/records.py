@@ -6,14 +6,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from mnemo_tui.core.checkpoint import Checkpoint
 from mnemo_tui.core.errors import MnemoError
-from mnemo_tui.core.graph import Entity, Relation
-from mnemo_tui.core.memory import Draft
-from mnemo_tui.core.project import Project
-from mnemo_tui.core.reminder import Reminder
-from mnemo_tui.core.revision import Revision
-from mnemo_tui.formats.source import Source, check_decoded, parse_json
+from mnemo_tui.core.model.checkpoint import Checkpoint
+from mnemo_tui.core.model.graph import Entity, Relation
+from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.core.model.project import Project
+from mnemo_tui.core.model.revision import Revision
+from mnemo_tui.core.reminders.reminder import Reminder
+from mnemo_tui.formats.source import ImportSource, check_decoded, parse_json
 
 T = TypeVar("T")
 
@@ -72,9 +72,9 @@ class Entry(NamedTuple):
 
 
 class Importer(Protocol):
-    def recognises(self, source: Source) -> bool: ...
+    def recognises(self, source: ImportSource) -> bool: ...
 
-    def read(self, source: Source) -> Iterator[Entry]:
+    def read(self, source: ImportSource) -> Iterator[Entry]:
         """Raises a MnemoError only if the file as a whole cannot be read."""
 
 
@@ -90,7 +90,7 @@ def read_each(
             yield Entry(place, Problem(str(error)))
 
 
-def read_lines(source: Source, read: Callable[[Any], Iterable[Record]]) -> Iterator[Entry]:
+def read_lines(source: ImportSource, read: Callable[[Any], Iterable[Record]]) -> Iterator[Entry]:
     """`read_each` over the values of a JSON Lines file, or of one that was turned into an array."""
     if isinstance(source.document, list):
         return read_each(numbered(source.document), read)

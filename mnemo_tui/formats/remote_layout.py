@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from mnemo_tui.core.checkpoint import Checkpoint, check_checkpoint
 from mnemo_tui.core.errors import InvalidError, RefusedError
-from mnemo_tui.core.limits import check_state
-from mnemo_tui.core.memory import Origin
-from mnemo_tui.core.project import Project, check_name
-from mnemo_tui.core.revision import Revision
-from mnemo_tui.core.secrets import refuse_secrets
-from mnemo_tui.core.sharing import ORIGIN_FIELDS, Item, Kind, without_paths
-from mnemo_tui.core.views import plain
+from mnemo_tui.core.model.checkpoint import Checkpoint, check_checkpoint
+from mnemo_tui.core.model.limits import check_state
+from mnemo_tui.core.model.memory import Origin
+from mnemo_tui.core.model.project import Project, check_name
+from mnemo_tui.core.model.revision import Revision
+from mnemo_tui.core.remote.privacy import ORIGIN_FIELDS, Item, ItemKind, without_paths
+from mnemo_tui.core.safety.secrets import refuse_secrets
+from mnemo_tui.core.serialize import plain
 from mnemo_tui.formats import native
 from mnemo_tui.formats.fields import Fields, present
 
@@ -77,7 +77,9 @@ def folder_of(item: Item) -> str:
 def parse_path(path: str) -> Name | None:
     """None for a file that is not ours. Such files are never read or changed."""
     found = _PATH.fullmatch(path)
-    return Name(Item(Kind(found[1]), found[3]), Role(found[5]), found[4] or "") if found else None
+    return (
+        Name(Item(ItemKind(found[1]), found[3]), Role(found[5]), found[4] or "") if found else None
+    )
 
 
 def version_file() -> bytes:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import chain
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.graph import Entity, Relation, observation
-from mnemo_tui.core.memory import GLOBAL
+from mnemo_tui.core.model.graph import Entity, Relation, observation
+from mnemo_tui.core.model.memory import GLOBAL
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.records import (
     Entry,
@@ -18,15 +18,15 @@ from mnemo_tui.formats.records import (
     read_each,
     read_lines,
 )
-from mnemo_tui.formats.source import Source
+from mnemo_tui.formats.source import ImportSource
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: ImportSource) -> bool:
     typed = (each.get("type") and each.get("entityType", "relationType") for each in source.sample)
     return any(typed) or _whole_graph(source) is not None
 
 
-def read(source: Source) -> Iterator[Entry]:
+def read(source: ImportSource) -> Iterator[Entry]:
     if graph := _whole_graph(source):
         return chain(
             read_each(numbered(graph.items("entities"), "entity"), _entity),
@@ -35,7 +35,7 @@ def read(source: Source) -> Iterator[Entry]:
     return read_lines(source, _line)
 
 
-def _whole_graph(source: Source) -> Fields | None:
+def _whole_graph(source: ImportSource) -> Fields | None:
     is_graph = isinstance(source.document, dict) and {"entities", "relations"} <= {*source.document}
     return Fields(source.document) if is_graph else None
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.files.text import Decoded, decode
+from mnemo_tui.files.text import decode
 from mnemo_tui.formats.dates import DateOrder
 from mnemo_tui.formats.fields import Fields
 
@@ -30,7 +30,7 @@ _SAMPLE_LINES = 30
 
 
 @dataclass(frozen=True)
-class Source:
+class ImportSource:
     path: Path
     date_order: DateOrder | None = None
 
@@ -121,12 +121,10 @@ def parse_json(text: str) -> Any:
 
 def _decoded(data: bytes) -> str:
     """Bytes that are not UTF-8 stay in the text, so that only the lines that hold them are lost."""
-    try:
-        return decode(data, "the file").unix_text
-    except InvalidError:
-        if b"\0" in data[:1000]:
-            raise InvalidError("this is not a text file, or its encoding is damaged") from None
-        return Decoded(data.decode("utf-8-sig", "surrogateescape")).unix_text
+    text = decode(data, "the file", errors="surrogateescape").unix_text
+    if "\0" in text[:1000] and _UNDECODED.search(text):
+        raise InvalidError("this is not a text file, or its encoding is damaged")
+    return text
 
 
 def _unfenced(text: str) -> str:

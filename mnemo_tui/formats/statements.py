@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.sync.lines import fenced, split_lines
+from mnemo_tui.core.filesync.lines import fenced, split_lines
 
 MAX_NESTING = 40
 
@@ -28,14 +28,14 @@ _PUNCTUATION = tuple(".,;:!?。，、；：！？")
 
 
 @dataclass(frozen=True)
-class Statement:
+class MarkdownStatement:
     line: int
     text: str
     headings: tuple[str, ...]
     """Those it stands under, outermost first."""
 
 
-def cut(markdown: str) -> Iterator[Statement]:
+def cut(markdown: str) -> Iterator[MarkdownStatement]:
     """Each list item, paragraph and table row, with any code that follows it."""
     lines = split_lines(markdown)
     code = fenced(lines)
@@ -52,7 +52,7 @@ class _Walk:
 
     def container(
         self, blocks: Sequence[SyntaxTreeNode], lead: str, in_item: bool
-    ) -> Iterator[Statement]:
+    ) -> Iterator[MarkdownStatement]:
         """`lead` is what introduced the enclosing list, without which its items could mislead."""
         gathered: list[SyntaxTreeNode] = []
         for block in blocks:
@@ -74,7 +74,7 @@ class _Walk:
                 yield from self._compound(block, lead + own_lead)
         yield from self._gathered(gathered, lead)
 
-    def _compound(self, block: SyntaxTreeNode, lead: str) -> Iterator[Statement]:
+    def _compound(self, block: SyntaxTreeNode, lead: str) -> Iterator[MarkdownStatement]:
         match block.type:
             case "bullet_list" | "ordered_list":
                 for item in block.children:
@@ -86,13 +86,13 @@ class _Walk:
             case "html_block":
                 yield from self.container(_inside_html(block), lead, in_item=False)
 
-    def _gathered(self, blocks: Sequence[SyntaxTreeNode], lead: str) -> Iterator[Statement]:
+    def _gathered(self, blocks: Sequence[SyntaxTreeNode], lead: str) -> Iterator[MarkdownStatement]:
         if text := "\n".join(map(_text, blocks)).strip():
             opening = lead if blocks[0].type == "paragraph" or not lead else lead.rstrip() + "\n"
             yield self._statement(blocks[0], opening + text)
 
-    def _statement(self, block: SyntaxTreeNode, text: str, offset: int = 0) -> Statement:
-        return Statement(_line(block) + offset + 1, text, tuple(self._headings.values()))
+    def _statement(self, block: SyntaxTreeNode, text: str, offset: int = 0) -> MarkdownStatement:
+        return MarkdownStatement(_line(block) + offset + 1, text, tuple(self._headings.values()))
 
     def _enter(self, level: int, title: str) -> None:
         outer = {depth: each for depth, each in self._headings.items() if depth < level}

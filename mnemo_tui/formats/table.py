@@ -9,7 +9,7 @@ from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.formats.fields import plain_key
 from mnemo_tui.formats.memory_fields import TAG_NAMES, TEXT_NAMES, foreign_draft_from
 from mnemo_tui.formats.records import Entry, Note, read_each
-from mnemo_tui.formats.source import Source, check_decoded
+from mnemo_tui.formats.source import ImportSource, check_decoded
 
 MAX_ROW_LINES = 400
 
@@ -24,13 +24,13 @@ class _Header(NamedTuple):
     names: list[str]
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: ImportSource) -> bool:
     if source.suffix in (".csv", ".tsv"):
         return True
     return source.is_untyped and not source.looks_like_json and bool(_header(source.first_lines))
 
 
-def read(source: Source) -> Iterator[Entry]:
+def read(source: ImportSource) -> Iterator[Entry]:
     lines = source.text.split("\n")
     header = _header(lines[:100])
     if header is None:

@@ -2,43 +2,23 @@
 
 import json
 import os
-from enum import Enum, auto
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
+from mnemo_tui.agents.base import Agent, HookEvent, Json, Moment
+from mnemo_tui.agents.catalog import AGENTS
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.files.text import decode
 
 _LONGEST_SESSION = 200
 
 
-class Moment(Enum):
-    START = auto()
-    PROMPT = auto()
-    COMPACTION = auto()
-    END = auto()
-
-
-_CURSOR_MOMENTS = {
-    "sessionStart": Moment.START,
-    "beforeSubmitPrompt": Moment.PROMPT,
-    "sessionEnd": Moment.END,
-}
-_MOMENTS = _CURSOR_MOMENTS | {
-    "SessionStart": Moment.START,
-    "SubagentStart": Moment.START,
-    "UserPromptSubmit": Moment.PROMPT,
-    "BeforeAgent": Moment.PROMPT,
-    "PreCompress": Moment.COMPACTION,
-    "SessionEnd": Moment.END,
-}
-# Gemini CLI sets Claude Code's variable too, so its own is tried first.
-_VARIABLES = {"gemini": "GEMINI_PROJECT_DIR", "claude": "CLAUDE_PROJECT_DIR"}
-
-
 class Event(NamedTuple):
     name: str
-    moment: Moment | None
-    """None for an event that we have no use for."""
+    kind: HookEvent
+    dialect: Agent
+    """An agent that sends events of this name, and so knows their fields and their reply."""
     sender: str | None
     """The agent, as far as the event gives it away."""
     session: str | None
@@ -47,32 +27,41 @@ class Event(NamedTuple):
     prompt: str
     source: str
 
-    @property
-    def is_cursors(self) -> bool:
-        return self.name in _CURSOR_MOMENTS
-
     @classmethod
-    def parse(cls, data: bytes) -> Self:
-        try:
-            fields = json.loads(data.decode("utf-8-sig", errors="replace"))
-        except (ValueError, RecursionError):
-            fields = None
-        if not isinstance(fields, dict):
-            raise InvalidError("the hook's input is not a JSON object")
-        name = _text(fields.get("hook_event_name"))
-        session = _text(fields.get("session_id") or fields.get("conversation_id"))
-        is_subagent = name == "SubagentStart" or bool(fields.get("agent_id"))
-        # Gemini CLI sends an automatic PreCompress on every turn, whether it compresses or not.
-        is_idle = name == "PreCompress" and fields.get("trigger") != "manual"
+    def parse(cls, data: bytes) -> Self | None:
+        """None for an event that we have no use for."""
+        sent = _json_object(data)
+        name = _text(sent.get("hook_event_name"))
+        senders = [agent for agent in AGENTS if name in agent.hook_events]
+        if not senders:
+            return None
+        sender = senders[0] if len(senders) == 1 else _tell_apart(senders, sent)
+        dialect = sender or senders[0]
+        kind, fields = dialect.hook_events[name], dialect.hook_fields(sent)
+        if fields is None:
+            return None
+        session = _text(fields.get("session_id"))[:_LONGEST_SESSION]
+        is_subagent = kind.moment is Moment.SUBAGENT or bool(fields.get("agent_id"))
         return cls(
             name=name,
-            moment=None if is_idle else _MOMENTS.get(name),
-            sender=_sender(name, fields),
-            session=None if is_subagent else session[:_LONGEST_SESSION] or None,
-            cwd=Path(_text(fields.get("cwd")) or _workspace(fields) or Path.cwd()),
+            kind=kind,
+            dialect=dialect,
+            sender=sender.name if sender else None,
+            session=None if is_subagent else session or None,
+            cwd=Path(_text(fields.get("cwd")) or Path.cwd()),
             prompt=_text(fields.get("prompt")),
             source=_text(fields.get("source")),
         )
+
+
+def _json_object(data: bytes) -> Json:
+    try:
+        fields = json.loads(decode(data, "the hook's input", errors="replace").text)
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise InvalidError("the hook's input is not a JSON object")
+    return fields
 
 
 def _text(value: object) -> str:
@@ -82,17 +71,9 @@ def _text(value: object) -> str:
     )
 
 
-def _workspace(fields: dict[str, Any]) -> str:
-    roots = fields.get("workspace_roots")
-    return _text(roots[0]) if isinstance(roots, list) and roots else ""
-
-
-def _sender(name: str, fields: dict[str, Any]) -> str | None:
-    if name in _CURSOR_MOMENTS:
-        return "cursor"
-    if name in ("BeforeAgent", "PreCompress"):
-        return "gemini"
+def _tell_apart(agents: Sequence[Agent], fields: Json) -> Agent | None:
+    """Find the sender by the folder of its transcript, or else by its variable."""
     folders = Path(_text(fields.get("transcript_path"))).parts
-    by_transcript = (each for each in ("claude", "codex", "gemini") if f".{each}" in folders)
-    by_variable = (each for each, variable in _VARIABLES.items() if os.environ.get(variable))
+    by_transcript = (each for each in agents if f".{each.name}" in folders)
+    by_variable = (each for each in reversed(agents) if os.getenv(each.project_variable or ""))
     return next(by_transcript, None) or next(by_variable, None)

@@ -6,21 +6,16 @@ import threading
 from collections.abc import Iterable
 from pathlib import Path
 
-from mnemo_tui.core.actor import Actor
-from mnemo_tui.mcp import jsonrpc, revisions
+from mnemo_tui.agents.catalog import AGENTS
+from mnemo_tui.core.model.actor import Actor
+from mnemo_tui.mcp import jsonrpc, protocol_versions
 from mnemo_tui.mcp.exchange import Send
 from mnemo_tui.mcp.jsonrpc import Json, Response, member
 from mnemo_tui.services.context import Mnemo
 
-_AGENTS = {
-    "claude-code": "claude",
-    "codex-mcp-client": "codex",
-    "gemini-cli-mcp-client": "gemini",
-    "cursor-vscode": "cursor",
-}
 _MAX_NAME = 60
 _ROOTS_REQUEST = "roots"
-_ROOTS_PATIENCE_SECONDS = 1.0
+_ROOTS_TIMEOUT_SECONDS = 1.0
 
 
 class Client:
@@ -29,7 +24,7 @@ class Client:
     def __init__(self, mnemo: Mnemo, send: Send) -> None:
         self._launched = mnemo
         self._send = send
-        self._session = os.environ.get("CLAUDE_CODE_SESSION_ID") or os.urandom(8).hex()
+        self._session = _inherited(each.session_variable for each in AGENTS) or os.urandom(8).hex()
         self._info: Json = {}
         self._has_roots = False
         self._root_uris: list[str] = []
@@ -56,7 +51,7 @@ class Client:
 
     def store(self, meta: Json) -> Mnemo:
         """The store as the sender of a request with this `_meta` may see it."""
-        info = member(meta, revisions.CLIENT_INFO) or self._info
+        info = member(meta, protocol_versions.CLIENT_INFO) or self._info
         key = actor, folder = _actor(info), self._folder(meta)
         handle = self._handles.get(key)
         # A handle remembers what git told it, but a plain folder may have become a repository.
@@ -66,20 +61,26 @@ class Client:
 
     def _folder(self, meta: Json) -> Path:
         """The launch folder, unless the client says that it works somewhere else."""
-        self._roots_known.wait(_ROOTS_PATIENCE_SECONDS)
+        self._roots_known.wait(_ROOTS_TIMEOUT_SECONDS)
         self._roots_known.set()
         launch = self._launched.cwd
-        workspaces = member(member(meta, "x-codex-turn-metadata"), "workspaces")
+        workspaces = (folder for agent in AGENTS for folder in agent.workspaces(meta))
         told = _existing([*workspaces, *map(_path_of, self._root_uris)])
-        # Any descendant of Claude Code inherits this variable, so it is only a last resort.
+        # Any descendant of an agent inherits its variable, so it is only a last resort.
         if not told and self._launched.checkout is None:
-            told = _existing([os.environ.get("CLAUDE_PROJECT_DIR", "")])
+            told = _existing([_inherited(each.project_variable for each in AGENTS)])
         return told[0] if told and not any(map(launch.is_relative_to, told)) else launch
 
 
 def _actor(info: Json) -> Actor:
     name = "-".join(re.findall(r"[\w.]+", str(info.get("name") or "")[:_MAX_NAME]))
-    return Actor("agent", _AGENTS.get(name, name))
+    known = (agent.name for agent in AGENTS if agent.mcp_client_name == name)
+    return Actor("agent", next(known, name))
+
+
+def _inherited(variables: Iterable[str | None]) -> str:
+    """The value of the first of these variables that is set."""
+    return next(filter(None, map(os.getenv, filter(None, variables))), "")
 
 
 def _existing(paths: Iterable[str]) -> list[Path]:

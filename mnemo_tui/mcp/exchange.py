@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from mnemo_tui.mcp import jsonrpc, revisions
+from mnemo_tui.mcp import jsonrpc, protocol_versions
 from mnemo_tui.mcp.jsonrpc import Json, Request, RpcError
 
 Send = Callable[[Json | list[Json]], None]
@@ -36,7 +36,7 @@ class Exchange:
 
     def succeed(self, result: Json) -> None:
         if self.stateless:
-            result = revisions.stateless_result(self.method, result)
+            result = protocol_versions.stateless_result(self.method, result)
         self._end(jsonrpc.success(self.id, result))
 
     def fail(self, error: RpcError) -> None:

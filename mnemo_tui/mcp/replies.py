@@ -5,7 +5,7 @@ from bisect import bisect_right
 from typing import Any, NamedTuple
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.views import compact_json
+from mnemo_tui.core.serialize import compact_json
 
 MAX_CHARACTERS = 30_000
 MAX_HITS = 300

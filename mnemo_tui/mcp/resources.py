@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from mnemo_tui.core.memory import GLOBAL, Category
-from mnemo_tui.core.project import THIS_PROJECT
-from mnemo_tui.core.views import compact_json
+from mnemo_tui.core.model.memory import GLOBAL, Category
+from mnemo_tui.core.model.project import THIS_PROJECT
+from mnemo_tui.core.serialize import compact_json
 from mnemo_tui.mcp.tool import Resource
 from mnemo_tui.services.context import Mnemo
 

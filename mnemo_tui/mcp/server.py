@@ -6,14 +6,14 @@ from functools import partial
 from typing import Any
 
 from mnemo_tui.core.errors import MnemoError, describe
-from mnemo_tui.mcp import jsonrpc, revisions
-from mnemo_tui.mcp.catalog import Catalog
+from mnemo_tui.mcp import jsonrpc, protocol_versions
 from mnemo_tui.mcp.client import Client
 from mnemo_tui.mcp.exchange import Batch, Cancelled, Exchange, Respond, Send
 from mnemo_tui.mcp.jsonrpc import Json, Notification, Request, RequestId, Response, RpcError
+from mnemo_tui.mcp.registry import Registry
 from mnemo_tui.mcp.subscriptions import Subscriptions
 from mnemo_tui.mcp.tool import Toolset
-from mnemo_tui.mcp.turns import Turns
+from mnemo_tui.mcp.worker import Turns
 from mnemo_tui.services.context import Mnemo
 
 Method = Callable[[Exchange], Json | None]
@@ -30,7 +30,7 @@ class Server:
         """Set once the client's first request has been taken, or it has left without one."""
         self._mnemo = mnemo
         self._send = send
-        self._catalog = catalog = Catalog(toolsets)
+        self._registry = registry = Registry(toolsets)
         self._client = Client(mnemo, send)
         self._turns = Turns()
         self._subscriptions = Subscriptions()
@@ -38,10 +38,10 @@ class Server:
         self._revision: str | None = None
         self._at_once: dict[str, Method] = {
             "initialize": self._initialize,
-            "server/discover": lambda _: revisions.discovery(catalog.instructions),
+            "server/discover": lambda _: protocol_versions.discovery(registry.instructions),
             "ping": lambda _: {},
-            "tools/list": lambda _: {"tools": catalog.tool_listing()},
-            "resources/list": lambda _: {"resources": catalog.resource_listing()},
+            "tools/list": lambda _: {"tools": registry.tool_listing()},
+            "resources/list": lambda _: {"resources": registry.resource_listing()},
             "resources/templates/list": lambda _: {"resourceTemplates": []},
         }
         self._in_turn: dict[str, Method] = {
@@ -58,7 +58,7 @@ class Server:
         except RpcError as error:
             self._send(jsonrpc.failure(error.request_id, error))
             return
-        if value and isinstance(value, list) and self._revision == revisions.WITH_BATCHES:
+        if value and isinstance(value, list) and self._revision == protocol_versions.WITH_BATCHES:
             batch = Batch(len(value), self._send)
             for each in value:
                 self._take(each, batch.respond)
@@ -71,7 +71,7 @@ class Server:
         self._turns.finish()
         self._subscriptions.close()
         for exchange in list(self._open.values()):
-            exchange.succeed({"_meta": {revisions.SUBSCRIPTION_ID: exchange.id}})
+            exchange.succeed({"_meta": {protocol_versions.SUBSCRIPTION_ID: exchange.id}})
 
     def _take(self, value: Any, respond: Respond) -> None:
         try:
@@ -92,8 +92,9 @@ class Server:
         respond(None)
 
     def _begin(self, request: Request, respond: Respond) -> None:
-        stateless = revisions.is_stateless(request.method, request.params) or (
-            self._revision == revisions.STATELESS and request.method not in ("initialize", "ping")
+        stateless = protocol_versions.is_stateless(request.method, request.params) or (
+            self._revision == protocol_versions.STATELESS
+            and request.method not in ("initialize", "ping")
         )
         exchange = Exchange(request, stateless=stateless, respond=respond, send=self._send)
         try:
@@ -111,10 +112,10 @@ class Server:
     def _method_for(self, exchange: Exchange) -> Method:
         name = exchange.method
         if exchange.stateless:
-            revisions.check_envelope(exchange.params)
-            self._revision = self._revision or revisions.STATELESS
+            protocol_versions.check_envelope(exchange.params)
+            self._revision = self._revision or protocol_versions.STATELESS
         method = self._at_once.get(name) or self._in_turn.get(name)
-        if method is None or not revisions.has_method(name, stateless=exchange.stateless):
+        if method is None or not protocol_versions.has_method(name, stateless=exchange.stateless):
             raise RpcError(jsonrpc.METHOD_NOT_FOUND, f"there is no method {name[:60]!r}")
         return method
 
@@ -140,7 +141,7 @@ class Server:
             self._turns.add(partial(self._subscriptions.remove, exchange))
 
     def _initialize(self, exchange: Exchange) -> Json:
-        result = revisions.handshake(exchange.params, self._catalog.instructions)
+        result = protocol_versions.handshake(exchange.params, self._registry.instructions)
         self._revision = result["protocolVersion"]
         self._client.introduce(exchange.params)
         return result
@@ -151,10 +152,10 @@ class Server:
         if not isinstance(arguments, dict | None):
             raise RpcError(jsonrpc.INVALID_PARAMS, "arguments must be an object")
         mnemo = self._client.store(exchange.meta)
-        return self._catalog.call(name, mnemo, arguments or {}, exchange.progress)
+        return self._registry.call(name, mnemo, arguments or {}, exchange.progress)
 
     def _read_resource(self, exchange: Exchange) -> Json:
-        resource = self._catalog.resource(jsonrpc.required_text(exchange.params, "uri"))
+        resource = self._registry.resource(jsonrpc.required_text(exchange.params, "uri"))
         text = resource.read(self._client.store(exchange.meta))
         return {"contents": [{"uri": resource.uri, "mimeType": resource.mime_type, "text": text}]}
 
@@ -162,7 +163,7 @@ class Server:
         def tell(uri: str) -> None:
             self._send(jsonrpc.notification(_UPDATED, {"uri": uri}))
 
-        resource = self._catalog.resource(jsonrpc.required_text(exchange.params, "uri"))
+        resource = self._registry.resource(jsonrpc.required_text(exchange.params, "uri"))
         self._subscriptions.add(resource.uri, self._client.store(exchange.meta), [resource], tell)
         return {}
 
@@ -173,9 +174,9 @@ class Server:
     def _listen(self, exchange: Exchange) -> None:
         """The stateless way to subscribe: the request stays open, and the updates refer to it."""
         uris = jsonrpc.member(exchange.params, "notifications").get("resourceSubscriptions")
-        resources = self._catalog.resources_among(uris if isinstance(uris, list) else [])
+        resources = self._registry.resources_among(uris if isinstance(uris, list) else [])
         honoured = {"resourceSubscriptions": [each.uri for each in resources]} if resources else {}
-        stamp = {"_meta": {revisions.SUBSCRIPTION_ID: exchange.id}}
+        stamp = {"_meta": {protocol_versions.SUBSCRIPTION_ID: exchange.id}}
         acknowledged = threading.Event()
 
         def tell(uri: str) -> None:

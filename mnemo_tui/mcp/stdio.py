@@ -95,7 +95,7 @@ def _work_behind(mnemo: Mnemo, server: Server, over: threading.Event) -> None:
     if over.wait(_BACKGROUND_DELAY_SECONDS):
         return
     try:
-        from mnemo_tui.services import background
+        from mnemo_tui.services.maintenance import background
 
         with background.running(mnemo):
             over.wait()

@@ -20,9 +20,9 @@ class _Watch:
     content: str | None = None
 
     def has_changed(self) -> bool:
-        from mnemo_tui.services import browse
+        from mnemo_tui.services.memories import queries
 
-        mark = browse.commit_mark(self.mnemo)
+        mark = queries.commit_mark(self.mnemo)
         if mark == self.mark:
             return False
         before, self.content = self.content, self.resource.read(self.mnemo)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer, Truncation
 
-from mnemo_tui.core import glossary, stop_words, tokens
+from mnemo_tui.core.text import glossary, stop_words, tokens
 from mnemo_tui.models.model_files import ModelFiles, damaged
 from mnemo_tui.models.packing import Floats, unit
 
@@ -24,7 +24,7 @@ _CHINESE_PROBE = "请检查缓存配置"
 class Meaning(NamedTuple):
     vector: Floats
     """Of length 1, or zeros if the model could read nothing."""
-    legibility: float
+    readable_share: float
     """The share of the text that the model could read."""
     words: tuple[str, ...]
     word_vectors: Floats
@@ -50,16 +50,16 @@ class Embedder:
             raise damaged(files.weights, error) from error
 
     def embed(self, text: str) -> Meaning:
-        text, legibility = (text, 1.0) if self._reads_chinese else glossary.in_english(text)
+        text, readable_share = (text, 1.0) if self._reads_chinese else glossary.in_english(text)
         shown = glossary.with_purposes(text).encode(errors="replace").decode()
         ids = self._tokenizer.encode(shown, padding=None, truncation=Truncation(_MAX_TOKENS)).ids
         row = np.array([ids], np.int64)
         known = {"input_ids": row, "attention_mask": row * 0 + 1, "token_type_ids": row * 0}
         by_token = self._session.run(None, {name: known[name] for name in self._inputs})[0][0]
-        vector = unit(by_token.mean(axis=0)) * bool(legibility)
+        vector = unit(by_token.mean(axis=0)) * bool(readable_share)
         places = _word_places(self._tokenizer.decode_tokens(ids)) or {"": list(range(len(ids)))}
         word_vectors = np.array([by_token[each].sum(axis=0) for each in places.values()])
-        return Meaning(vector, legibility, tuple(places), unit(word_vectors))
+        return Meaning(vector, readable_share, tuple(places), unit(word_vectors))
 
     def knows(self, word: str) -> bool:
         """Whether the word is common enough to have a token of its own, and so is no typo."""

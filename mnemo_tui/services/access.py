@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from mnemo_tui.core.errors import RefusedError
-from mnemo_tui.core.memory import GLOBAL, Memory, Privacy, Status
-from mnemo_tui.core.project import ALL_SCOPES, THIS_PROJECT, Project, check_name
-from mnemo_tui.core.selection import Selection
+from mnemo_tui.core.model.memory import GLOBAL, Memory, Privacy, Status
+from mnemo_tui.core.model.project import ALL_SCOPES, THIS_PROJECT, Project, check_name
+from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services import projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import projects as project_rows
@@ -66,12 +66,14 @@ def check_reach(mnemo: Mnemo, scope: str) -> None:
         raise RefusedError(f"{scope[:60]!r} is not this project; an agent here can use: {own}")
 
 
-def recallable(mnemo: Mnemo, scope: str | None = None, *, unasked: bool = False) -> Selection:
-    """The memories that may reach an agent. `unasked` leaves out the private ones too."""
+def recallable(
+    mnemo: Mnemo, scope: str | None = None, *, include_private: bool = True
+) -> Selection:
+    """The memories that may reach an agent. Private ones do so only when it asks."""
     selection = Selection(
         scopes=scopes_to_read(mnemo, scope), min_trust=TRUST_FLOOR, unexpired_at=mnemo.now()
     )
-    if not unasked:
+    if include_private:
         return selection
     return replace(selection, privacies=tuple(set(Privacy) - {Privacy.PRIVATE}))
 

@@ -1,10 +1,11 @@
-"""Copies of the store: made on request and daily, and restored."""
+"""Copies of the store: backups, restoring one, and the throwaway copy of a dry run."""
 
 import os
 import shutil
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
@@ -20,11 +21,14 @@ from mnemo_tui.core.errors import (
 from mnemo_tui.files.locks import holding
 from mnemo_tui.files.paths import make_private_folder
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.store import integrity, marks, memories
+from mnemo_tui.store import integrity, memories, meta
 from mnemo_tui.store.database import Database
 from mnemo_tui.store.migrations import migrate
 
 _INTERVAL = timedelta(days=1)
+
+
+_DRY_RUN_FOLDER = "dry-run"
 
 
 @dataclass(frozen=True)
@@ -89,18 +93,18 @@ def locate(mnemo: Mnemo, file: Path | None) -> Path:
 
 def restore(mnemo: Mnemo, source: Path) -> Backup | None:
     """Replace the store by a backup, and return the store that it replaced."""
-    from mnemo_tui.services import sync
+    from mnemo_tui.services import filesync
 
     if mnemo.paths.database.exists() and source.samefile(mnemo.paths.database):
         raise InvalidError(f"{source} is the store itself, not a backup")
-    with sync.paused(mnemo), exclusive(mnemo), _partial(mnemo.paths.backups) as staged:
+    with filesync.paused(mnemo), exclusive(mnemo), _partial(mnemo.paths.backups) as staged:
         shutil.copyfile(source, staged)
         with Database(staged) as incoming:
             _prepare(incoming, source)
             kept, counters = _set_aside(mnemo)
             with incoming.write():
                 integrity.raise_counters(incoming, counters)
-                marks.put(incoming, marks.GENERATION, str(uuid4()))
+                meta.put(incoming, meta.GENERATION, str(uuid4()))
             _overwrite(mnemo.paths.database, incoming)
     return kept
 
@@ -195,3 +199,33 @@ def _unused_name(mnemo: Mnemo, folder: Path, kind: str) -> Path:
 def _described(path: Path) -> Backup:
     status = path.stat()
     return Backup(path, datetime.fromtimestamp(int(status.st_mtime), UTC), status.st_size)
+
+
+@contextmanager
+def dry_run_copy(mnemo: Mnemo) -> Iterator[Mnemo]:
+    with _dry_run_folder(mnemo) as folder:
+        paths = replace(mnemo.paths, home=folder)
+        copy = Mnemo.open(paths, actor=mnemo.actor, cwd=mnemo.cwd, clock=mnemo.clock)
+        with closing(copy):
+            yield copy
+
+
+def discard_dry_run_copy(mnemo: Mnemo) -> None:
+    shutil.rmtree(mnemo.paths.home / _DRY_RUN_FOLDER, ignore_errors=True)
+
+
+@contextmanager
+def _dry_run_folder(mnemo: Mnemo) -> Iterator[Path]:
+    """The copy lies in the data folder, where forgetting finds it if this process is killed."""
+    home, store = mnemo.paths.home, mnemo.paths.database
+    if not store.exists():
+        with tempfile.TemporaryDirectory() as empty:
+            yield Path(empty)
+        return
+    with holding(home / f"{_DRY_RUN_FOLDER}.lock"):
+        discard_dry_run_copy(mnemo)
+        try:
+            mnemo.db.copy_to(home / _DRY_RUN_FOLDER / store.name)
+            yield home / _DRY_RUN_FOLDER
+        finally:
+            discard_dry_run_copy(mnemo)

@@ -8,17 +8,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from mnemo_tui.core.actor import USER, Actor
 from mnemo_tui.core.config import Config
+from mnemo_tui.core.model.actor import USER, Actor
 from mnemo_tui.core.times import Clock, to_utc
 from mnemo_tui.files import error_log
 from mnemo_tui.files.config_file import ConfigFile
 from mnemo_tui.files.paths import Paths
-from mnemo_tui.store.database import PATIENCE_SECONDS, Database
+from mnemo_tui.store.database import TIMEOUT_SECONDS, Database
 from mnemo_tui.store.migrations import migrate, refuse_emptied
 
 if TYPE_CHECKING:
-    from mnemo_tui.files.git import Checkout
+    from mnemo_tui.files.git.checkout import Checkout
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ class _Shared:
         self.database = database
         self.config_file = config_file
         self.migrated = False
-        self.kept: dict[object, Any] = {}
+        self.cache: dict[object, Any] = {}
         self.lock = threading.RLock()
 
 
@@ -57,9 +57,9 @@ class Mnemo:
         actor: Actor = USER,
         cwd: Path | None = None,
         clock: Clock = system_clock,
-        patience: float = PATIENCE_SECONDS,
+        timeout: float = TIMEOUT_SECONDS,
     ) -> Self:
-        shared = _Shared(Database(paths.database, patience), ConfigFile(paths.config))
+        shared = _Shared(Database(paths.database, timeout), ConfigFile(paths.config))
         return cls(paths, actor, cwd or Path.cwd(), clock, None, shared)
 
     def acting_as(self, actor: Actor, session: str | None = None) -> Self:
@@ -83,19 +83,19 @@ class Mnemo:
 
     @cached_property
     def checkout(self) -> "Checkout | None":
-        from mnemo_tui.files.git import find_checkout
+        from mnemo_tui.files.git.checkout import find_checkout
 
         return find_checkout(self.cwd)
 
     def now(self) -> datetime:
         return to_utc(self.clock())
 
-    def kept(self, key: object, make: Callable[[], T]) -> T:
+    def cached(self, key: object, make: Callable[[], T]) -> T:
         """One object for each key while the store is open: a loaded model, an index, a limiter."""
         with self._shared.lock:
-            if key not in self._shared.kept:
-                self._shared.kept[key] = make()
-            value: T = self._shared.kept[key]
+            if key not in self._shared.cache:
+                self._shared.cache[key] = make()
+            value: T = self._shared.cache[key]
             return value
 
     def log_failure(self, source: str, error: BaseException) -> None:

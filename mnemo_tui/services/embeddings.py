@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from mnemo_tui.core import glossary
 from mnemo_tui.core.errors import describe
+from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.progress import Progress, unreported
-from mnemo_tui.core.selection import Selection
+from mnemo_tui.core.text import glossary
 from mnemo_tui.models import model_files
 from mnemo_tui.models.model_files import ModelError, ModelFiles
 from mnemo_tui.services.context import Mnemo
@@ -172,7 +172,7 @@ def _embedded(loaded: Model, texts: Sequence[str]) -> list[StoredVector]:
     from mnemo_tui.models.packing import pack, pack_coarsely
 
     return [
-        StoredVector(pack(each.vector), each.legibility, pack_coarsely(each.word_vectors))
+        StoredVector(pack(each.vector), each.readable_share, pack_coarsely(each.word_vectors))
         for each in loaded.embedder.embed_all(texts)
     ]
 
@@ -184,7 +184,7 @@ def _rows(loaded: Model, packed: Sequence[bytes]) -> "Floats":
 
 
 def _loader(mnemo: Mnemo) -> _Loader:
-    return mnemo.kept(_Loader, _Loader)
+    return mnemo.cached(_Loader, _Loader)
 
 
 def _files(mnemo: Mnemo) -> ModelFiles:

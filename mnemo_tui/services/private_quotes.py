@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from mnemo_tui.core import redaction
-from mnemo_tui.core.checkpoint import Checkpoint
+from mnemo_tui.core.model.checkpoint import Checkpoint
+from mnemo_tui.core.safety import redaction
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.store import erasure, remote
+from mnemo_tui.store import erasure, memories
 
 HIDDEN = "[private]"
 
@@ -15,7 +15,7 @@ def among(mnemo: Mnemo, texts: Collection[str]) -> dict[str, str]:
     """The texts that quote a private or ephemeral memory, each with its quotes hidden."""
     if not texts:
         return {}
-    private = erasure.texts_of(mnemo.db, remote.kept_back(mnemo.db))
+    private = erasure.texts_of(mnemo.db, memories.kept_back(mnemo.db))
     return redaction.replaced(texts, private, HIDDEN)
 
 

@@ -2,7 +2,7 @@
 
 from mnemo_tui.core import config
 from mnemo_tui.core.config import Value
-from mnemo_tui.core.secrets import refuse_secrets
+from mnemo_tui.core.safety.secrets import refuse_secrets
 from mnemo_tui.files.config_file import ConfigFile
 from mnemo_tui.services.context import Mnemo
 

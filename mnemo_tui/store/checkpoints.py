@@ -3,7 +3,7 @@
 import sqlite3
 from datetime import datetime
 
-from mnemo_tui.core.checkpoint import LISTS, Checkpoint
+from mnemo_tui.core.model.checkpoint import LISTS, Checkpoint
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store.database import Database
 

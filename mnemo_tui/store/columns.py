@@ -4,7 +4,7 @@ import sqlite3
 from datetime import datetime
 from typing import Any
 
-from mnemo_tui.core.memory import STATE_FIELDS, Category, Privacy, State, Status, Tier
+from mnemo_tui.core.model.memory import STATE_FIELDS, Category, Privacy, State, Status, Tier
 from mnemo_tui.core.times import stamp
 
 

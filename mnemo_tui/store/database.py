@@ -15,7 +15,7 @@ from mnemo_tui.files.paths import make_private_folder
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
-PATIENCE_SECONDS = 20.0
+TIMEOUT_SECONDS = 20.0
 _RETRY_SECONDS = 0.004
 _DURABLE = "synchronous = FULL"
 _SETTINGS = (
@@ -36,9 +36,9 @@ def as_list(values: Iterable[object]) -> str:
 class Database:
     """Safe to share between threads: each gets a connection of its own."""
 
-    def __init__(self, path: Path, patience: float = PATIENCE_SECONDS) -> None:
+    def __init__(self, path: Path, timeout: float = TIMEOUT_SECONDS) -> None:
         self.path = path
-        self.patience = patience
+        self.timeout = timeout
         self._connections: dict[threading.Thread, sqlite3.Connection] = {}
         self._onlooker: sqlite3.Connection | None = None
         self._lock = threading.Lock()
@@ -83,7 +83,7 @@ class Database:
             return self._connection().execute(sql, tuple(values.values())).lastrowid or 0
 
     @contextmanager
-    def write(self, patience: float | None = None) -> Iterator[None]:
+    def write(self, timeout: float | None = None) -> Iterator[None]:
         """A write transaction. Inside another one, a failure undoes only this part."""
         connection = self._connection()
         nested = connection.in_transaction
@@ -91,9 +91,7 @@ class Database:
             self.run("SAVEPOINT part")
         else:
             # A read that later turns into a write fails at once if someone else committed between.
-            self._insist(
-                connection, "BEGIN IMMEDIATE", self.patience if patience is None else patience
-            )
+            self._retry(connection, "BEGIN IMMEDIATE", self.timeout if timeout is None else timeout)
         try:
             yield
             self.run("RELEASE part" if nested else "COMMIT")
@@ -118,7 +116,7 @@ class Database:
 
     def write_if_free(self, bookkeeping: Callable[[], object]) -> None:
         """Do a write that is not worth waiting or failing for, such as counting a use."""
-        with suppress(StoreError), self._unflushed(), self.write(patience=0.05):
+        with suppress(StoreError), self._unflushed(), self.write(timeout=0.05):
             bookkeeping()
 
     def let_others_write(self) -> None:
@@ -143,7 +141,7 @@ class Database:
         """Write what is committed now to another database file."""
         _create_private(target)
         with self._explained():
-            source, copy = self._connect(), sqlite3.connect(target, timeout=self.patience)
+            source, copy = self._connect(), sqlite3.connect(target, timeout=self.timeout)
             try:
                 source.backup(copy, progress=self._stop_if_busy)
             finally:
@@ -158,7 +156,7 @@ class Database:
             self._connections, self._onlooker = {}, None
 
     def _stop_if_busy(self, status: int, remaining: int, total: int) -> None:
-        # The copy has already waited out our patience, and would otherwise retry for ever.
+        # The copy has already waited out our timeout, and would otherwise retry for ever.
         if status == sqlite3.SQLITE_BUSY:
             raise BusyError(f"{self.path} could not be copied: a database is locked; try again")
 
@@ -176,7 +174,7 @@ class Database:
         connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
         connection.row_factory = sqlite3.Row
         try:
-            self._insist(connection, "PRAGMA journal_mode = WAL", self.patience)
+            self._retry(connection, "PRAGMA journal_mode = WAL", self.timeout)
             for setting in _SETTINGS:
                 connection.execute(f"PRAGMA {setting}")
         except BaseException:
@@ -184,9 +182,9 @@ class Database:
             raise
         return connection
 
-    def _insist(self, connection: sqlite3.Connection, sql: str, patience: float) -> None:
+    def _retry(self, connection: sqlite3.Connection, sql: str, timeout: float) -> None:
         """Retry often. SQLite's own back-off grows so long that it misses a long job's gaps."""
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + timeout
         connection.execute("PRAGMA busy_timeout = 0")
         try:
             while True:
@@ -199,7 +197,7 @@ class Database:
                         raise
                     _pause()
         finally:
-            connection.execute(f"PRAGMA busy_timeout = {int(self.patience * 1000)}")
+            connection.execute(f"PRAGMA busy_timeout = {int(self.timeout * 1000)}")
 
     @contextmanager
     def _unflushed(self) -> Iterator[None]:

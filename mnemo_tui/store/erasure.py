@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from mnemo_tui.core import redaction
+from mnemo_tui.core.safety import redaction
 from mnemo_tui.store.database import IN_LIST, Database, as_list
 from mnemo_tui.store.integrity import KEYWORD_INDEXES
 

@@ -4,8 +4,8 @@ import sqlite3
 from dataclasses import asdict, astuple
 from typing import NamedTuple
 
-from mnemo_tui.core.graph import Edge, Entity, Relation
-from mnemo_tui.core.selection import Selection
+from mnemo_tui.core.model.graph import Edge, Entity, Relation
+from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.store import selections
 from mnemo_tui.store.database import IN_LIST, Database, as_list
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from mnemo_tui.core.setup import EditedConfig, Kind, Part
+from mnemo_tui.core.model.install_plan import EditedConfig, Part, PartKind
 from mnemo_tui.store.database import Database
 
 
@@ -11,7 +11,7 @@ def parts(db: Database) -> list[Part]:
     """In the order they were installed."""
     rows = db.rows("SELECT agent, project, kind, path FROM installed_parts ORDER BY rowid")
     return [
-        Part(agent, Path(project) if project else None, Kind(kind), Path(path))
+        Part(agent, Path(project) if project else None, PartKind(kind), Path(path))
         for agent, project, kind, path in rows
     ]
 

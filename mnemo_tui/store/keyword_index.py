@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from mnemo_tui.core import tokens
-from mnemo_tui.core.memory import Memory
+from mnemo_tui.core.model.memory import Memory
+from mnemo_tui.core.text import tokens
 from mnemo_tui.store.database import Database
 
 _MAX_FILTER_TERMS = 64

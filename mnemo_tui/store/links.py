@@ -6,13 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mnemo_tui.core.links import Found, Link, Position
-from mnemo_tui.core.memory import Category
-from mnemo_tui.core.sync.bullets import Version
+from mnemo_tui.core.filesync.bullets import Version
+from mnemo_tui.core.filesync.link import Link, OriginalContent, Position
+from mnemo_tui.core.model.memory import Category
 from mnemo_tui.store.database import Database
 
 _PLAIN_FIELDS = ("scope", "skill", "found_block", "text_base", "file_digest", "store_digest")
-_FLAGS = ("stays_global", "placed", "resting")
+_FLAGS = {"stays_global": "stays_global", "placed": "placed", "left_by_git": "resting"}
+"""Each field's column."""
 
 
 def all_links(db: Database) -> list[Link]:
@@ -89,7 +90,8 @@ def news_mark(db: Database) -> tuple[Any, ...]:
 
 def _columns(link: Link) -> dict[str, Any]:
     return {
-        **{name: getattr(link, name) for name in (*_PLAIN_FIELDS, *_FLAGS, "found")},
+        **{name: getattr(link, name) for name in (*_PLAIN_FIELDS, "found")},
+        **{column: getattr(link, name) for name, column in _FLAGS.items()},
         "path": str(link.path),
         "target": str(link.target),
         "git_branch": link.position and link.position.branch,
@@ -99,13 +101,13 @@ def _columns(link: Link) -> dict[str, Any]:
 
 
 def _link(row: sqlite3.Row) -> Link:
-    flags: dict[str, Any] = {name: bool(row[name]) for name in _FLAGS}
+    flags: dict[str, Any] = {name: bool(row[column]) for name, column in _FLAGS.items()}
     return Link(
         **{name: row[name] for name in ("id", *_PLAIN_FIELDS)},
         **flags,
         path=Path(row["path"]),
         target=Path(row["target"]),
-        found=Found(row["found"]),
+        found=OriginalContent(row["found"]),
         position=_position(row) if row["git_branch"] else None,
     )
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from mnemo_tui.core.memory import Memory
-from mnemo_tui.core.selection import Selection
+from mnemo_tui.core.model.memory import Memory
+from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store import selections
 from mnemo_tui.store.database import IN_LIST, Database, as_list

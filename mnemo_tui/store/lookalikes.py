@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
-from mnemo_tui.core.memory import Memory
-from mnemo_tui.core.selection import Selection
+from mnemo_tui.core.model.memory import Memory
+from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.store import keyword_index, memories, selections
 from mnemo_tui.store.database import Database
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from mnemo_tui.core.memory import Emotion, Memory, Status
+from mnemo_tui.core.model.memory import Emotion, Memory, Status
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store.columns import optional_time, state_columns, state_values, to_column
 from mnemo_tui.store.database import IN_LIST, Database, as_list
@@ -51,6 +51,11 @@ def with_text(db: Database, text: str, scope: str, status: Status = Status.ACTIV
     return [from_row(row) for row in rows]
 
 
+def kept_back(db: Database) -> list[str]:
+    """The UUIDs of the memories that may not leave this machine."""
+    return db.column("SELECT uuid FROM memories WHERE privacy IN ('private', 'ephemeral')")
+
+
 def next_id(db: Database) -> int:
     return int(db.value("SELECT seq FROM sqlite_sequence WHERE name = 'memories'") or 0) + 1
 
@@ -64,6 +69,19 @@ def update(db: Database, before: Memory, after: Memory) -> None:
     changed = {name: value for name, value in _columns(after).items() if value != old[name]}
     assignments = ", ".join(f"{name} = ?" for name in changed)
     db.run(f"UPDATE memories SET {assignments} WHERE id = ?", [*changed.values(), after.id])
+
+
+def change_uuid(db: Database, old: str, new: str) -> None:
+    """Give a memory another UUID, and point at it whatever pointed at the old one."""
+    db.run("UPDATE memories SET uuid = ? WHERE uuid = ?", [new, old])
+    for column in ("successor", "derived_from"):
+        referrers = f"SELECT id FROM memories WHERE {column} = :old"
+        for table, key in (("revisions", "memory_id"), ("memories", "id")):
+            db.run(
+                f"UPDATE {table} SET {column} = :new"
+                f" WHERE {key} IN ({referrers}) AND {column} = :old",
+                {"old": old, "new": new},
+            )
 
 
 def count_use(db: Database, ids: Iterable[int], now: datetime, cooled_before: datetime) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mnemo_tui.core.graph import Relation
+from mnemo_tui.core.model.graph import Relation
 from mnemo_tui.store.database import IN_LIST, Database, as_list
 
 

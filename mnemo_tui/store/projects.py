@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from mnemo_tui.core.memory import GLOBAL
-from mnemo_tui.core.project import Project
+from mnemo_tui.core.model.memory import GLOBAL
+from mnemo_tui.core.model.project import Project
 from mnemo_tui.store.database import Database
 
 _KINDS = ("remotes", "root_commits", "paths")

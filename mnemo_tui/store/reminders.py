@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from mnemo_tui.core.reminder import Reminder, ReminderStatus, Source
+from mnemo_tui.core.reminders.reminder import Reminder, ReminderSource, ReminderStatus
 from mnemo_tui.store.columns import optional_time, to_column
 from mnemo_tui.store.database import IN_LIST, Database, as_list
 
@@ -71,5 +71,5 @@ def _where(db: Database, condition: str, *parameters: object) -> list[Reminder]:
 def _reminder(row: sqlite3.Row) -> Reminder:
     values: dict[str, Any] = dict(row)
     values |= {name: optional_time(row[name]) for name in values if name.endswith("_at")}
-    values |= {"status": ReminderStatus(row["status"]), "source": Source(row["source"])}
+    values |= {"status": ReminderStatus(row["status"]), "source": ReminderSource(row["source"])}
     return Reminder(**values)

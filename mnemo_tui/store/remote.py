@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from mnemo_tui.core.sharing import Item, Kind
+from mnemo_tui.core.remote.privacy import Item, ItemKind
 from mnemo_tui.store.columns import optional_time, to_column
 from mnemo_tui.store.database import IN_LIST, Database, as_list
 
@@ -52,16 +52,11 @@ def queue_everything(db: Database) -> None:
 def outbox(db: Database) -> dict[Item, int]:
     """The items that changed here, each with its latest place in the queue."""
     rows = db.rows("SELECT kind, uuid, id FROM remote_outbox ORDER BY id")
-    return {Item(Kind(kind), uuid): place for kind, uuid, place in rows}
-
-
-def kept_back(db: Database) -> list[str]:
-    """The UUIDs of the memories that may not leave this machine."""
-    return db.column("SELECT uuid FROM memories WHERE privacy IN ('private', 'ephemeral')")
+    return {Item(ItemKind(kind), uuid): place for kind, uuid, place in rows}
 
 
 def checkpoint_items(db: Database) -> list[Item]:
-    return [Item(Kind.CHECKPOINT, uuid) for uuid in db.column("SELECT uuid FROM checkpoints")]
+    return [Item(ItemKind.CHECKPOINT, uuid) for uuid in db.column("SELECT uuid FROM checkpoints")]
 
 
 def count_outbox(db: Database) -> int:
@@ -99,19 +94,6 @@ def owner_of(db: Database, revisions: Iterable[str]) -> int | None:
     sql = f"SELECT memory_id FROM revisions WHERE uuid {IN_LIST} LIMIT 1"
     owner: int | None = db.value(sql, [as_list(revisions)])
     return owner
-
-
-def rename_memory(db: Database, old: str, new: str) -> None:
-    """Give a memory another UUID, and point at it whatever pointed at the old one."""
-    db.run("UPDATE memories SET uuid = ? WHERE uuid = ?", [new, old])
-    for column in ("successor", "derived_from"):
-        referrers = f"SELECT id FROM memories WHERE {column} = :old"
-        for table, key in (("revisions", "memory_id"), ("memories", "id")):
-            db.run(
-                f"UPDATE {table} SET {column} = :new"
-                f" WHERE {key} IN ({referrers}) AND {column} = :old",
-                {"old": old, "new": new},
-            )
 
 
 def ever_in_conflict(db: Database) -> list[int]:

@@ -3,8 +3,8 @@
 import sqlite3
 from datetime import datetime
 
-from mnemo_tui.core.memory import State
-from mnemo_tui.core.revision import DISMISS, FORGET, UNDO, Activity, Revision
+from mnemo_tui.core.model.memory import State
+from mnemo_tui.core.model.revision import DISMISS, FORGET, UNDO, Change, Revision
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store.columns import state_columns, state_values, to_column
 from mnemo_tui.store.database import Database
@@ -56,7 +56,7 @@ def mark_undone(db: Database, change_id: int) -> None:
     db.run("UPDATE changes SET undone = 1 WHERE id = ?", [change_id])
 
 
-def activity(db: Database, *, limit: int, author: str | None = None) -> list[Activity]:
+def activity(db: Database, *, limit: int, author: str | None = None) -> list[Change]:
     """The latest changes, newest first."""
     rows = db.rows(
         "SELECT * FROM changes WHERE :author IS NULL OR instr(author || ':', :author || ':') = 1"
@@ -66,12 +66,12 @@ def activity(db: Database, *, limit: int, author: str | None = None) -> list[Act
     return [_activity(db, row) for row in rows]
 
 
-def change(db: Database, change_id: int) -> Activity | None:
+def change(db: Database, change_id: int) -> Change | None:
     row = db.row("SELECT * FROM changes WHERE id = ?", [change_id])
     return _activity(db, row) if row else None
 
 
-def last_standing_change(db: Database, author: str | None) -> Activity | None:
+def last_standing_change(db: Database, author: str | None) -> Change | None:
     """The latest change to memories, or dismissal, that is not an undo and was not undone."""
     row = db.row(
         "SELECT * FROM changes WHERE NOT undone AND action != :undo"
@@ -84,9 +84,9 @@ def last_standing_change(db: Database, author: str | None) -> Activity | None:
     return _activity(db, row) if row else None
 
 
-def _activity(db: Database, row: sqlite3.Row) -> Activity:
+def _activity(db: Database, row: sqlite3.Row) -> Change:
     ids = db.column("SELECT DISTINCT memory_id FROM revisions WHERE change_id = ?", [row["id"]])
     at = datetime.fromisoformat(row["at"])
-    return Activity(
+    return Change(
         row["id"], at, row["author"], row["action"], row["note"], bool(row["undone"]), tuple(ids)
     )

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from mnemo_tui.core.memory import Memory
-from mnemo_tui.core.selection import Order, Selection
+from mnemo_tui.core.model.memory import Memory
+from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.store.columns import to_column
 from mnemo_tui.store.database import IN_LIST, Database, as_list
 from mnemo_tui.store.memories import from_row, get_many

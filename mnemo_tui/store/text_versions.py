@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from mnemo_tui.core.sync.text_version import TextVersion
+from mnemo_tui.core.filesync.link import TextVersion
 from mnemo_tui.store.columns import to_column
 from mnemo_tui.store.database import Database
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from mnemo_tui.core.selection import Selection
+from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.store.database import Database
 from mnemo_tui.store.selections import where
 

@@ -8,7 +8,7 @@ from mnemo_tui.store.database import IN_LIST, Database, as_list
 
 class StoredVector(NamedTuple):
     vector: bytes
-    legibility: float
+    readable_share: float
     word_vectors: bytes
 
 
@@ -16,7 +16,7 @@ def put(db: Database, model: str, memory_id: int, text: str, stored: StoredVecto
     """Does nothing if the memory was reworded or forgotten while its text was being embedded."""
     db.run(
         "REPLACE INTO vectors SELECT NULL, id, ?, ?, ?, ? FROM memories WHERE id = ? AND text = ?",
-        [model, stored.legibility, stored.vector, stored.word_vectors, memory_id, text],
+        [model, stored.readable_share, stored.vector, stored.word_vectors, memory_id, text],
     )
 
 

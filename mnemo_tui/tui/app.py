@@ -14,14 +14,14 @@ from mnemo_tui.tui.dialogs.keys import Help
 from mnemo_tui.tui.flows import memories, preferences, store
 from mnemo_tui.tui.jobs import coalesced, job
 from mnemo_tui.tui.shell import MemoriesWanted, Shell, ViewWanted
-from mnemo_tui.tui.views.agents import Agents
+from mnemo_tui.tui.views.agents.view import Agents
 from mnemo_tui.tui.views.base import View
-from mnemo_tui.tui.views.browse import Browse
-from mnemo_tui.tui.views.dashboard import Dashboard
-from mnemo_tui.tui.views.files import Files
+from mnemo_tui.tui.views.browse.view import Browse
+from mnemo_tui.tui.views.dashboard.view import Dashboard
+from mnemo_tui.tui.views.files.view import Files
 from mnemo_tui.tui.views.history import History
 from mnemo_tui.tui.views.inbox import Inbox
-from mnemo_tui.tui.views.lint import Lint
+from mnemo_tui.tui.views.lint.view import Lint
 from mnemo_tui.tui.views.reminders import Reminders
 from mnemo_tui.tui.widgets.bars import KeyBar, StatusBar, TabBar
 from mnemo_tui.tui.widgets.memory_list import MemoryList

@@ -20,10 +20,10 @@ from textual.widgets import Input, TextArea
 
 from mnemo_tui.core.display import printable
 from mnemo_tui.core.errors import MnemoError, describe
-from mnemo_tui.core.project import ALL_SCOPES
-from mnemo_tui.core.selection import Selection
-from mnemo_tui.services import browse
+from mnemo_tui.core.model.project import ALL_SCOPES
+from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories import queries
 from mnemo_tui.tui.actions import GROUPS, MOVING
 from mnemo_tui.tui.jobs import Failed, LongWork, Services, coalesced, job
 from mnemo_tui.tui.keymap import Keymap, Offer
@@ -69,7 +69,7 @@ class Shell(App[None], inherit_bindings=False):
         self._landing_until = 0.0
         self._last_key_was_text = False
         self._last_failure = ("", 0.0)
-        self._commit_mark = browse.commit_mark(mnemo)
+        self._commit_mark = queries.commit_mark(mnemo)
 
     def on_mount(self) -> None:
         self.set_interval(_POLL_SECONDS, self.look_for_changes)
@@ -83,7 +83,7 @@ class Shell(App[None], inherit_bindings=False):
 
     @coalesced
     async def look_for_changes(self) -> None:
-        mark = await self.services.call(browse.commit_mark)
+        mark = await self.services.call(queries.commit_mark)
         if mark != self._commit_mark:
             self._commit_mark = mark
             self.store_changed.publish(None)

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from textual.content import Content
 
-from mnemo_tui.services import access, browse, embeddings, remote, sync
+from mnemo_tui.services import access, embeddings, filesync, remote
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.tui import labels
+from mnemo_tui.services.memories import queries
 from mnemo_tui.tui.text import line
+from mnemo_tui.tui.widgets import labels
 from mnemo_tui.tui.widgets.bars import clickable
 
 
@@ -27,9 +28,9 @@ def read(mnemo: Mnemo, scope: str | None) -> StoreStatus:
         style = "$error" if state.problem or state.conflicts else "$muted"
         facts.append(clickable(line(f"remote: {state.summary}", style), "sync"))
     facts.append(clickable(line(labels.scope(scope), "$primary"), "scope"))
-    troubled = sum(each.needs_attention for each in sync.links(mnemo))
+    troubled = sum(each.needs_attention for each in filesync.links(mnemo))
     badges = {
-        "inbox": browse.count(mnemo, browse.inbox(access.scopes_to_read(mnemo, scope))),
+        "inbox": queries.count(mnemo, queries.inbox(access.scopes_to_read(mnemo, scope))),
         "files": troubled + (state.conflicts if state else 0),
     }
     return StoreStatus(badges, tuple(facts), state is not None)

@@ -10,8 +10,8 @@ from difflib import SequenceMatcher
 from rich.cells import cell_len, chop_cells
 from textual.content import Content, Span
 
-from mnemo_tui.core import tokens
 from mnemo_tui.core.display import one_line, printable
+from mnemo_tui.core.text import tokens
 
 MATCH = "bold underline $accent"
 REMOVED = "strike $text-error on $error 18%"

@@ -8,10 +8,10 @@ import json
 import pytest
 
 from benchmarks.harness import MNEMO
-from mnemo_tui.core.memory import Category, Status
-from mnemo_tui.core.selection import Selection
+from mnemo_tui.core.model.memory import Category, Status
+from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.files import error_log
-from mnemo_tui.services import browse, checkpoints
+from mnemo_tui.services.memories import checkpoints, queries
 from tests.external.clients import KEPT_FOLDER, Clients, install_clients
 from tests.external.mock_model import MockModel
 from tests.support import eventually
@@ -73,7 +73,7 @@ def test_a_project_install_is_enough(name, clients, project, cli, home):
 
     for expected in ("port 8410", "Warm-up is automatic", "memory-kernel"):
         assert expected in requests[-1]
-    assert browse.count(project, Selection(author=f"agent:{name}")) == 1
+    assert queries.count(project, Selection(author=f"agent:{name}")) == 1
 
 
 @pytest.mark.parametrize("name", AGENTS)
@@ -89,7 +89,7 @@ def test_user_and_project_installs_together_bring_one_brief(name, clients, proje
 def test_what_one_agent_stores_another_recalls(writer, reader, clients, project, cli):
     text = "Invoices are retried by the nightly worker, three times at most"
     clients.ask(writer, "hello", tool="store_memory", arguments={"text": text})
-    [stored] = browse.find(project, Selection())
+    [stored] = queries.find(project, Selection())
     assert (stored.author, stored.scope) == (f"agent:{writer}", "larkspur")
 
     # With no room in the brief, the memory can arrive only by the way under test.
@@ -109,7 +109,7 @@ def test_a_stated_preference_is_captured_when_the_session_ends(name, clients, pr
     clients.ask(name, "I prefer tabs over spaces in Makefiles.")
 
     pending = Selection(statuses=(Status.PENDING_REVIEW,))
-    [captured] = eventually(lambda: browse.find(project, pending))
+    [captured] = eventually(lambda: queries.find(project, pending))
     assert captured.text == "I prefer tabs over spaces in Makefiles."
 
 

@@ -5,8 +5,8 @@ import math
 
 import pytest
 
-from mnemo_tui.core.memory import Status
-from mnemo_tui.services import graph_page
+from mnemo_tui.core.model.memory import Status
+from mnemo_tui.services.graph.page import write
 from tests.external import chromium
 from tests.support import eventually
 
@@ -32,7 +32,7 @@ def page(browser, mnemo, add):
     add("The old way", scope="global", status=Status.SUPERSEDED, successor=newer.uuid)
     for number in range(30):
         add(f"Rule number {number}", scope="global", category="workflow")
-    browser.open(graph_page.write(mnemo))
+    browser.open(write(mnemo))
     yield browser
     assert browser.seen("Runtime.exceptionThrown") == []
 
@@ -87,6 +87,6 @@ def test_zooming_and_dragging(page):
 
 
 def test_an_empty_store_says_so(browser, mnemo):
-    browser.open(graph_page.write(mnemo))
+    browser.open(write(mnemo))
     assert count(browser, "#empty:not([hidden])") == 1
     assert browser.seen("Runtime.exceptionThrown") == []

@@ -8,10 +8,13 @@ import threading
 import pytest
 
 from mnemo_tui.core.errors import BusyError, DamagedError
-from mnemo_tui.core.memory import Draft
-from mnemo_tui.core.selection import Selection
-from mnemo_tui.services import backup, browse, memories, upkeep
+from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.services import backup
+from mnemo_tui.services.maintenance import chores
+from mnemo_tui.services.memories import queries
 from mnemo_tui.store.database import Database
+from tests.support import add_memory
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's process limits")
 
@@ -86,7 +89,7 @@ def test_an_emptied_database_is_not_taken_for_a_new_one(mnemo, cli):
 
 def test_a_damaged_store_does_not_rotate_the_good_backups_away(mnemo, add, clock):
     add("Safe in the backup")
-    upkeep.run_due(mnemo)
+    chores.run_due(mnemo)
     good = backup.listing(mnemo)
     page = mnemo.db.value("SELECT rootpage FROM sqlite_master WHERE name = 'revisions'")
     mnemo.close()
@@ -103,16 +106,16 @@ def test_a_busy_store_is_waited_for_and_never_taken_for_corrupt(mnemo, add):
     add("Already here")
     with Database(mnemo.paths.database) as other:
         with other.write():
-            mnemo.db.patience = 0.1
+            mnemo.db.timeout = 0.1
             with pytest.raises(BusyError, match="another process"):
                 add("Gives up")
-            mnemo.db.patience = 60
-            waiting = threading.Thread(target=memories.add, args=(mnemo, Draft(text="Waits")))
+            mnemo.db.timeout = 60
+            waiting = threading.Thread(target=add_memory, args=(mnemo, Draft(text="Waits")))
             waiting.start()
             waiting.join(0.2)
             assert waiting.is_alive()
         waiting.join()
-    assert [each.text for each in browse.find(mnemo, Selection())] == ["Already here", "Waits"]
+    assert [each.text for each in queries.find(mnemo, Selection())] == ["Already here", "Waits"]
 
 
 def test_a_bad_config_is_one_line_and_doctor_names_it(mnemo, add, cli):

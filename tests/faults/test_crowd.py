@@ -9,16 +9,18 @@ from itertools import count
 
 import pytest
 
-from mnemo_tui.core.memory import Draft
-from mnemo_tui.core.selection import Selection
-from mnemo_tui.services import browse, doctor, memories, sync
-from mnemo_tui.services.gate import Change
-from tests.support import MNEMO, eventually
+from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.services import filesync
+from mnemo_tui.services.maintenance import doctor
+from mnemo_tui.services.memories import queries
+from mnemo_tui.services.memories.gate import ChangeWriter
+from tests.support import MNEMO, add_memory, eventually
 from tests.terminal import Terminal
 
 
 def stored_texts(mnemo):
-    return {memory.id: memory.text for memory in browse.find(mnemo, Selection(statuses=None))}
+    return {memory.id: memory.text for memory in queries.find(mnemo, Selection(statuses=None))}
 
 
 def write_import_file(path, size):
@@ -40,10 +42,10 @@ def test_four_servers_start_at_once_on_a_new_store(mnemo, serve):
 
 def test_a_long_job_lets_other_writers_in(mnemo):
     got_in = threading.Event()
-    change = Change(mnemo, "import")
+    change = ChangeWriter(mnemo, "import")
 
     def interrupt():
-        memories.add(mnemo, Draft(text="Squeezed in"))
+        add_memory(mnemo, Draft(text="Squeezed in"))
         got_in.set()
 
     def write(number):
@@ -106,6 +108,6 @@ def test_nothing_acknowledged_is_lost_when_everyone_is_killed_at_random(mnemo, h
     assert len(acknowledged) >= 80
     assert acknowledged.items() <= texts.items()
     assert sum(text.startswith("Imported") for text in texts.values()) == 1500
-    eventually(lambda: sync.run(mnemo)[0].state == "synced")
+    eventually(lambda: filesync.sync(mnemo)[0].state == "synced")
     assert linked.read_text().startswith("# Mine\n")
     assert [check for check in doctor.examine(mnemo) if check.status == "fault"] == []

@@ -2,12 +2,14 @@ import json
 
 import pytest
 
-from mnemo_tui.core.calibration import corrected
 from mnemo_tui.core.errors import RefusedError, StaleError
-from mnemo_tui.core.memory import Category, Draft
-from mnemo_tui.core.selection import Selection
-from mnemo_tui.services import browse, calibrate, history, lint, memories
-from mnemo_tui.services.calibrate import Action
+from mnemo_tui.core.health.calibration import corrected
+from mnemo_tui.core.model.memory import Category, Draft
+from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.services.health import calibrate, lint
+from mnemo_tui.services.health.calibrate import CalibrationAction
+from mnemo_tui.services.memories import history, queries
+from tests.support import add_memory
 
 MANIFESTS = {
     "pyproject.toml": (
@@ -43,7 +45,7 @@ def write_package(here, **package):
 
 
 def texts(mnemo):
-    return [each.text for each in browse.find(mnemo, Selection())]
+    return [each.text for each in queries.find(mnemo, Selection())]
 
 
 def changes(plan):
@@ -68,7 +70,7 @@ def test_an_empty_project_is_started_from_its_manifest(here, clock, name):
 def test_lint_finds_no_fault_in_what_calibration_wrote(here):
     for name, (content, _) in MANIFESTS.items():
         (here.cwd / name).write_text(content)
-    memories.add(here, Draft(text="We use React 18 for the UI", scope="project"))
+    add_memory(here, Draft(text="We use React 18 for the UI", scope="project"))
     calibrate.apply(here, calibrate.plan(here))
     assert lint.run(here).findings == []
 
@@ -82,12 +84,12 @@ def test_changed_files_update_archive_add_and_verify_in_one_step(here, clock):
     clock.advance(days=10)
     plan = calibrate.plan(here)
     assert changes(plan) == [
-        (Action.UPDATE, "The package in package.json is shop, version 2.0.0"),
-        (Action.ARCHIVE, None),
-        (Action.ADD, "The skills/ folder holds 1 entry: review"),
+        (CalibrationAction.UPDATE, "The package in package.json is shop, version 2.0.0"),
+        (CalibrationAction.ARCHIVE, None),
+        (CalibrationAction.ADD, "The skills/ folder holds 1 entry: review"),
     ]
     calibrate.apply(here, plan)
-    assert {each.verified_at for each in browse.find(here, Selection())} == {clock.now}
+    assert {each.verified_at for each in queries.find(here, Selection())} == {clock.now}
     history.undo(here)
     assert texts(here) == before
 
@@ -95,12 +97,15 @@ def test_changed_files_update_archive_add_and_verify_in_one_step(here, clock):
 def test_memories_in_the_users_own_words_are_checked_too(here):
     write_package(here, dependencies={"react": "^18.2.0"})
     for text in ("The UI is on React 17", "Style is in docs/style.md", "Never go back to React 16"):
-        memories.add(here, Draft(text=text, scope="project"))
-    memories.add(
-        here, Draft(text="We shipped on React 15", scope="project", category=Category.EVENT)
-    )
-    about_memories = [each for each in changes(calibrate.plan(here)) if each[0] is not Action.ADD]
-    assert about_memories == [(Action.UPDATE, "The UI is on React 18"), (Action.ARCHIVE, None)]
+        add_memory(here, Draft(text=text, scope="project"))
+    add_memory(here, Draft(text="We shipped on React 15", scope="project", category=Category.EVENT))
+    about_memories = [
+        each for each in changes(calibrate.plan(here)) if each[0] is not CalibrationAction.ADD
+    ]
+    assert about_memories == [
+        (CalibrationAction.UPDATE, "The UI is on React 18"),
+        (CalibrationAction.ARCHIVE, None),
+    ]
 
 
 @pytest.mark.parametrize(

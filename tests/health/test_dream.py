@@ -1,16 +1,19 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mnemo_tui.core.memory import Draft, Origin, Privacy, Status, Tier
-from mnemo_tui.core.selection import Selection
-from mnemo_tui.services import browse, dream, history, lint, memories
-from mnemo_tui.services.dream import Action
+from mnemo_tui.core.health import findings
+from mnemo_tui.core.model.memory import Draft, Origin, Privacy, Status, Tier
+from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.services.health import dream, fixes, lint
+from mnemo_tui.services.health.dream import DreamAction
+from mnemo_tui.services.memories import editing, history, queries
+from tests.support import add_memory
 
 PORT = "The local Postgres listens on port 5432"
 
 
 def states(mnemo):
-    return [each.state for each in browse.find(mnemo, Selection(statuses=None))]
+    return [each.state for each in queries.find(mnemo, Selection(statuses=None))]
 
 
 def steps(result):
@@ -28,17 +31,19 @@ def test_a_dream_is_previewed_reported_settled_and_undone(mnemo, add, clock):
     clock.advance(days=400)
     before = states(mnemo)
     expected = {
-        (Action.CONSOLIDATE, 1),
-        (Action.EXPIRE, 3),
-        (Action.ARCHIVE, 4),
-        (Action.RETIER, 5),
+        (DreamAction.CONSOLIDATE, 1),
+        (DreamAction.EXPIRE, 3),
+        (DreamAction.ARCHIVE, 4),
+        (DreamAction.RETIER, 5),
     }
     assert steps(dream.run(mnemo, dry_run=True)) == expected
-    assert steps(dream.run(mnemo, dry_run=True, prune=False)) == expected - {(Action.ARCHIVE, 4)}
+    assert steps(dream.run(mnemo, dry_run=True, prune=False)) == expected - {
+        (DreamAction.ARCHIVE, 4)
+    }
     assert states(mnemo) == before
 
     assert steps(dream.run(mnemo)) == expected
-    copy, kept = browse.load(mnemo, [1, 2])
+    copy, kept = queries.load(mnemo, [1, 2])
     assert (copy.status, copy.successor, kept.tags) == (Status.CONSOLIDATED, kept.uuid, ("db",))
     assert dream.run(mnemo).change_id is None
 
@@ -50,7 +55,7 @@ def test_what_several_agents_worded_a_little_differently_is_consolidated(mnemo, 
     add("Use pnpm for installing packages")
     add("We use pnpm to install packages.")
     add("Always use pnpm to install the packages")
-    assert steps(dream.run(mnemo)) == {(Action.CONSOLIDATE, 2), (Action.CONSOLIDATE, 3)}
+    assert steps(dream.run(mnemo)) == {(DreamAction.CONSOLIDATE, 2), (DreamAction.CONSOLIDATE, 3)}
     assert dream.run(mnemo).steps == []
 
 
@@ -66,16 +71,16 @@ def test_nothing_that_differs_is_merged(mnemo, add):
 def test_a_dismissed_duplicate_is_left_alone(mnemo, add):
     add(PORT)
     add(PORT)
-    lint.apply(mnemo, lint.run(mnemo).findings[0], lint.Fix.DISMISS)
+    fixes.apply(mnemo, lint.run(mnemo).findings[0], findings.Fix.DISMISS)
     assert dream.run(mnemo).steps == []
 
 
 def test_a_fact_just_restated_does_not_fade_with_its_old_survivor(mnemo, agent, add, clock):
     add(PORT, importance=0.2)
     clock.advance(days=400)
-    memories.add(agent, Draft(text=PORT, importance=0.2, tags=("db",)))
-    assert steps(dream.run(agent)) == {(Action.CONSOLIDATE, 2)}
-    assert memories.get(mnemo, 1).reviewed
+    add_memory(agent, Draft(text=PORT, importance=0.2, tags=("db",)))
+    assert steps(dream.run(agent)) == {(DreamAction.CONSOLIDATE, 2)}
+    assert queries.get(mnemo, 1).reviewed
 
 
 DRAFTS = st.builds(
@@ -91,9 +96,9 @@ DRAFTS = st.builds(
 @settings(max_examples=40)
 @given(drafts=st.lists(DRAFTS, max_size=6), days=st.sampled_from([0, 10, 400]))
 def test_a_second_dream_changes_nothing(mnemo, clock, drafts, days):
-    memories.archive(mnemo, browse.ids(mnemo, Selection()))
+    editing.archive(mnemo, queries.ids(mnemo, Selection()))
     for draft in drafts:
-        memories.add(mnemo, draft)
+        add_memory(mnemo, draft)
     clock.advance(days=days)
     dream.run(mnemo)
     assert dream.run(mnemo).steps == []

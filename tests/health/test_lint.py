@@ -4,13 +4,16 @@ import pytest
 
 from benchmarks import corpus
 from mnemo_tui.core.errors import InvalidError, StaleError
-from mnemo_tui.core.graph import Entity
-from mnemo_tui.core.lint.single import paths_in
-from mnemo_tui.core.memory import Category, Draft, Origin, Privacy, Status
-from mnemo_tui.services import history, lint, memories, sync
-from mnemo_tui.services.gate import Change
-from mnemo_tui.services.lint import Check, Fix
+from mnemo_tui.core.health.findings import Check, Fix
+from mnemo_tui.core.health.memory_checks import paths_in
+from mnemo_tui.core.model.graph import Entity
+from mnemo_tui.core.model.memory import Category, Draft, Origin, Privacy, Status
+from mnemo_tui.services import filesync
+from mnemo_tui.services.health import fixes, lint
+from mnemo_tui.services.memories import editing, history, queries
+from mnemo_tui.services.memories.gate import ChangeWriter
 from mnemo_tui.store import graph
+from tests.support import add_memory
 
 PORT = "The local Postgres listens on port 5432"
 OTHER_PORT = "The local Postgres listens on port 5544"
@@ -27,11 +30,11 @@ def only_finding(mnemo):
 
 
 def statuses(mnemo, *ids):
-    return [memories.get(mnemo, each).status for each in ids]
+    return [queries.get(mnemo, each).status for each in ids]
 
 
 def add_all(mnemo, texts):
-    with Change(mnemo, "add") as change:
+    with ChangeWriter(mnemo, "add") as change:
         return [change.create(Draft(text=text)) for text in texts]
 
 
@@ -92,7 +95,7 @@ def test_use_pinning_and_verifying_keep_a_memory_from_going_stale(mnemo, add, cl
     assert found(mnemo) == []
     clock.advance(days=1)
     assert found(mnemo) == [(Check.STALE, (1,))]
-    lint.apply(mnemo, only_finding(mnemo), Fix.VERIFY)
+    fixes.apply(mnemo, only_finding(mnemo), Fix.VERIFY)
     assert found(mnemo) == []
 
 
@@ -121,7 +124,7 @@ def test_age_is_not_invisible_when_a_path_is_gone(mnemo, make_repo):
         "src/*.py, /etc/app.yaml, origin/main, CI/CD and React/Next.js"
     )
     for text in ("Entry point is old/main.py.", alive, "配置在config/app.yaml里"):
-        memories.add(here, Draft(text=text, scope="project"))
+        add_memory(here, Draft(text=text, scope="project"))
     assert found(mnemo) == [(Check.DEAD_PATH, (1,)), (Check.DEAD_PATH, (3,))]
     assert "names old/main.py," in lint.run(here).findings[0].detail
 
@@ -141,15 +144,15 @@ def test_a_dismissal_costs_no_health_escapes_fixing_and_can_be_taken_back(mnemo,
 
 def test_hand_written_rules_are_checked_and_never_changed(mnemo, make_repo):
     here = mnemo.at(make_repo("shop"))
-    memories.add(here, Draft(text=PORT, scope="project"))
-    memories.add(here, Draft(text="Never commit to main", scope="project", privacy=Privacy.SHARED))
+    add_memory(here, Draft(text=PORT, scope="project"))
+    add_memory(here, Draft(text="Never commit to main", scope="project", privacy=Privacy.SHARED))
     file = here.cwd / "AGENTS.md"
     file.write_text(
         f"# Rules\n\n- {OTHER_PORT}\n- **Never** commit to main.\n\nUse tabs for indentation.\n"
         f"Start at old/main.py.\n\n- Indent with spaces\n\n```\nexport T={FAKE_KEY}\n```\n"
         f"<!-- {'padding ' * 5000} -->\n"
     )
-    sync.link(here, file, user_level=False)
+    filesync.link_file(here, file, user_level=False)
     before = file.read_bytes()
     report = lint.run(here)
     assert [
@@ -164,7 +167,7 @@ def test_hand_written_rules_are_checked_and_never_changed(mnemo, make_repo):
         (Check.OVERSIZED_FILE, (), [1]),
     ]
     assert FAKE_KEY not in repr(report)
-    assert lint.fix_safe(here, report) == []
+    assert fixes.fix_safe(here, report) == []
     assert file.read_bytes() == before
 
 
@@ -178,7 +181,7 @@ def test_hand_written_rules_are_checked_and_never_changed(mnemo, make_repo):
 )
 def test_each_fix_settles_a_contradiction(mnemo, fix, keep, expected):
     add_all(mnemo, [PORT, OTHER_PORT])
-    lint.apply(mnemo, only_finding(mnemo), fix, keep=keep)
+    fixes.apply(mnemo, only_finding(mnemo), fix, keep=keep)
     assert statuses(mnemo, 1, 2) == expected
     assert found(mnemo) == []
 
@@ -187,17 +190,17 @@ def test_merging_a_contradiction_takes_a_text_and_a_current_finding(mnemo):
     add_all(mnemo, [PORT, OTHER_PORT])
     finding = only_finding(mnemo)
     with pytest.raises(InvalidError, match="takes a text"):
-        lint.apply(mnemo, finding, Fix.MERGE)
-    assert lint.apply(mnemo, finding, Fix.MERGE, text="Postgres listens on 5432 and 5544") == [1]
+        fixes.apply(mnemo, finding, Fix.MERGE)
+    assert fixes.apply(mnemo, finding, Fix.MERGE, text="Postgres listens on 5432 and 5544") == [1]
     with pytest.raises(StaleError):
-        lint.apply(mnemo, finding, Fix.KEEP, keep=1)
+        fixes.apply(mnemo, finding, Fix.KEEP, keep=1)
 
 
 def test_merging_never_leaks_a_private_text(mnemo, add):
     add(PORT, privacy=Privacy.PRIVATE)
     add(PORT, importance=0.9)
-    assert lint.fix_safe(mnemo, lint.run(mnemo)) == []
-    assert lint.merge(mnemo, [1, 2], "Both texts").privacy is Privacy.PRIVATE
+    assert fixes.fix_safe(mnemo, lint.run(mnemo)) == []
+    assert fixes.merge(mnemo, [1, 2], "Both texts").privacy is Privacy.PRIVATE
 
 
 def test_safe_fixes_are_one_undoable_step_and_leave_the_rest(mnemo, add):
@@ -207,9 +210,9 @@ def test_safe_fixes_are_one_undoable_step_and_leave_the_rest(mnemo, add):
     add("Python packages are managed with uv")
     add("The old queue", status=Status.SUPERSEDED, successor="a memory that is gone")
     before = found(mnemo)
-    assert len(lint.fix_safe(mnemo, lint.run(mnemo))) == 2
+    assert len(fixes.fix_safe(mnemo, lint.run(mnemo))) == 2
     assert statuses(mnemo, 1, 2, 5) == [Status.CONSOLIDATED, Status.ACTIVE, Status.ARCHIVED]
-    assert memories.get(mnemo, 2).tags == ("db",)
+    assert queries.get(mnemo, 2).tags == ("db",)
     assert found(mnemo) == [(Check.DUPLICATE, (4, 3))]
     history.undo(mnemo)
     assert found(mnemo) == before
@@ -218,8 +221,8 @@ def test_safe_fixes_are_one_undoable_step_and_leave_the_rest(mnemo, add):
 def test_a_safe_fix_skips_what_was_edited_since_the_report(mnemo):
     add_all(mnemo, [PORT, PORT])
     report = lint.run(mnemo)
-    memories.edit(mnemo, 2, text=OTHER_PORT)
-    assert lint.fix_safe(mnemo, report) == []
+    editing.edit(mnemo, 2, text=OTHER_PORT)
+    assert fixes.fix_safe(mnemo, report) == []
 
 
 def test_an_agent_is_told_nothing_private(mnemo, agent, add):
@@ -253,6 +256,6 @@ def test_undo_takes_back_a_dismissal_and_not_the_step_before_it(mnemo, add):
     add(PORT)
     add(OTHER_PORT)
     finding = only_finding(mnemo)
-    lint.apply(mnemo, finding, Fix.DISMISS)
+    fixes.apply(mnemo, finding, Fix.DISMISS)
     history.undo(mnemo)
     assert only_finding(mnemo) == finding

@@ -1,6 +1,7 @@
 import json
 
-from mnemo_tui.services import importing, lint
+from mnemo_tui.services.health import lint
+from mnemo_tui.services.transfer import run_import
 
 
 def found(mnemo, home, **entities):
@@ -9,7 +10,7 @@ def found(mnemo, home, **entities):
         for name, texts in entities.items()
     )
     (source := home / "memory.jsonl").write_text("\n".join(lines))
-    importing.run(mnemo, source)
+    run_import.run(mnemo, source)
     return [(each.check, sorted(each.memory_ids)) for each in lint.run(mnemo).findings]
 
 

@@ -1,21 +1,15 @@
 import pytest
 
-from mnemo_tui.core.memory import Draft, Origin, Privacy
-from mnemo_tui.core.prediction import Outcome
-from mnemo_tui.services import (
-    admission,
-    capture,
-    checkpoints,
-    forget,
-    memories,
-    reminders,
-    search,
-    settings,
-)
+from mnemo_tui.core.model.memory import Draft, Origin, Privacy
+from mnemo_tui.core.reminders.prediction import RunOutcome
+from mnemo_tui.services import forget, reminders, settings
+from mnemo_tui.services.capture import propose
+from mnemo_tui.services.memories import admission, checkpoints, editing
+from mnemo_tui.services.search import explicit
 
 
 def suggested(agent, query="anything else"):
-    return search.reply(agent, query).get("suggestions", [])
+    return explicit.reply(agent, query).get("suggestions", [])
 
 
 @pytest.fixture
@@ -58,7 +52,7 @@ def test_a_prompt_hears_only_a_suggestion_on_its_subject(agent, clock):
     checkpoints.save(agent, "Billing", open_loops=["Rotate the webhook certificate"])
     clock.advance(days=3)
     prompts = ["rename this function", "the webhook certificate", "the webhook certificate"]
-    heard = [len(reminders.due(agent, each, unasked=True).suggestions) for each in prompts]
+    heard = [len(reminders.fire_due(agent, each, automatic=True).suggestions) for each in prompts]
     assert heard == [0, 1, 0]
 
 
@@ -79,7 +73,7 @@ def test_an_accepted_suggestion_becomes_a_reminder_that_does_not_expire(agent, c
     accepted = reminders.set_reminder(agent, open_loop["trigger"], open_loop["action"])
     assert accepted.id == open_loop["id"]
     clock.advance(days=60)
-    reply = search.reply(agent, "renew the webhook certificate")
+    reply = explicit.reply(agent, "renew the webhook certificate")
     assert [each["id"] for each in reply["reminders"]] == [accepted.id]
     assert "suggestions" not in reply
 
@@ -92,7 +86,7 @@ def test_a_dismissed_suggestion_is_not_made_again(agent, clock, open_loop):
 
 def test_a_workflow_that_keeps_going_wrong_is_suggested_and_then_becomes_a_reminder(agent):
     def go_wrong():
-        reminders.observe_workflow(agent, "release", "Forgot the changelog", Outcome.CORRECTED)
+        reminders.observe_workflow(agent, "release", "Forgot the changelog", RunOutcome.CORRECTED)
 
     go_wrong()
     assert suggested(agent) == []
@@ -101,20 +95,20 @@ def test_a_workflow_that_keeps_going_wrong_is_suggested_and_then_becomes_a_remin
     assert "Forgot the changelog" in suggestion["action"]
     go_wrong()
     go_wrong()
-    assert search.reply(agent, "cut a release")["reminders"][0]["id"] == suggestion["id"]
+    assert explicit.reply(agent, "cut a release")["reminders"][0]["id"] == suggestion["id"]
 
 
 def test_a_correction_captured_twice_is_suggested_but_quoted_only_once_approved(mnemo, agent):
     correction = "No, don't use npm here, always use pnpm for installing packages."
-    (proposed,) = capture.capture_text(agent, [correction], session="one").proposed
+    (proposed,) = propose.capture_text(agent, [correction], session="one").proposed
     assert suggested(agent) == []
-    capture.capture_text(agent, [correction], session="two")
+    propose.capture_text(agent, [correction], session="two")
 
     (suggestion,) = suggested(agent)
     assert "mnemo review" in suggestion["action"]
     assert "pnpm" not in str(suggestion)
 
-    memories.approve(mnemo, [proposed.id])
+    editing.approve(mnemo, [proposed.id])
     assert "pnpm" in reminders.listing(agent)[0].action
 
 
@@ -164,7 +158,7 @@ def test_an_accepted_prediction_goes_where_its_memory_goes(mnemo, agent, clock, 
     clock.advance(days=50)
     reminders.accept(mnemo, suggested(agent)[0]["id"])
     if change:
-        memories.edit(mnemo, memory.id, **change)
+        editing.edit(mnemo, memory.id, **change)
     else:
         forget.forget(mnemo, [memory.id], confirm=True)
     assert reminders.listing(agent, everything=True) == []

@@ -3,14 +3,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from mnemo_tui.core import tokens
 from mnemo_tui.core.errors import MnemoError, RefusedError
-from mnemo_tui.core.reminder import ReminderStatus, sets_off
-from mnemo_tui.services import reminders, search
+from mnemo_tui.core.reminders.reminder import ReminderStatus, sets_off
+from mnemo_tui.core.text import tokens
+from mnemo_tui.services import reminders
+from mnemo_tui.services.search import explicit
 
 
 def fired(mnemo, text):
-    return [each.action for each in reminders.due(mnemo, text).reminders]
+    return [each.action for each in reminders.fire_due(mnemo, text).reminders]
 
 
 @pytest.mark.parametrize(
@@ -33,10 +34,10 @@ def test_every_word_of_a_trigger_must_occur(trigger, text, expected):
 
 def test_a_reminder_fires_once_in_an_agents_search(agent):
     reminders.set_reminder(agent, "deploy", "Run the migrations first")
-    assert "reminders" not in search.reply(agent, "billing")
-    (told,) = search.reply(agent, "how do we deploy")["reminders"]
+    assert "reminders" not in explicit.reply(agent, "billing")
+    (told,) = explicit.reply(agent, "how do we deploy")["reminders"]
     assert told["action"] == "Run the migrations first"
-    assert "reminders" not in search.reply(agent, "how do we deploy")
+    assert "reminders" not in explicit.reply(agent, "how do we deploy")
 
 
 def test_a_busy_store_neither_delays_a_reminder_nor_uses_it_up(agent):

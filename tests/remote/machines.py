@@ -4,13 +4,14 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
-from mnemo_tui.core.memory import Draft
-from mnemo_tui.core.selection import Selection
-from mnemo_tui.core.sharing import origin_of
+from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.core.remote.privacy import origin_of
 from mnemo_tui.files.paths import Paths
-from mnemo_tui.services import browse, forget, history, memories, remote
+from mnemo_tui.services import forget, remote
 from mnemo_tui.services.context import Mnemo
-from tests.support import Clock, git
+from mnemo_tui.services.memories import editing, history, queries
+from tests.support import Clock, add_memory, git
 
 
 def every_object(repository):
@@ -73,10 +74,10 @@ class Machine:
         self.mnemo = Mnemo.open(Paths.locate(home), cwd=home.parent, clock=self.clock)
 
     def add(self, text, **fields):
-        return memories.add(self.mnemo, Draft(text=text, **fields))
+        return add_memory(self.mnemo, Draft(text=text, **fields))
 
     def all(self):
-        return browse.find(self.mnemo, Selection(statuses=None))
+        return queries.find(self.mnemo, Selection(statuses=None))
 
     def texts(self):
         return sorted(memory.text for memory in self.all())
@@ -86,7 +87,7 @@ class Machine:
         return memory
 
     def edit(self, **edits):
-        return memories.edit(self.mnemo, self.only().id, **edits)
+        return editing.edit(self.mnemo, self.only().id, **edits)
 
     def forget(self, memory):
         return forget.forget(self.mnemo, [memory.id], confirm=True)
@@ -99,7 +100,7 @@ class Machine:
         return {m.uuid: (m.revision, m.state, origin_of(m)) for m in travelling}
 
     def conflicts(self):
-        return sorted((c.memory.text, c.other_text) for c in remote.conflicts(self.mnemo))
+        return sorted((c.memory.text, c.other_text) for c in remote.open_conflicts(self.mnemo))
 
     def sync(self):
         return remote.sync(self.mnemo)

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mnemo_tui.core.convergence import CONFLICT, converge, merge, overruled
-from mnemo_tui.core.memory import Category, Privacy, State, Status
-from mnemo_tui.core.revision import Revision
-from mnemo_tui.services import memories, remote
+from mnemo_tui.core.model.memory import Category, Privacy, State, Status
+from mnemo_tui.core.model.revision import Revision
+from mnemo_tui.core.remote.revision_merge import CONFLICT, converge, merge, overruled
+from mnemo_tui.services import remote
+from mnemo_tui.services.memories import editing
 from tests.remote.machines import sync
 
 SEEDS = range(int(os.environ.get("MNEMO_TEST_SEEDS", 3)))
@@ -97,7 +98,7 @@ class Player:
             self.given_up.add(memory.uuid)
             return machine.forget(memory)
         if move == "c":
-            for conflict in remote.conflicts(machine.mnemo)[:1]:
+            for conflict in remote.open_conflicts(machine.mnemo)[:1]:
                 remote.resolve(machine.mnemo, conflict.memory.id, conflict.other_text)
             return None
         if move == "p":
@@ -110,7 +111,7 @@ class Player:
             change = choose(
                 [{"tags": (f"t{step}",)}, {"pinned": True}, {"status": Status.ARCHIVED}]
             )
-        return self.note(memories.edit(machine.mnemo, memory.id, **change))
+        return self.note(editing.edit(machine.mnemo, memory.id, **change))
 
     def note(self, memory):
         if not memory.text.startswith("Common"):
@@ -133,7 +134,7 @@ def test_three_stores_converge_after_random_edits_forgets_and_syncs(hub, seed):
     clashes = [
         {
             (c.memory.uuid, c.other_text)
-            for c in remote.conflicts(each.mnemo)
+            for c in remote.open_conflicts(each.mnemo)
             if c.memory.uuid in view
         }
         for each, view in zip(machines, views, strict=True)

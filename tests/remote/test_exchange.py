@@ -2,12 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from mnemo_tui.core.actor import Actor
 from mnemo_tui.core.errors import NotFoundError
-from mnemo_tui.core.memory import Draft, Status
-from mnemo_tui.services import checkpoints, memories, projects, remote
+from mnemo_tui.core.model.actor import Actor
+from mnemo_tui.core.model.memory import Draft, Status
+from mnemo_tui.services import projects, remote
+from mnemo_tui.services.memories import checkpoints
 from tests.remote.machines import sync
-from tests.support import git
+from tests.support import add_memory, git
 
 
 def test_a_memory_travels_with_its_history_as_readable_text(hub, laptop, desktop):
@@ -103,7 +104,7 @@ def test_a_summary_travels_and_is_resolved_with_its_text(laptop, desktop):
     laptop.edit(text="Staging listens on 81", summary="81")
     desktop.edit(text="Staging listens on 82", summary="82")
     sync(laptop, desktop)
-    (conflict,) = remote.conflicts(desktop.mnemo)
+    (conflict,) = remote.open_conflicts(desktop.mnemo)
     assert conflict.memory.summary == conflict.memory.text[-2:]
     remote.resolve(desktop.mnemo, conflict.memory.id, conflict.other_text)
     sync(desktop, laptop)
@@ -155,7 +156,7 @@ def test_projects_match_by_identity_and_checkpoints_resume_elsewhere(
     projects.register(there)
     projects.register(namesake)
     writer = here.acting_as(Actor("file", str(tmp_path / "code" / "api" / "CLAUDE.md")))
-    memories.add(writer, Draft(text="Tests need Docker", scope="project"))
+    add_memory(writer, Draft(text="Tests need Docker", scope="project"))
     saved = checkpoints.save(here, "Halfway through billing", open_loops=["Retry webhooks"])
 
     sync(laptop, desktop)
@@ -171,7 +172,7 @@ def test_a_repository_cloned_from_a_folder_matches_by_root_commit_and_leaks_no_p
 ):
     origin = make_repo("notes")
     git(tmp_path, "clone", origin, tmp_path / "mine")
-    memories.add(laptop.mnemo.at(tmp_path / "mine"), Draft(text="Tabs here", scope="project"))
+    add_memory(laptop.mnemo.at(tmp_path / "mine"), Draft(text="Tabs here", scope="project"))
     sync(laptop, desktop)
     assert projects.current(desktop.mnemo.at(origin)) == desktop.only().scope
     assert str(tmp_path) not in hub.history_text()

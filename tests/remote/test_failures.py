@@ -9,11 +9,12 @@ from uuid import uuid4
 import pytest
 
 from mnemo_tui.core.errors import MnemoError, RefusedError
-from mnemo_tui.core.memory import Privacy
-from mnemo_tui.core.sharing import Item, Kind
-from mnemo_tui.files import git_clone
+from mnemo_tui.core.model.memory import Privacy
+from mnemo_tui.core.remote.privacy import Item, ItemKind
+from mnemo_tui.files.git import clone
 from mnemo_tui.formats import remote_layout as layout
-from mnemo_tui.services import checkpoints, remote, settings
+from mnemo_tui.services import remote, settings
+from mnemo_tui.services.memories import checkpoints
 from tests.remote.machines import sync
 from tests.support import git
 
@@ -77,7 +78,7 @@ def test_a_sync_cut_off_after_any_git_command_is_finished_by_the_next(
         machine.add("Known to both")
     desktop.add("From the desktop")
     sync(laptop)
-    run_git = git_clone.run_git
+    run_git = clone.run_git
 
     for allowed in itertools.count():
         calls = itertools.count()
@@ -88,14 +89,14 @@ def test_a_sync_cut_off_after_any_git_command_is_finished_by_the_next(
                 raise Killed
             return output
 
-        monkeypatch.setattr(git_clone, "run_git", dying)
+        monkeypatch.setattr(clone, "run_git", dying)
         try:
             desktop.sync()
             break
         except Killed:
             continue
 
-    monkeypatch.setattr(git_clone, "run_git", run_git)
+    monkeypatch.setattr(clone, "run_git", run_git)
     sync(laptop)
     assert allowed > 5
     assert desktop.texts() == ["From the desktop", "Known to both"]
@@ -164,7 +165,7 @@ def test_well_formed_files_still_have_to_pass_the_gate(hub, laptop, desktop):
         own_parent = str(uuid4())
         forged.append(replace(model.revision, uuid=own_parent, parent=own_parent))
         leaky = replace(checkpoints.save(laptop.mnemo, "Keys"), summary=f"Use {MADE_UP_KEY}")
-        path = tree / layout.Name(Item(Kind.CHECKPOINT, leaky.uuid), layout.Role.CONTENT).path
+        path = tree / layout.Name(Item(ItemKind.CHECKPOINT, leaky.uuid), layout.Role.CONTENT).path
         path.parent.mkdir(parents=True)
         path.write_bytes(layout.write_checkpoint(layout.CheckpointFile(leaky, None)))
         for revision in forged:

@@ -1,8 +1,9 @@
 import pytest
 
 from mnemo_tui.core.errors import RefusedError
-from mnemo_tui.core.memory import Privacy
-from mnemo_tui.services import checkpoints, forget, remote
+from mnemo_tui.core.model.memory import Privacy
+from mnemo_tui.services import forget, remote
+from mnemo_tui.services.memories import checkpoints
 from tests.remote.machines import Hub, sync
 from tests.support import git
 

@@ -4,21 +4,24 @@ import sys
 import pytest
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.selection import Selection
-from mnemo_tui.services import backup, browse, search, settings, upkeep
+from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.services import backup, settings
+from mnemo_tui.services.maintenance import chores
+from mnemo_tui.services.memories import queries
+from mnemo_tui.services.search import explicit
 
 
 def texts(mnemo):
-    return [memory.text for memory in browse.find(mnemo, Selection())]
+    return [memory.text for memory in queries.find(mnemo, Selection())]
 
 
 def test_a_restore_reaches_an_open_store_keeps_what_it_replaced_and_reuses_no_id(mnemo, add, cli):
     add("Before the backup")
     cli("backup")
     later = add("After the backup")
-    assert len(search.search(mnemo, "backup")) == 2
+    assert len(explicit.search(mnemo, "backup")) == 2
     cli("backup", "restore", "--yes")
-    assert [hit.memory.text for hit in search.search(mnemo, "backup")] == ["Before the backup"]
+    assert [hit.memory.text for hit in explicit.search(mnemo, "backup")] == ["Before the backup"]
     assert add("After the restore").id > later.id
     replaced = next(each for each in backup.listing(mnemo) if each.kind == "replaced")
     cli("backup", "restore", replaced.path.name, "--yes")
@@ -31,7 +34,7 @@ def test_daily_backups_rotate_and_manual_ones_stay(mnemo, add, clock):
     manual = backup.create(mnemo)
     for _ in range(8):
         clock.advance(hours=13)
-        upkeep.run_due(mnemo)
+        chores.run_due(mnemo)
     newest, older, oldest = backup.listing(mnemo)
     assert (newest.kind, older.kind, oldest) == ("daily", "daily", manual)
     assert (newest.at - older.at).total_seconds() == 26 * 3600

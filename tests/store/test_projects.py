@@ -1,14 +1,15 @@
 import pytest
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
-from mnemo_tui.core.memory import Draft
-from mnemo_tui.core.project import normalise_remote
-from mnemo_tui.services import history, memories, projects
-from tests.support import git
+from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.core.model.project import normalise_remote
+from mnemo_tui.services import projects
+from mnemo_tui.services.memories import history, queries
+from tests.support import add_memory, git
 
 
 def scope_at(mnemo, folder):
-    return memories.add(mnemo.at(folder), Draft(text="A fact about this repo")).scope
+    return add_memory(mnemo.at(folder), Draft(text="A fact about this repo")).scope
 
 
 @pytest.mark.parametrize(
@@ -87,7 +88,7 @@ def test_a_plain_folder_can_be_a_project(mnemo, tmp_path):
 
 def test_rename_and_merge_carry_memories_history_and_identity(mnemo, add, make_repo):
     repo = make_repo("api")
-    memory = memories.add(mnemo.at(repo), Draft(text="A fact about this repo"))
+    memory = add_memory(mnemo.at(repo), Draft(text="A fact about this repo"))
     add("Another", scope="billing")
     with pytest.raises(RefusedError, match="taken"):
         projects.rename(mnemo, "api", "billing")
@@ -96,4 +97,4 @@ def test_rename_and_merge_carry_memories_history_and_identity(mnemo, add, make_r
     projects.rename(mnemo, "api", "service")
     projects.merge(mnemo, "service", "billing")
     assert history.of_memory(mnemo, memory.id)[0].state.scope == "billing"
-    assert memories.get(mnemo, memory.id).scope == projects.current(mnemo.at(repo)) == "billing"
+    assert queries.get(mnemo, memory.id).scope == projects.current(mnemo.at(repo)) == "billing"

@@ -2,9 +2,11 @@
 
 from datetime import timedelta
 
-from mnemo_tui.core.actor import USER, Actor
-from mnemo_tui.core.memory import Category, Draft, Origin, Privacy
-from mnemo_tui.services import checkpoints, memories, reminders
+from mnemo_tui.core.model.actor import USER, Actor
+from mnemo_tui.core.model.memory import Category, Draft, Origin, Privacy
+from mnemo_tui.services import reminders
+from mnemo_tui.services.memories import checkpoints, editing
+from tests.support import add_memory
 
 CLAUDE, CODEX = Actor("agent", "claude"), Actor("agent", "codex")
 
@@ -114,12 +116,12 @@ def fill(mnemo, clock):
                 last_accessed_at=today - timedelta(hours=place + 1) if recalls else None,
             ),
         )
-        last = memories.add(writer, draft)
+        last = add_memory(writer, draft)
     clock.now = today - timedelta(hours=2)
-    memories.edit(mnemo, 18, privacy=Privacy.PRIVATE)
-    memories.edit(mnemo, 17, text="The tile renderer needs GDAL 3.10 or newer, built with PROJ")
-    memories.edit(mnemo, last.id, tags=("node", "dependencies"), importance=0.8, trust=0.85)
-    memories.pin(mnemo, [3, last.id])
+    editing.edit(mnemo, 18, privacy=Privacy.PRIVATE)
+    editing.edit(mnemo, 17, text="The tile renderer needs GDAL 3.10 or newer, built with PROJ")
+    editing.edit(mnemo, last.id, tags=("node", "dependencies"), importance=0.8, trust=0.85)
+    editing.pin(mnemo, [3, last.id])
     checkpoints.save(
         mnemo.acting_as(CLAUDE),
         "Moved invoice retries to NATS; the old Redis worker is still deployed",

@@ -38,7 +38,9 @@ class Driver:
         nodes = [self.app, *self.app.screen_stack[-1].walk_children(with_self=True)]
         has_messages = any(each.message_queue_size for each in nodes)
         # The detail pane waits for a pause in typing before it calls any service.
-        is_pausing = any(each.is_running and each.group == "_look_up" for each in self.app.workers)
+        is_pausing = any(
+            each.group == "_look_up" and not each.is_finished for each in self.app.workers
+        )
         return self.app.services.is_busy or has_messages or is_pausing
 
     async def until(self, condition):

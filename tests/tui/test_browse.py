@@ -1,14 +1,16 @@
 import threading
 
-from mnemo_tui.core.memory import Category, Draft, Status
-from mnemo_tui.core.selection import Selection
-from mnemo_tui.services import browse, lint, memories
-from mnemo_tui.services.gate import Change
+from mnemo_tui.core.model.memory import Category, Draft, Status
+from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.services.health import fixes
+from mnemo_tui.services.memories import editing, queries
+from mnemo_tui.services.memories.gate import ChangeWriter
+from tests.support import add_memory
 from tests.tui.driver import running
 
 
 def add_many(mnemo, count):
-    change = Change(mnemo, "import")
+    change = ChangeWriter(mnemo, "import")
     change.for_each(range(count), lambda number: change.create(Draft(text=f"note number {number}")))
 
 
@@ -37,7 +39,7 @@ async def test_filter_matches_prefixes_and_chinese_and_is_cleared_by_escape(mnem
         assert "No memory matches" in app.screen
         await app.press("escape")
         assert len(app.listed) == 3
-    assert not any(each.pinned for each in browse.find(mnemo, Selection()))
+    assert not any(each.pinned for each in queries.find(mnemo, Selection()))
 
 
 async def test_a_match_far_into_a_text_is_brought_into_its_row(mnemo, add):
@@ -50,14 +52,14 @@ async def test_a_match_far_into_a_text_is_brought_into_its_row(mnemo, add):
 async def test_a_slow_old_reply_never_replaces_a_newer_one(mnemo, add, monkeypatch):
     add("alpha one")
     add("alpine two")
-    released, find = threading.Event(), browse.find
+    released, find = threading.Event(), queries.find
 
     def slow_find(store, selection, *arguments, **options):
         if selection.words == "alp":
             released.wait(30)
         return find(store, selection, *arguments, **options)
 
-    monkeypatch.setattr(browse, "find", slow_find)
+    monkeypatch.setattr(queries, "find", slow_find)
     async with running(mnemo) as app:
         for key in "/alp":
             app.send(key)
@@ -78,7 +80,7 @@ async def test_ranked_search_explains_its_hits_and_counts_no_use(mnemo, add):
         await app.press("ctrl+r")
         assert app.listed == [memory.text]
         assert "Why it ranks here" in app.screen
-    assert memories.get(mnemo, memory.id).access_count == 0
+    assert queries.get(mnemo, memory.id).access_count == 0
 
 
 async def test_an_agents_write_appears_without_moving_the_cursor(mnemo, agent, add):
@@ -86,7 +88,7 @@ async def test_an_agents_write_appears_without_moving_the_cursor(mnemo, agent, a
     add("The second note")
     async with running(mnemo) as app:
         await app.press("j")
-        memories.add(agent, Draft(text="An agent learned this"))
+        add_memory(agent, Draft(text="An agent learned this"))
         await app.until(lambda: "An agent learned this" in app.screen and "Inbox 1" in app.screen)
         assert app.current.id == first.id
 
@@ -109,7 +111,7 @@ async def test_a_long_list_is_loaded_in_stretches_and_keeps_its_cursor(mnemo):
 async def test_filters_by_status_tag_and_author_and_sorts(mnemo, agent, add):
     add("Tagged note", tags=("ops",), trust=0.9)
     add("Old note", status=Status.ARCHIVED)
-    memories.add(agent, Draft(text="Agent note"))
+    add_memory(agent, Draft(text="Agent note"))
     async with running(mnemo) as app:
         await app.choose("o", "trusted")
         assert app.listed == ["Tagged note", "Agent note"]
@@ -135,7 +137,7 @@ async def test_scope_switcher_narrows_the_list(mnemo, add):
 async def test_timeline_groups_by_period_and_event(mnemo, add, clock):
     add("A spring note")
     clock.advance(days=120)
-    memories.add(mnemo.acting_as(mnemo.actor, "launch"), Draft(text="An autumn note"))
+    add_memory(mnemo.acting_as(mnemo.actor, "launch"), Draft(text="An autumn note"))
     async with running(mnemo) as app:
         await app.press("t", "j", "j")
         assert app.shows("2026 Q3")
@@ -154,7 +156,7 @@ async def test_user_text_is_never_markup_or_an_escape(mnemo, add):
             assert r"list[str] [/etc/hosts] [@click=app.quit]x[/] [TODO] \x1b[2J" in app.screen
             assert "\x1b" not in app.screen
         await app.press("n", "e", "ctrl+s")
-    assert memories.get(mnemo, 1).text == text
+    assert queries.get(mnemo, 1).text == text
 
 
 async def test_mouse_selects_rows_and_switches_tabs(mnemo, add):
@@ -194,7 +196,7 @@ async def test_the_title_names_only_the_filters_in_force(mnemo, add):
 async def test_a_row_shows_the_age_that_the_list_is_sorted_by(mnemo, add, clock):
     add("Use npm")
     clock.advance(days=9)
-    memories.edit(mnemo, 1, text="Use pnpm")
+    editing.edit(mnemo, 1, text="Use pnpm")
     async with running(mnemo) as app:
         assert app.shows("● Use pnpm .* 9d")
         await app.choose("o", "reworded")
@@ -204,7 +206,7 @@ async def test_a_row_shows_the_age_that_the_list_is_sorted_by(mnemo, add, clock)
 async def test_the_detail_names_the_memory_that_took_its_place(mnemo, add):
     add("Use pnpm", pinned=True)
     add("Never use npm")
-    lint.merge(mnemo, [1, 2])
+    fixes.merge(mnemo, [1, 2])
     async with running(mnemo, (160, 30)) as app:
         await app.choose("f", "consol")
         assert app.shows("Replaced by .*\n.*#1 Use pnpm")

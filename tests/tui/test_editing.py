@@ -3,15 +3,17 @@ from contextlib import nullcontext
 
 import pytest
 
-from mnemo_tui.core.memory import Category, Draft, Privacy, Status
-from mnemo_tui.core.selection import Selection
-from mnemo_tui.services import browse, forget, history, memories
+from mnemo_tui.core.model.memory import Category, Draft, Privacy, Status
+from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.services import forget
+from mnemo_tui.services.memories import editing, history, queries
 from mnemo_tui.tui import shell
+from tests.support import add_memory
 from tests.tui.driver import running
 
 
 def texts(mnemo):
-    return [each.text for each in browse.find(mnemo, Selection())]
+    return [each.text for each in queries.find(mnemo, Selection())]
 
 
 async def test_add_edit_archive_and_undo(mnemo):
@@ -19,7 +21,7 @@ async def test_add_edit_archive_and_undo(mnemo):
         await app.type("aUse pnpm - not npm/yarn?", "ctrl+s")
         assert texts(mnemo) == app.listed == ["Use pnpm - not npm/yarn?"]
         await app.type("e Yes", "tab", "right", "tab", "tab", "tab", *"node", "ctrl+s")
-        edited = memories.get(mnemo, 1)
+        edited = queries.get(mnemo, 1)
         assert (edited.text, edited.tags) == ("Use pnpm - not npm/yarn? Yes", ("node",))
         assert edited.category is Category.WORKFLOW
         await app.press("d")
@@ -32,10 +34,10 @@ async def test_undo_takes_back_the_users_step_and_not_an_agents(mnemo, agent, ad
     add("Mine")
     async with running(mnemo) as app:
         await app.press("p")
-        memories.add(agent, Draft(text="The agent's"))
+        add_memory(agent, Draft(text="The agent's"))
         await app.press("u")
     assert texts(mnemo) == ["Mine", "The agent's"]
-    assert not memories.get(mnemo, 1).pinned
+    assert not queries.get(mnemo, 1).pinned
 
 
 async def test_form_warns_as_you_type_and_keeps_a_refused_draft(mnemo, add):
@@ -68,7 +70,7 @@ async def test_a_change_made_meanwhile_is_shown_beside_the_draft(mnemo, agent, a
     add("Queue: Redis")
     async with running(mnemo) as app:
         await app.type("e 7")
-        memories.edit(agent, 1, text="Queue: NATS")
+        editing.edit(agent, 1, text="Queue: NATS")
         await app.press("ctrl+s")
         assert app.shows("Queue: Redis 7 +│ Queue: NATS")
         await app.press(key)
@@ -110,7 +112,7 @@ async def test_actions_apply_to_all_marked_memories_as_one_step(mnemo, add):
         await app.choose("v", "private")
         await app.press("ctrl+a", "+", "ctrl+a", "y")
         assert app.app.clipboard == "one\ntwo\nthree"
-    found = browse.find(mnemo, Selection())
+    found = queries.find(mnemo, Selection())
     assert [each.scope for each in found] == ["global", "harbor", "harbor"]
     assert [each.privacy is Privacy.PRIVATE for each in found] == [True, False, False]
     assert {(each.category, each.trust) for each in found} == {(Category.CASE, 0.55)}
@@ -133,29 +135,29 @@ async def test_merge_and_forget(mnemo, add):
 async def test_inbox_approves_edits_merges_and_discards(mnemo, agent, add):
     add("Run the tests before every commit")
     for text in ("Run the tests before every commit.", "Likes tea", "Guesses wrongly", "Uses zsh"):
-        memories.add(agent, Draft(text=text))
+        add_memory(agent, Draft(text=text))
     async with running(mnemo) as app:
         await app.press("2", "a", "d")
         await app.type("e and coffee", "ctrl+s")
         await app.press("M", "enter", "ctrl+s")
         assert "Nothing to review" in app.screen
     assert texts(mnemo) == ["Run the tests before every commit", "Likes tea and coffee", "Uses zsh"]
-    assert memories.get(mnemo, 4).status is Status.ARCHIVED
+    assert queries.get(mnemo, 4).status is Status.ARCHIVED
 
 
 async def test_keys_typed_ahead_reach_the_next_row_and_the_picker(mnemo, agent, monkeypatch):
     monkeypatch.setattr(shell, "_LANDING_SECONDS", 30)  # however busy the machine is
     for text in ("Likes tea", "Guesses wrongly", "Uses zsh"):
-        memories.add(agent, Draft(text=text))
+        add_memory(agent, Draft(text=text))
     async with running(mnemo) as app:
         await app.type("2admharbor", "enter")
-    found = browse.find(mnemo, Selection())
+    found = queries.find(mnemo, Selection())
     assert [(each.scope, each.reviewed) for each in found] == [("harbor", False), ("global", True)]
 
 
 async def test_history_shows_diffs_restores_revisions_and_undoes_any_change(mnemo, agent, add):
     add("queue: Redis")
-    memories.edit(agent, 1, text="queue: NATS")
+    editing.edit(agent, 1, text="queue: NATS")
     async with running(mnemo) as app:
         await app.press("4")
         assert app.shows("agent:claude +edit")
@@ -174,11 +176,11 @@ async def test_a_marked_memory_that_leaves_the_list_loses_its_mark(mnemo, agent,
     async with running(mnemo) as app:
         await app.press("ctrl+a")
         forget.forget(agent, [1], confirm=True)
-        memories.archive(agent, [2])
+        editing.archive(agent, [2])
         await app.notice_changes()
         assert "1 marked" in app.screen
         await app.press("p")
-    assert [each.pinned for each in browse.load(mnemo, [2, 3])] == [False, True]
+    assert [each.pinned for each in queries.load(mnemo, [2, 3])] == [False, True]
 
 
 async def test_an_action_that_changes_nothing_offers_no_undo(mnemo, add):
@@ -194,11 +196,11 @@ async def test_a_clash_on_another_field_can_be_edited_and_saved(mnemo, agent, ad
     add("Queue: Redis")
     async with running(mnemo) as app:
         await app.type("e", "tab", "tab", "tab", "tab", *"mine")
-        memories.edit(agent, 1, tags=("theirs",), importance=0.9)
+        editing.edit(agent, 1, tags=("theirs",), importance=0.9)
         await app.press("ctrl+s")
         assert "keep both" not in app.screen
         await app.press("e", "ctrl+s")
-    saved = memories.get(mnemo, 1)
+    saved = queries.get(mnemo, 1)
     assert (saved.text, saved.tags, saved.importance) == ("Queue: Redis", ("mine",), 0.9)
 
 
@@ -206,14 +208,14 @@ async def test_two_wordings_can_be_edited_into_one(mnemo, agent, add):
     add("Queue: Redis")
     async with running(mnemo) as app:
         await app.type("e 7")
-        memories.edit(agent, 1, text="Queue: NATS")
+        editing.edit(agent, 1, text="Queue: NATS")
         await app.press("ctrl+s", "e", "ctrl+s")
     assert texts(mnemo) == ["Queue: Redis 7\nQueue: NATS"]
 
 
 async def test_a_small_inbox_warns_of_a_contradiction_before_it_is_approved(mnemo, agent, add):
     add("The API listens on port 8410")
-    memories.add(agent, Draft(text="The API listens on port 8420"))
+    add_memory(agent, Draft(text="The API listens on port 8420"))
     async with running(mnemo, (80, 24)) as app:
         await app.press("2")
         assert "! contradiction" in app.screen

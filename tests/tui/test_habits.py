@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 from textual.content import Content
 
 from mnemo_tui import tui
-from mnemo_tui.services import dream, memories, settings
+from mnemo_tui.services import settings
+from mnemo_tui.services.health import dream
+from mnemo_tui.services.memories import queries
 from mnemo_tui.store.database import Database
 from mnemo_tui.tui.actions import ACTIONS, GROUPS
 from mnemo_tui.tui.text import MATCH, highlight, literal, marked_pair, wrap
@@ -65,7 +67,7 @@ async def test_theme_and_keys_are_saved_and_used_by_the_next_start(mnemo, add):
         assert app.shows("d +Pin or unpin")
         await app.press("escape", "d")
         assert app.app.theme == "mnemo-light"
-    assert memories.get(mnemo, 1).pinned
+    assert queries.get(mnemo, 1).pinned
 
 
 async def test_an_unknown_theme_or_action_is_a_message(mnemo):
@@ -78,7 +80,7 @@ async def test_an_unknown_theme_or_action_is_a_message(mnemo):
 
 async def test_a_busy_store_is_a_message_and_the_app_goes_on(mnemo, add):
     add("A note")
-    mnemo.db.patience = 0.05
+    mnemo.db.timeout = 0.05
     other = sqlite3.connect(mnemo.paths.database, isolation_level=None)
     async with running(mnemo) as app:
         other.execute("BEGIN IMMEDIATE")

@@ -6,10 +6,14 @@ from concurrent.futures import Future
 
 import pytest
 
-from mnemo_tui.core.memory import Draft, Privacy, Status
-from mnemo_tui.core.selection import Selection
-from mnemo_tui.services import browse, dream, forget, gate, history, importing, memories
+from mnemo_tui.core.model.memory import Draft, Privacy, Status
+from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.services import forget
+from mnemo_tui.services.health import dream
+from mnemo_tui.services.memories import gate, history, queries
+from mnemo_tui.services.transfer import run_import
 from mnemo_tui.tui.jobs import Services
+from tests.support import add_memory
 from tests.tui.driver import running
 
 
@@ -21,7 +25,7 @@ async def test_an_action_on_many_lets_agents_write_and_stays_one_step(
 
     def others_write():
         monkeypatch.setattr(mnemo.db, "let_others_write", lambda: None)
-        memories.add(agent, Draft(text="Squeezed in"))
+        add_memory(agent, Draft(text="Squeezed in"))
         forget.forget(agent, [4], confirm=True)
 
     async with running(mnemo) as app:
@@ -83,7 +87,7 @@ async def test_a_slow_preview_waits_for_the_form_or_the_typing(mnemo, slow_dream
         assert "Say yes" in app.screen
         await app.press(ends)
         await app.until(lambda: "y apply" in app.screen)
-        assert memories.get(mnemo, 1).status is Status.ACTIVE
+        assert queries.get(mnemo, 1).status is Status.ACTIVE
 
 
 async def test_a_dream_is_applied_to_the_scope_that_was_previewed(mnemo, slow_dream):
@@ -93,7 +97,7 @@ async def test_a_dream_is_applied_to_the_scope_that_was_previewed(mnemo, slow_dr
         slow_dream.set()
         await app.until(lambda: "y apply" in app.screen)
         await app.press("y")
-    assert browse.count(mnemo, Selection()) == 0
+    assert queries.count(mnemo, Selection()) == 0
 
 
 async def test_leaving_a_form_stops_its_own_work_and_no_other(mnemo, slow_dream, monkeypatch):
@@ -101,7 +105,7 @@ async def test_leaving_a_form_stops_its_own_work_and_no_other(mnemo, slow_dream,
         while not slow_dream.wait(0.01):
             progress("import", 1, 7)
 
-    monkeypatch.setattr(importing, "run", endless)
+    monkeypatch.setattr(run_import, "run", endless)
     async with running(mnemo) as app:
         await start_dream(app, "I")
         await app.until(lambda: "Path" in app.screen)
@@ -121,7 +125,7 @@ async def test_a_key_typed_ahead_waits_for_a_whole_chain_of_quick_calls(mnemo, m
 
     async def chain():
         for _ in range(10):
-            replies.append(await services.call(browse.commit_mark))
+            replies.append(await services.call(queries.commit_mark))
             for _ in range(10):  # as a reply passes from one job to the next
                 await asyncio.sleep(0)
 

@@ -5,7 +5,8 @@ import time
 import pytest
 from textual.widgets import Input, TextArea
 
-from mnemo_tui.services import memories, sync
+from mnemo_tui.services import filesync
+from mnemo_tui.services.memories import editing
 from mnemo_tui.tui.app import MnemoApp
 from tests.tui import demo
 from tests.tui.driver import Driver
@@ -35,15 +36,15 @@ def looks_right(snap_compare, mnemo, home, monkeypatch):
     monkeypatch.setenv("PATH", str(home))  # so that no agent is found on this machine
     if hasattr(time, "tzset"):
         time.tzset()
+    # From the start: a cursor that stops blinking later may stop while it is dark.
+    for field in (Input, TextArea):
+        monkeypatch.setattr(field.cursor_blink, "_default", False)
 
     def compare(size, keys):
         async def drive(pilot):
             app = Driver(pilot)
             await app.settle()
             await app.press(*keys)
-            for field in pilot.app.screen.walk_children():
-                if isinstance(field, Input | TextArea):
-                    field.cursor_blink = False
 
         return snap_compare(MnemoApp(mnemo), terminal_size=size, run_before=drive)
 
@@ -64,9 +65,9 @@ def test_first_run(looks_right):
 def test_files(looks_right, mnemo, add, home, keys):
     add("Answer in English")
     file = home / "CLAUDE.md"
-    sync.link(mnemo, file)
+    filesync.link_file(mnemo, file)
     file.write_text(file.read_text("utf-8").replace("Answer in English", "Answer in 中文"), "utf-8")
-    memories.edit(mnemo, 1, text="Answer in plain English")
+    editing.edit(mnemo, 1, text="Answer in plain English")
     assert looks_right(SMALL, keys)
 
 

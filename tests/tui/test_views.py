@@ -2,29 +2,22 @@ import json
 
 import pytest
 
-from mnemo_tui.core.memory import Privacy, Status
-from mnemo_tui.core.reminder import ReminderStatus
-from mnemo_tui.core.selection import Selection
+from mnemo_tui.core.filesync.link import PROTOCOL
+from mnemo_tui.core.model.memory import Privacy, Status
+from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.core.reminders.reminder import ReminderStatus
 from mnemo_tui.files.paths import Paths
-from mnemo_tui.services import (
-    browse,
-    embeddings,
-    forget,
-    install,
-    memories,
-    reminders,
-    remote,
-    skills,
-    sync,
-)
+from mnemo_tui.services import embeddings, filesync, forget, install, reminders, remote
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.filesync import skills
+from mnemo_tui.services.memories import editing, queries
 from tests.support import git
 from tests.tui import demo
 from tests.tui.driver import running
 
 
 def active(mnemo):
-    return [each.text for each in browse.find(mnemo, Selection())]
+    return [each.text for each in queries.find(mnemo, Selection())]
 
 
 async def test_lint_fixes_move_the_score_and_undo_moves_it_back(mnemo, clock):
@@ -35,7 +28,7 @@ async def test_lint_fixes_move_the_score_and_undo_moves_it_back(mnemo, clock):
         assert app.shows("port 8410 in development +│ The API listens on port 8420")
         await app.press(">")
         assert app.shows("Health 91")
-        assert memories.get(mnemo, 7).status is Status.ARCHIVED
+        assert queries.get(mnemo, 7).status is Status.ARCHIVED
         await app.press("u")
         assert app.shows("Health 81")
         await app.press("g", "M", "ctrl+s", "F", "v", "x")
@@ -86,9 +79,9 @@ async def test_each_dashboard_figure_leads_to_its_memories(mnemo, clock):
 async def test_a_file_conflict_is_resolved(mnemo, add, home, keys, expected):
     add("Port is 1")
     file = home / "CLAUDE.md"
-    sync.link(mnemo, file)
+    filesync.link_file(mnemo, file)
     file.write_text(file.read_text().replace("Port is 1", "Port is 2"))
-    memories.edit(mnemo, 1, text="Port is 3")
+    editing.edit(mnemo, 1, text="Port is 3")
     async with running(mnemo) as app:
         await app.press("6", "enter")
         assert app.shows("Port is 2 +│ Port is 3")
@@ -110,7 +103,7 @@ async def test_a_file_is_linked_released_and_unlinked(mnemo, add, home):
         await app.press("enter", "enter")
         assert "Use pnpm" in file.read_text()
         await app.press("d", "y")
-    assert sync.links(mnemo) == []
+    assert filesync.links(mnemo) == []
 
 
 async def test_the_remote_is_added_synced_and_its_conflict_resolved(mnemo, add, home, clock):
@@ -123,15 +116,15 @@ async def test_the_remote_is_added_synced_and_its_conflict_resolved(mnemo, add, 
         await app.press("S")
         remote.add(laptop, "remote.git")
         remote.sync(laptop)
-        memories.edit(laptop, 1, text="Port is 2")
+        editing.edit(laptop, 1, text="Port is 2")
         remote.sync(laptop)
-        memories.edit(mnemo, 1, text="Port is 3")
+        editing.edit(mnemo, 1, text="Port is 3")
         await app.press("S")
         assert app.shows("1 conflict")
         await app.press("G", "enter", "e", "backspace", "4", "ctrl+s")
     laptop.close()
     assert active(mnemo) == ["Port is 4"]
-    assert remote.conflicts(mnemo) == []
+    assert remote.open_conflicts(mnemo) == []
 
 
 async def test_an_agent_is_connected_and_disconnected_after_a_preview(mnemo, add, home):
@@ -157,9 +150,9 @@ async def test_previews_show_what_an_agent_gets_and_the_protocol_is_edited(mnemo
         assert app.shows("Invoices are retried by the nightly worker")
         await app.press("escape", "j", "e")
         await app.type("Be brief. ", "ctrl+s")
-        assert skills.text(mnemo, skills.PROTOCOL).startswith("Be brief. ")
+        assert skills.text(mnemo, PROTOCOL).startswith("Be brief. ")
         await app.press("R", "y")
-    assert not skills.is_edited(mnemo, skills.PROTOCOL)
+    assert not skills.is_edited(mnemo, PROTOCOL)
 
 
 async def test_reminders_are_set_dismissed_and_set_again(mnemo):
@@ -231,7 +224,7 @@ async def test_what_changes_without_a_write_is_noticed(mnemo, add, home, clock, 
     monkeypatch.setattr("mnemo_tui.tui.app._AGES_SECONDS", 0.5)
     add("Use pnpm")
     file = home / "CLAUDE.md"
-    sync.link(mnemo, file)
+    filesync.link_file(mnemo, file)
     async with running(mnemo) as app:
         file.write_text("")
         clock.advance(hours=3)
@@ -255,7 +248,7 @@ async def test_import_offers_what_was_found_to_a_store_that_is_not_empty(mnemo, 
 async def test_a_sync_says_where_a_forgotten_memory_may_remain(mnemo, add, home, clock):
     add("The old client is Larkspur", scope="global")
     file = home / "NOTES.md"
-    sync.link(mnemo, file, user_level=True)
+    filesync.link_file(mnemo, file, user_level=True)
     file.write_text(file.read_text().replace("<!-- mnemo:end -->", ""))
     git(home, "init", "--bare", "remote.git")
     laptop = Mnemo.open(Paths.locate(home / "laptop"), cwd=home, clock=clock)

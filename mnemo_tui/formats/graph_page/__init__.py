@@ -7,8 +7,8 @@ from enum import StrEnum
 from importlib.resources import files
 from string import Template
 
-from mnemo_tui.core.memory import Category
-from mnemo_tui.core.views import compact_json
+from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.serialize import compact_json
 
 _SCRIPTS = ("layout.js", "canvas.js", "panels.js", "main.js")
 

@@ -3,8 +3,8 @@
 from typing import Annotated, Any
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.prediction import Outcome
 from mnemo_tui.core.progress import Progress
+from mnemo_tui.core.reminders.prediction import RunOutcome
 from mnemo_tui.mcp.replies import capped
 from mnemo_tui.mcp.schemas import Ids
 from mnemo_tui.mcp.tool import Effect, Toolset
@@ -22,7 +22,7 @@ toolset = Toolset(
 def data_checkup(mnemo: Mnemo) -> dict[str, Any]:
     """Check the database, its indexes, the model, linked files and agents. Each fault comes with
     its remedy."""
-    from mnemo_tui.services import doctor
+    from mnemo_tui.services.maintenance import doctor
 
     checks = doctor.examine(mnemo)
     return {"ok": doctor.is_healthy(checks), "checks": checks}
@@ -37,7 +37,7 @@ def dream(
 ) -> object:
     """Tidy the memory: consolidate duplicates, move tiers, and archive what has decayed or
     expired. Nothing is erased, and `mnemo undo` takes it back."""
-    from mnemo_tui.services import dream as dreaming
+    from mnemo_tui.services.health import dream as dreaming
 
     return dreaming.run(mnemo, scope=scope, dry_run=dry_run, progress=progress)
 
@@ -47,9 +47,9 @@ def pin_memory(
     mnemo: Mnemo, memory_id: Ids, pinned: Annotated[bool, "False to unpin"] = True
 ) -> dict[str, Any]:
     """Pin a memory, so that it is in every brief and never decays."""
-    from mnemo_tui.services import memories
+    from mnemo_tui.services.memories import editing
 
-    return {"ids": [each.id for each in memories.pin(mnemo, memory_id, pinned)], "pinned": pinned}
+    return {"ids": [each.id for each in editing.pin(mnemo, memory_id, pinned)], "pinned": pinned}
 
 
 @toolset.tool(Effect.READS)
@@ -74,7 +74,7 @@ def calibrate_memory(
 ) -> dict[str, Any]:
     """Compare this project's memories with its manifests and its rules, skills and docs folders.
     Without confirm it only lists the differences."""
-    from mnemo_tui.services import calibrate
+    from mnemo_tui.services.health import calibrate
 
     plan = calibrate.plan(mnemo)
     if confirm:
@@ -88,9 +88,9 @@ def auto_capture(
 ) -> dict[str, Any]:
     """Pick out the preferences, corrections and decisions that a text states. They wait for the
     user's review before any agent sees them."""
-    from mnemo_tui.services import capture
+    from mnemo_tui.services.capture import propose
 
-    captured = capture.capture_text(mnemo, [text], session=mnemo.session)
+    captured = propose.capture_text(mnemo, [text], session=mnemo.session)
     proposed = [
         {name: getattr(each, name) for name in ("id", "text", "category", "status")}
         for each in captured.proposed
@@ -103,7 +103,7 @@ def workflow_observe(
     mnemo: Mnemo,
     workflow_id: Annotated[str, "A short name, the same each time, such as release"],
     summary: Annotated[str, "What happened"],
-    outcome: Annotated[Outcome, "success by default"] = Outcome.SUCCESS,
+    outcome: Annotated[RunOutcome, "success by default"] = RunOutcome.SUCCESS,
     scope: Annotated[str | None, "global, or project (the default)"] = None,
 ) -> object:
     """Record how one run of a workflow went. One that keeps going wrong becomes a suggested
@@ -121,15 +121,15 @@ def export_graph(
 ) -> dict[str, Any]:
     """Draw the memories and their links in one HTML file that works offline, for the user to open
     in a browser."""
-    from mnemo_tui.services import graph_page
+    from mnemo_tui.services.graph import page
 
-    return {"path": graph_page.write(mnemo, scope=scope, limit=max_nodes)}
+    return {"path": page.write(mnemo, scope=scope, limit=max_nodes)}
 
 
 def _ranking(mnemo: Mnemo, query: str, limit: int, scope: str | None) -> dict[str, Any]:
-    from mnemo_tui.services import search
+    from mnemo_tui.services.search import explicit
 
-    hits = search.search(mnemo, query, limit=capped(limit), scope=scope, count_use=False)
+    hits = explicit.search(mnemo, query, limit=capped(limit), scope=scope, count_use=False)
     results = [
         {
             "id": hit.memory.id,
@@ -143,10 +143,11 @@ def _ranking(mnemo: Mnemo, query: str, limit: int, scope: str | None) -> dict[st
 
 
 def _standing(mnemo: Mnemo, memory_id: int) -> dict[str, Any]:
-    from mnemo_tui.core import decay
-    from mnemo_tui.services import history, lint, memories
+    from mnemo_tui.core.model import decay
+    from mnemo_tui.services.health import lint
+    from mnemo_tui.services.memories import history, queries
 
-    memory = memories.get(mnemo, memory_id)
+    memory = queries.get(mnemo, memory_id)
     now, settings = mnemo.now(), mnemo.config.recall
     return {
         "memory": memory,

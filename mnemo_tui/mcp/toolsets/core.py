@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal, cast
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.memory import Category, Draft, Edits, Memory, Privacy, Status
+from mnemo_tui.core.model.memory import Category, Draft, Edits, Memory, Privacy, Status
 from mnemo_tui.core.progress import Progress
 from mnemo_tui.mcp.replies import capped
 from mnemo_tui.mcp.schemas import Ids, Sentence
@@ -40,7 +40,7 @@ def store_memory(
     """Remember a lasting preference, decision, project fact or root cause for later sessions and
     other agents. No secrets or guesses. A restatement returns the existing id. If the reply lists
     conflicts, find out which is true and store it with replaces."""
-    from mnemo_tui.services import admission
+    from mnemo_tui.services.memories import admission
 
     draft = Draft(
         text=text,
@@ -71,9 +71,9 @@ def search_memory(
     """Search the user's memory by meaning and keywords, best first. Use it when the user refers to
     the past, and before choosing a tool, convention or fix that may be settled already. Pass on
     any reminders in the reply."""
-    from mnemo_tui.services import search
+    from mnemo_tui.services.search import explicit
 
-    return search.reply(
+    return explicit.reply(
         mnemo, query, limit=capped(limit), category=category, scope=scope, reconstruct=reconstruct
     )
 
@@ -91,7 +91,7 @@ def update_memory(
 ) -> dict[str, Any]:
     """Reword or refile a memory. Only what you give changes, and the history is kept. When the
     fact itself has changed, use store_memory with replaces."""
-    from mnemo_tui.services import admission
+    from mnemo_tui.services.memories import admission
 
     given = {
         "text": text,
@@ -128,9 +128,9 @@ def memory_feedback(
     mnemo: Mnemo, memory_id: Ids, action: Literal["helpful", "unhelpful"]
 ) -> dict[str, Any]:
     """Say whether a memory helped or misled you. This moves its trust, and so its rank."""
-    from mnemo_tui.services import memories
+    from mnemo_tui.services.memories import editing
 
-    rated = memories.rate(mnemo, memory_id, helpful=action == "helpful")
+    rated = editing.rate(mnemo, memory_id, helpful=action == "helpful")
     trusts = [{"id": each.id, "trust": each.trust} for each in rated]
     return trusts[0] if len(trusts) == 1 else {"results": trusts}
 
@@ -141,7 +141,7 @@ def resume_context(
 ) -> dict[str, Any]:
     """Get the brief for this project: standing preferences, pins, project facts, open loops and
     recent cases. Call it once at the start if no brief has arrived."""
-    from mnemo_tui.services import brief
+    from mnemo_tui.services.sessions import brief
 
     composed = brief.compose(mnemo, task=task or None)
     return {"brief": composed.text, "empty": composed.empty, "left_out": composed.cut}
@@ -157,7 +157,7 @@ def checkpoint_session(
 ) -> dict[str, Any]:
     """Save where the work stands, so that the next session of any agent resumes from it. Call it
     before leaving work unfinished and before the context is compacted."""
-    from mnemo_tui.services import checkpoints
+    from mnemo_tui.services.memories import checkpoints
 
     saved = checkpoints.save(mnemo, summary, decisions or (), open_loops or (), next_actions or ())
     return {"checkpoint": saved.uuid, "scope": saved.scope, "created_at": saved.created_at}
@@ -183,7 +183,7 @@ def set_reminder(
 @toolset.tool(Effect.READS)
 def memory_stats(mnemo: Mnemo) -> object:
     """Count the memories of this project and the global scope, by category and status."""
-    from mnemo_tui.services import stats
+    from mnemo_tui.services.overview import stats
 
     return stats.summary(mnemo)
 
@@ -192,7 +192,7 @@ def memory_stats(mnemo: Mnemo) -> object:
 def memory_lint(mnemo: Mnemo, progress: Progress, scope: ScopeToRead = None) -> object:
     """Check the memory for contradictions, duplicates, and stale or orphaned entries. Gives a
     health score and heuristic findings; changes nothing."""
-    from mnemo_tui.services import lint
+    from mnemo_tui.services.health import lint
 
     return lint.run(mnemo, scope, progress)
 

@@ -6,7 +6,7 @@ The names of arguments and keys are that server's, and so are in camelCase.
 import json
 from typing import Annotated, Any, TypedDict
 
-from mnemo_tui.core.graph import Edge, Graph, Node
+from mnemo_tui.core.model.graph import Edge, Graph, Node
 from mnemo_tui.mcp import schemas
 from mnemo_tui.mcp.replies import MAX_CHARACTERS, Reply, fitted
 from mnemo_tui.mcp.schemas import Field, Sentence
@@ -51,9 +51,9 @@ Confirm = Annotated[bool, "Needed for public_ entities: true once the user has a
 
 
 def _whole_graph(mnemo: Mnemo) -> str:
-    from mnemo_tui.services import knowledge
+    from mnemo_tui.services import graph
 
-    return _indented(_graph_view(knowledge.read(mnemo)))
+    return _indented(_graph_view(graph.read_graph(mnemo)))
 
 
 toolset = Toolset(
@@ -79,10 +79,10 @@ _DONE = _returns(success=bool, message=str)
 @toolset.tool(Effect.WRITES, title="Create Entities", outputSchema=_returns(entities=list[Entity]))
 def create_entities(mnemo: Mnemo, entities: list[Entity]) -> Reply:
     """Add entities to the knowledge graph. One that exists gains the new observations."""
-    from mnemo_tui.services import knowledge
+    from mnemo_tui.services import graph
 
     nodes = [Node(e["name"], e["entityType"], tuple(e["observations"])) for e in entities]
-    return _listed("entities", [_entity(each) for each in knowledge.create_entities(mnemo, nodes)])
+    return _listed("entities", [_entity(each) for each in graph.create_entities(mnemo, nodes)])
 
 
 @toolset.tool(
@@ -90,19 +90,19 @@ def create_entities(mnemo: Mnemo, entities: list[Entity]) -> Reply:
 )
 def create_relations(mnemo: Mnemo, relations: list[Relation]) -> Reply:
     """Join entities of the knowledge graph by directed relations."""
-    from mnemo_tui.services import knowledge
+    from mnemo_tui.services import graph
 
-    created = knowledge.create_relations(mnemo, [_edge(each) for each in relations])
+    created = graph.create_relations(mnemo, [_edge(each) for each in relations])
     return _listed("relations", [_relation(each) for each in created])
 
 
 @toolset.tool(Effect.WRITES, title="Add Observations", outputSchema=_returns(results=list[Added]))
 def add_observations(mnemo: Mnemo, observations: list[Addition]) -> Reply:
     """Add facts to entities that exist."""
-    from mnemo_tui.services import knowledge
+    from mnemo_tui.services import graph
 
     additions = [(each["entityName"], each["contents"]) for each in observations]
-    results = knowledge.add_observations(mnemo, additions)
+    results = graph.add_observations(mnemo, additions)
     return _listed(
         "results", [{"entityName": name, "addedObservations": added} for name, added in results]
     )
@@ -111,54 +111,54 @@ def add_observations(mnemo: Mnemo, observations: list[Addition]) -> Reply:
 @toolset.tool(Effect.DELETES, title="Delete Entities", outputSchema=_DONE)
 def delete_entities(mnemo: Mnemo, entityNames: list[str], confirm: Confirm = False) -> Reply:
     """Take entities out of the knowledge graph, with their observations and relations."""
-    from mnemo_tui.services import knowledge
+    from mnemo_tui.services import graph
 
-    knowledge.delete_entities(mnemo, entityNames, confirm=confirm)
+    graph.delete_entities(mnemo, entityNames, confirm=confirm)
     return _deleted("Entities")
 
 
 @toolset.tool(Effect.DELETES, title="Delete Observations", outputSchema=_DONE)
 def delete_observations(mnemo: Mnemo, deletions: list[Deletion], confirm: Confirm = False) -> Reply:
     """Take facts off their entities."""
-    from mnemo_tui.services import knowledge
+    from mnemo_tui.services import graph
 
     unwanted = [(each["entityName"], each["observations"]) for each in deletions]
-    knowledge.delete_observations(mnemo, unwanted, confirm=confirm)
+    graph.delete_observations(mnemo, unwanted, confirm=confirm)
     return _deleted("Observations")
 
 
 @toolset.tool(Effect.DELETES, title="Delete Relations", outputSchema=_DONE)
 def delete_relations(mnemo: Mnemo, relations: list[Relation]) -> Reply:
     """Take relations out of the knowledge graph."""
-    from mnemo_tui.services import knowledge
+    from mnemo_tui.services import graph
 
-    knowledge.delete_relations(mnemo, map(_edge, relations))
+    graph.delete_relations(mnemo, map(_edge, relations))
     return _deleted("Relations")
 
 
 @toolset.tool(Effect.READS, title="Read Graph", outputSchema=_GRAPH)
 def read_graph(mnemo: Mnemo) -> Reply:
     """Read the whole knowledge graph. When it is large, prefer search_nodes."""
-    from mnemo_tui.services import knowledge
+    from mnemo_tui.services import graph
 
-    return _graph_reply(knowledge.read(mnemo))
+    return _graph_reply(graph.read_graph(mnemo))
 
 
 @toolset.tool(Effect.READS, title="Search Nodes", outputSchema=_GRAPH)
 def search_nodes(mnemo: Mnemo, query: Annotated[str, "A word, a phrase or a question"]) -> Reply:
     """Find the entities whose name, type or observations contain the query. If none does, find
     the closest by meaning and keywords."""
-    from mnemo_tui.services import knowledge
+    from mnemo_tui.services import graph
 
-    return _graph_reply(knowledge.search_nodes(mnemo, query))
+    return _graph_reply(graph.search_nodes(mnemo, query))
 
 
 @toolset.tool(Effect.READS, title="Open Nodes", outputSchema=_GRAPH)
 def open_nodes(mnemo: Mnemo, names: list[str]) -> Reply:
     """Read entities by their exact names, with their relations."""
-    from mnemo_tui.services import knowledge
+    from mnemo_tui.services import graph
 
-    return _graph_reply(knowledge.open_nodes(mnemo, names))
+    return _graph_reply(graph.open_nodes(mnemo, names))
 
 
 def _edge(relation: Relation) -> Edge:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Unpack
 
 from mnemo_tui.core.errors import InvalidError, NotFoundError
-from mnemo_tui.core.memory import Category, Draft, Edits, Memory, Status
-from mnemo_tui.services import admission, memories
-from mnemo_tui.services.admission import Stored
+from mnemo_tui.core.model.memory import Category, Draft, Edits, Memory, Status
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.gate import Change
+from mnemo_tui.services.memories import admission, editing, queries
+from mnemo_tui.services.memories.admission import Stored
+from mnemo_tui.services.memories.gate import ChangeWriter
 
 _OBSERVED_TRUST = 0.3
 
@@ -29,7 +29,7 @@ def update(mnemo: Mnemo, ids: list[int], trust_delta: float, **edits: Unpack[Edi
     """False if none of the ids is a fact."""
     if len(ids) > 1 and (edits.get("text") or edits.get("summary")):
         raise InvalidError("content or a summary can be given to only one fact at a time")
-    with Change(mnemo, "edit") as change:
+    with ChangeWriter(mnemo, "edit") as change:
         found = _facts(mnemo, ids)
         for fact in found:
             edits["trust"] = min(1.0, max(0.0, fact.trust + trust_delta))
@@ -41,7 +41,7 @@ def remove(mnemo: Mnemo, ids: list[int]) -> set[int]:
     """Return the ids that were facts."""
     with mnemo.db.write():
         found = [each.id for each in _facts(mnemo, ids)]
-        return {each.id for each in memories.archive(mnemo, found)}
+        return {each.id for each in editing.archive(mnemo, found)}
 
 
 def rate(mnemo: Mnemo, fact_id: int, *, helpful: bool) -> tuple[Memory, Memory]:
@@ -50,7 +50,7 @@ def rate(mnemo: Mnemo, fact_id: int, *, helpful: bool) -> tuple[Memory, Memory]:
         found = _facts(mnemo, [fact_id])
         if not found:
             raise NotFoundError(f"fact_id {fact_id} not found")
-        return found[0], memories.rate(mnemo, [fact_id], helpful=helpful)[0]
+        return found[0], editing.rate(mnemo, [fact_id], helpful=helpful)[0]
 
 
 def _facts(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
@@ -58,7 +58,7 @@ def _facts(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
     found = []
     for each in ids:
         try:
-            found.append(memories.get(mnemo, each))
+            found.append(queries.get(mnemo, each))
         except NotFoundError:
             continue
     return [memory for memory in found if memory.status is Status.ACTIVE]

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from mnemo_tui.core.memory import Category, Memory
-from mnemo_tui.core.selection import Order
-from mnemo_tui.services import access, browse, usage
+from mnemo_tui.core.model.memory import Category, Memory
+from mnemo_tui.core.model.selection import Order
+from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories import queries, usage
 from mnemo_tui.store import graph, mentions
 
 _MOST_FOLLOWED = 200
@@ -21,11 +22,11 @@ def most_trusted(
     min_trust: float = access.TRUST_FLOOR,
 ) -> list[Memory]:
     selection = replace(
-        access.recallable(mnemo, scope, unasked=True),
+        access.recallable(mnemo, scope, include_private=False),
         categories=(category,) if category else None,
         min_trust=min_trust,
     )
-    return browse.find(mnemo, selection, Order.TRUST, limit)
+    return queries.find(mnemo, selection, Order.TRUST, limit)
 
 
 def about(mnemo: Mnemo, names: list[str], limit: int) -> list[Memory]:
@@ -56,8 +57,8 @@ def _linked(mnemo: Mnemo, name: str) -> set[int]:
 
 
 def _visible(mnemo: Mnemo, ids: Iterable[int], limit: int) -> list[Memory]:
-    selection = replace(access.recallable(mnemo, unasked=True), ids=tuple(ids))
-    return browse.find(mnemo, selection, Order.TRUST, limit)
+    selection = replace(access.recallable(mnemo, include_private=False), ids=tuple(ids))
+    return queries.find(mnemo, selection, Order.TRUST, limit)
 
 
 def _recalled(mnemo: Mnemo, ids: Iterable[int], limit: int) -> list[Memory]:

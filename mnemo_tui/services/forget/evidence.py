@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from datetime import timedelta
 from pathlib import Path
 
-from mnemo_tui.core.memory import Memory
-from mnemo_tui.core.views import compact_json, plain
+from mnemo_tui.core.model.memory import Memory
+from mnemo_tui.core.serialize import compact_json, plain
 from mnemo_tui.files.atomic import write_private
 from mnemo_tui.files.paths import make_private_folder
 from mnemo_tui.services.context import Mnemo

@@ -4,15 +4,15 @@ from collections.abc import Collection
 
 from mnemo_tui.agents import backups
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.install.applying import apply
-from mnemo_tui.services.install.inspecting import AgentState, states
-from mnemo_tui.services.install.planning import plan, plan_removal, skill_folders
+from mnemo_tui.services.install.apply import apply_plan
+from mnemo_tui.services.install.plan import plan_install, plan_removal, skill_folders
+from mnemo_tui.services.install.status import AgentState, states
 
 __all__ = [
     "AgentState",
-    "apply",
+    "apply_plan",
     "erase_backups",
-    "plan",
+    "plan_install",
     "plan_removal",
     "skill_folders",
     "states",

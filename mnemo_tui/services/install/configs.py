@@ -8,7 +8,7 @@ from mnemo_tui.agents import backups, catalog, hook_entries, server_entry
 from mnemo_tui.agents.config import AgentConfig
 from mnemo_tui.agents.launch import Launch
 from mnemo_tui.core.errors import RefusedError
-from mnemo_tui.core.setup import Action, EditedConfig, Kind, Part
+from mnemo_tui.core.model.install_plan import EditedConfig, InstallAction, Part, PartKind
 from mnemo_tui.files.atomic import read_if_present, replace_file
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import installs
@@ -17,12 +17,12 @@ _CHANGED_SINCE = ""
 """A digest that no content has, so that an uninstall never goes back to the first copy."""
 
 
-def needed(mnemo: Mnemo, part: Part, tools: str | None = None) -> Action:
+def needed(mnemo: Mnemo, part: Part, tools: str | None = None) -> InstallAction:
     """What installing the part would take now."""
     data = read_if_present(part.path)
     if _with(mnemo, part, data, tools) == data:
-        return Action.KEEP
-    return Action.ADD if _without(part, data, data).data == data else Action.UPDATE
+        return InstallAction.KEEP
+    return InstallAction.ADD if _without(part, data, data).data == data else InstallAction.UPDATE
 
 
 def write(mnemo: Mnemo, part: Part, tools: str | None) -> None:
@@ -79,7 +79,7 @@ def _edit_to(mnemo: Mnemo, part: Part, before: bytes | None, after: bytes) -> Ed
 def _with(mnemo: Mnemo, part: Part, data: bytes | None, tools: str | None) -> bytes | None:
     config, agent = AgentConfig(part.path, data), catalog.named(part.agent)
     launch = Launch.of_this_program(mnemo.paths)
-    if part.kind is Kind.SERVER:
+    if part.kind is PartKind.SERVER:
         server_entry.add(config, agent, launch, tools)
     else:
         hook_entries.add(config, agent, launch)
@@ -91,9 +91,9 @@ def _without(
 ) -> AgentConfig:
     config, before = AgentConfig(part.path, data), AgentConfig(part.path, original)
     agent = catalog.named(part.agent)
-    if every_kind or part.kind is Kind.SERVER:
+    if every_kind or part.kind is PartKind.SERVER:
         server_entry.remove(config, agent, before)
-    if every_kind or part.kind is Kind.HOOKS:
+    if every_kind or part.kind is PartKind.HOOKS:
         hook_entries.remove(config, agent, before)
     return config
 

@@ -1,20 +1,18 @@
 """The same memory on every machine, over git. docs/machines.md describes the rules."""
 
-from mnemo_tui.services.remote.cleaning import after_forgetting
-from mnemo_tui.services.remote.resolving import conflicts, conflicts_of, resolve
+from mnemo_tui.services.remote.conflicts import conflicts_of, open_conflicts, resolve
 from mnemo_tui.services.remote.results import Conflict, RemoteStatus, SyncReport
+from mnemo_tui.services.remote.run import clean_history, sync, sync_if_due
 from mnemo_tui.services.remote.setup import add, remove, status
-from mnemo_tui.services.remote.syncing import clean_history, sync, sync_if_due
 
 __all__ = [
     "Conflict",
     "RemoteStatus",
     "SyncReport",
     "add",
-    "after_forgetting",
     "clean_history",
-    "conflicts",
     "conflicts_of",
+    "open_conflicts",
     "remove",
     "resolve",
     "status",

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from uuid import uuid4
 
-from mnemo_tui.core.memory import GLOBAL
-from mnemo_tui.core.project import Project
+from mnemo_tui.core.model.memory import GLOBAL
+from mnemo_tui.core.model.project import Project
 from mnemo_tui.formats.remote_layout import SharedProject
 from mnemo_tui.services import projects
 from mnemo_tui.services.context import Mnemo

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.memory import Memory
+from mnemo_tui.core.model.memory import Memory
 
 
 @dataclass(frozen=True, kw_only=True)

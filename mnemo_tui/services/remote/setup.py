@@ -3,13 +3,13 @@
 import os
 
 from mnemo_tui.core.errors import MnemoError, RefusedError
-from mnemo_tui.core.sharing import check_url
-from mnemo_tui.files.git_clone import Clone
+from mnemo_tui.core.remote.privacy import check_url
+from mnemo_tui.files.git.clone import Clone
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.remote.connection import configured, connected, reach, skipped_files
-from mnemo_tui.services.remote.resolving import conflicts
+from mnemo_tui.services.remote.conflicts import open_conflicts
 from mnemo_tui.services.remote.results import RemoteStatus
 from mnemo_tui.services.remote.snapshot import Snapshot
+from mnemo_tui.services.remote_clone import configured, connected, reach, skipped_files
 from mnemo_tui.store import remote as rows
 from mnemo_tui.store.remote import Remote
 
@@ -53,7 +53,7 @@ def status(mnemo: Mnemo) -> RemoteStatus | None:
         branch=remote.branch,
         last_sync=remote.synced_at,
         unsent=rows.count_outbox(mnemo.db),
-        conflicts=len(conflicts(mnemo)),
+        conflicts=len(open_conflicts(mnemo)),
         problem=remote.problem,
         skipped=skipped_files(mnemo),
         background=mnemo.config.remote.background,

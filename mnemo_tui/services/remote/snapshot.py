@@ -7,8 +7,8 @@ from typing import Self, TypeVar
 
 from mnemo_tui.core.display import one_line
 from mnemo_tui.core.errors import InvalidError, RefusedError
-from mnemo_tui.core.sharing import Item
-from mnemo_tui.files.git_clone import Blob, Clone, Tip
+from mnemo_tui.core.remote.privacy import Item
+from mnemo_tui.files.git.clone import Blob, Clone, Tip
 from mnemo_tui.formats import remote_layout as layout
 from mnemo_tui.formats.remote_layout import Name, Role
 

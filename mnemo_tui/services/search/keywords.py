@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from mnemo_tui.core import glossary, stop_words, tokens
-from mnemo_tui.core.query import Query
+from mnemo_tui.core.search.query import Query
+from mnemo_tui.core.text import glossary, stop_words, tokens
 from mnemo_tui.models.packing import Floats
-from mnemo_tui.services.search.catalog import Catalog, Mask, Rows
+from mnemo_tui.services.search.memory_index import Mask, MemoryIndex, Rows
 from mnemo_tui.store import keyword_index, mentions
 from mnemo_tui.store.database import Database
 
@@ -28,8 +28,8 @@ _LENGTH_PENALTY = 0.165
 
 
 class Keywords:
-    def __init__(self, db: Database, catalog: Catalog, allowed: Mask, query: Query) -> None:
-        self._db, self._catalog, self._allowed, self._query = db, catalog, allowed, query
+    def __init__(self, db: Database, index: MemoryIndex, allowed: Mask, query: Query) -> None:
+        self._db, self._index, self._allowed, self._query = db, index, allowed, query
         self._count = int(allowed.sum())
         self._found: dict[tuple[str, ...], Mask] = {}
         self._emphasis = _emphasis(query)
@@ -46,8 +46,8 @@ class Keywords:
         return self._found[key]
 
     def mask_of(self, ids: Sequence[int] | np.ndarray) -> Mask:
-        mask = np.zeros(len(self._catalog), np.bool_)
-        mask[self._catalog.rows_of(ids)] = True
+        mask = np.zeros(len(self._index), np.bool_)
+        mask[self._index.rows_of(ids)] = True
         return mask & self._allowed
 
     def rarity(self, holders: Mask) -> float:
@@ -73,7 +73,7 @@ class Keywords:
     def whole_words(self) -> Mask:
         """The holders of any word. A scrap of Chinese counts only if it stood by itself."""
         alone = {*tokens.words(self._query.text), *self._query.words, *self._query.orders}
-        found = np.zeros(len(self._catalog), np.bool_)
+        found = np.zeros(len(self._index), np.bool_)
         for term, holders in self._holders.items():
             is_scrap = _is_character(term) or not stop_words.CHINESE.isdisjoint(term)
             if term in alone or not is_scrap:
@@ -91,7 +91,7 @@ class Keywords:
 
     def lent_by_neighbours(self, rows: Rows, reach: dict[int, float]) -> Floats:
         """The share of the query that a memory lacks and those stored around it supply."""
-        beside = [(*self._catalog.beside(rows, step), weight) for step, weight in reach.items()]
+        beside = [(*self._index.beside(rows, step), weight) for step, weight in reach.items()]
         lent = np.zeros(len(rows), np.float32)
         for term, share in self._shares().items():
             holders = self._holders[term]
@@ -100,10 +100,10 @@ class Keywords:
         return lent
 
     def _summed(self, parts: list[tuple[Mask, float]]) -> Floats:
-        total = np.zeros(len(self._catalog), np.float32)
+        total = np.zeros(len(self._index), np.float32)
         for holders, share in parts:
             total += holders * np.float32(share)
-        sizes = self._catalog.sizes
+        sizes = self._index.sizes
         total /= 1 + _LENGTH_PENALTY * (np.minimum(sizes / sizes[self._allowed].mean(), 6) - 1)
         return total
 
@@ -127,7 +127,7 @@ class Keywords:
 
     def _mend_typos(self) -> None:
         """A word that nothing holds stands for the stored words that it nearly spells or begins."""
-        model = self._catalog.model
+        model = self._index.model
         unknown = [word for word in self._unheld() if word.isalpha() and len(word) >= 4]
         for word in unknown[:_MAX_MENDED]:
             term, is_real = tokens.stem(word), model and model.embedder.knows(word)

@@ -9,13 +9,13 @@ from textual.widgets import Input, TextArea
 
 from mnemo_tui.core.display import printable
 from mnemo_tui.core.errors import InvalidError, MnemoError, NotFoundError, StaleError
-from mnemo_tui.core.limits import check_text, tidy_tags
-from mnemo_tui.core.memory import Category, Draft, Edits, Memory
-from mnemo_tui.core.revision import differences
-from mnemo_tui.services import admission, history, memories
-from mnemo_tui.tui import labels
+from mnemo_tui.core.model.limits import check_text, tidy_tags
+from mnemo_tui.core.model.memory import Category, Draft, Edits, Memory
+from mnemo_tui.core.model.revision import differences
+from mnemo_tui.services.memories import admission, editing, history, queries
 from mnemo_tui.tui.dialogs import options
 from mnemo_tui.tui.dialogs.base import Confirm
+from mnemo_tui.tui.dialogs.choice_field import ChoiceField
 from mnemo_tui.tui.dialogs.forms import EDITOR_HINT, Form, TextField, labelled
 from mnemo_tui.tui.dialogs.picker import Option
 from mnemo_tui.tui.dialogs.revisions import changed_fields
@@ -23,7 +23,7 @@ from mnemo_tui.tui.dialogs.versions import Keep, Version, Versions
 from mnemo_tui.tui.external_editor import edit_outside
 from mnemo_tui.tui.jobs import coalesced, job
 from mnemo_tui.tui.text import line, literal, muted
-from mnemo_tui.tui.widgets.choice_field import ChoiceField
+from mnemo_tui.tui.widgets import labels
 from mnemo_tui.tui.widgets.page import Block, Hanging, problem
 
 _AUTOMATIC = Option(None, muted("automatic"), muted("from the text"))
@@ -129,7 +129,7 @@ class MemoryForm(Form):
             return await self._add(draft)
         try:
             self.saved = await self.services.write(
-                memories.edit, self._opened.id, opened=self._opened, **_edits(draft)
+                editing.edit, self._opened.id, opened=self._opened, **_edits(draft)
             )
         except StaleError:
             return await self._settle(self._opened, draft)
@@ -157,7 +157,7 @@ class MemoryForm(Form):
 
     async def _settle(self, opened: Memory, draft: Draft) -> bool:
         """Someone else changed the same field: show both versions."""
-        theirs = await self.services.call(memories.get, opened.id)
+        theirs = await self.services.call(queries.get, opened.id)
         writer = (await self.services.call(history.of_memory, opened.id))[-1].author
         mine = replace(opened.state, **_edits(draft))
         own = differences(opened, mine)
@@ -172,7 +172,7 @@ class MemoryForm(Form):
             )
         )
         if keep is Keep.LEFT:
-            self.saved = await self.services.write(memories.edit, opened.id, opened=theirs, **own)
+            self.saved = await self.services.write(editing.edit, opened.id, opened=theirs, **own)
             self.app.say(f"Saved #{opened.id}; their version is in its history", undoable=True)
         elif keep is Keep.BOTH:
             await self._add(draft)

@@ -1,11 +1,11 @@
 """The choices for a memory's category, scope and privacy."""
 
-from mnemo_tui.core.memory import GLOBAL, Category
+from mnemo_tui.core.model.memory import GLOBAL, Category
 from mnemo_tui.services import projects
-from mnemo_tui.tui import labels
 from mnemo_tui.tui.dialogs.picker import Option
 from mnemo_tui.tui.jobs import Services
 from mnemo_tui.tui.text import line, muted
+from mnemo_tui.tui.widgets import labels
 
 CATEGORIES = [Option(each, labels.category(each)) for each in Category]
 PRIVACIES = [Option(each, line(each), muted(note)) for each, note in labels.PRIVACY_NOTES.items()]

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Input
 
-from mnemo_tui.core.tokens import fold
+from mnemo_tui.core.text.tokens import fold
 from mnemo_tui.tui.dialogs.base import Dialog
 from mnemo_tui.tui.text import highlight, line, muted, spread
 from mnemo_tui.tui.widgets.rows import Rows

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from textual.app import ComposeResult
 from textual.content import Content
 
-from mnemo_tui.core.memory import State
-from mnemo_tui.core.revision import Revision, differences
+from mnemo_tui.core.model.memory import State
+from mnemo_tui.core.model.revision import Revision, differences
 from mnemo_tui.core.times import age
-from mnemo_tui.services import history
-from mnemo_tui.tui import labels
+from mnemo_tui.services.memories import history
 from mnemo_tui.tui.dialogs.base import Dialog
 from mnemo_tui.tui.jobs import job
 from mnemo_tui.tui.text import ADDED, fit, inline_diff, line, literal, muted, spread
+from mnemo_tui.tui.widgets import labels
 from mnemo_tui.tui.widgets.page import BLANK, Block, Page, fact
 from mnemo_tui.tui.widgets.rows import Rows
 

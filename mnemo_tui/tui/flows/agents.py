@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.setup import Plan
+from mnemo_tui.core.model.install_plan import Plan
 from mnemo_tui.files.paths import short_path
 from mnemo_tui.services import install
 from mnemo_tui.tui.dialogs.base import Confirm, Notice
@@ -14,7 +14,7 @@ from mnemo_tui.tui.widgets.page import BLANK, Block, Hanging, bullet, problem
 
 async def connect(app: Shell, names: Sequence[str] = (), *, project: bool = False) -> None:
     """With no names, every agent on this machine."""
-    await _carry_out(app, await app.services.call(install.plan, names, project), "connect")
+    await _carry_out(app, await app.services.call(install.plan_install, names, project), "connect")
 
 
 async def disconnect(app: Shell, name: str) -> None:
@@ -31,7 +31,7 @@ async def _carry_out(app: Shell, plan: Plan, verb: str) -> None:
     blocks = [*_changes(plan), BLANK, *_problems(plan)]
     if await app.ask(Confirm(f"{verb.capitalize()} {agents}?", blocks, verb)):
         with app.working(f"{verb.capitalize()}ing"):
-            done = await app.services.write(install.apply, plan)
+            done = await app.services.write(install.apply_plan, plan)
         app.say(f"Made {counted(len(done.changes), 'change')} for {agents}")
         if done.problems:
             await app.ask(Notice("Not everything could be done", _problems(done)))

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 
-from mnemo_tui.core import merging
-from mnemo_tui.core.actor import USER
 from mnemo_tui.core.display import counted, one_line
-from mnemo_tui.core.memory import Draft, Memory
-from mnemo_tui.services import admission, forget, history, lint, related
-from mnemo_tui.tui import labels
+from mnemo_tui.core.health import duplicates
+from mnemo_tui.core.model.actor import USER
+from mnemo_tui.core.model.memory import Draft, Memory
+from mnemo_tui.services import forget
+from mnemo_tui.services.health import fixes
+from mnemo_tui.services.memories import admission, history, related
 from mnemo_tui.tui.dialogs.base import Confirm, Notice
 from mnemo_tui.tui.dialogs.forms import TextForm
 from mnemo_tui.tui.dialogs.picker import Option, Picker
 from mnemo_tui.tui.shell import Shell
 from mnemo_tui.tui.text import line, literal, muted
+from mnemo_tui.tui.widgets import labels
 from mnemo_tui.tui.widgets.page import BLANK, Block, bullet
 
 _MOST_QUOTED = 50
@@ -52,11 +54,11 @@ async def partner_for(app: Shell, memory: Memory) -> list[Memory]:
 
 async def merge(app: Shell, chosen: Sequence[Memory]) -> bool:
     async def save(text: str) -> None:
-        merged = await app.services.write(lint.merge, [each.id for each in chosen], text)
+        merged = await app.services.write(fixes.merge, [each.id for each in chosen], text)
         app.say(f"Merged {counted(len(chosen))} into #{merged.id}", undoable=True)
 
     above = [*_quotes(chosen), BLANK, muted("The text that replaces them:")]
-    return await app.ask(TextForm("Merge", merging.survivor(chosen).text, save, above))
+    return await app.ask(TextForm("Merge", duplicates.survivor(chosen).text, save, above))
 
 
 async def forget_for_good(app: Shell, ids: Sequence[int]) -> bool:

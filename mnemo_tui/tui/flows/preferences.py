@@ -2,9 +2,8 @@
 
 from textual.content import Content
 
-from mnemo_tui.core.project import ALL_SCOPES
+from mnemo_tui.core.model.project import ALL_SCOPES
 from mnemo_tui.services import projects, settings
-from mnemo_tui.tui import labels
 from mnemo_tui.tui.actions import ACTIONS, GROUPS, MOVING
 from mnemo_tui.tui.dialogs import options
 from mnemo_tui.tui.dialogs.keys import KeyCatcher
@@ -12,6 +11,7 @@ from mnemo_tui.tui.dialogs.picker import Option, Picker
 from mnemo_tui.tui.keymap import Keymap, key_label
 from mnemo_tui.tui.shell import Shell
 from mnemo_tui.tui.text import line, muted
+from mnemo_tui.tui.widgets import labels
 
 
 def _keys(keys: tuple[str, ...]) -> Content:

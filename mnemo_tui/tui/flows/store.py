@@ -7,10 +7,12 @@ from pathlib import Path
 
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.limits import check_text
+from mnemo_tui.core.model.limits import check_text
 from mnemo_tui.files.paths import short_path
-from mnemo_tui.services import embeddings, graph_page, importing, remote
+from mnemo_tui.services import embeddings, remote
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.graph import page
+from mnemo_tui.services.transfer import discovery, report, run_import
 from mnemo_tui.tui.dialogs.base import Confirm, Notice
 from mnemo_tui.tui.dialogs.forms import Prompt
 from mnemo_tui.tui.dialogs.picker import Option, Picker
@@ -38,7 +40,7 @@ async def import_any(app: Shell) -> None:
             line(short_path(each.path)),
             muted(each.description),
         )
-        for each in await app.services.call(importing.discover)
+        for each in await app.services.call(discovery.discover)
     ]
     other = Option(partial(import_typed, app), line("Another file or folder…"))
     if chosen := (await app.ask(Picker("Import", [*found, other])) if found else other):
@@ -46,7 +48,7 @@ async def import_any(app: Shell) -> None:
 
 
 async def import_typed(app: Shell) -> None:
-    previewed: list[tuple[Path, importing.ImportReport]] = []
+    previewed: list[tuple[Path, report.ImportReport]] = []
 
     async def preview(typed: str) -> None:
         path = typed_path(app, typed)
@@ -63,23 +65,23 @@ async def import_path(app: Shell, path: Path) -> None:
     await _offer(app, path, await _rehearse(app, path))
 
 
-async def _rehearse(app: Shell, path: Path) -> importing.ImportReport:
+async def _rehearse(app: Shell, path: Path) -> report.ImportReport:
     with app.working(f"Reading {path.name}") as work:
-        return await app.services.call(importing.run, path, dry_run=True, progress=work.report)
+        return await app.services.call(run_import.run, path, dry_run=True, progress=work.report)
 
 
-async def _offer(app: Shell, path: Path, rehearsed: importing.ImportReport) -> None:
+async def _offer(app: Shell, path: Path, rehearsed: report.ImportReport) -> None:
     if not (rehearsed.imported or rehearsed.updated or rehearsed.others):
         await app.ask(Notice(f"Nothing new in {short_path(path)}", list(_described(rehearsed))))
     elif await app.ask(
         Confirm(f"Import {short_path(path)}?", list(_described(rehearsed)), "import")
     ):
         with app.working("Importing") as work:
-            report = await app.services.call(importing.run, path, progress=work.report)
+            report = await app.services.call(run_import.run, path, progress=work.report)
         app.say(f"Imported {counted(report.imported)}", undoable=report.imported > 0)
 
 
-def _described(report: importing.ImportReport) -> Iterator[Block]:
+def _described(report: report.ImportReport) -> Iterator[Block]:
     yield fact("Format", report.format)
     yield fact("New", counted(report.imported))
     counts = {
@@ -117,7 +119,7 @@ async def sync_remote(app: Shell) -> None:
 
 async def open_graph(app: Shell) -> None:
     with app.working("Drawing the graph"):
-        path = await app.services.call(graph_page.write, scope=app.scope)
+        path = await app.services.call(page.write, scope=app.scope)
         is_open = await app.services.call(_browse_to, path)
     app.say(f"{'Opened' if is_open else 'No browser started; open'} {short_path(path)}")
 

@@ -10,12 +10,11 @@ from textual.containers import Container
 from textual.content import Content
 
 from mnemo_tui.core.display import counted, one_line
-from mnemo_tui.core.revision import Activity
-from mnemo_tui.core.selection import Selection
+from mnemo_tui.core.model.revision import Change
+from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.times import local
-from mnemo_tui.services import browse, history
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.tui import labels
+from mnemo_tui.services.memories import history, queries
 from mnemo_tui.tui.dialogs.picker import Option, Picker
 from mnemo_tui.tui.dialogs.revisions import Revisions, diff
 from mnemo_tui.tui.flows.memories import undo
@@ -23,6 +22,7 @@ from mnemo_tui.tui.jobs import coalesced, job, latest
 from mnemo_tui.tui.shell import MemoriesWanted
 from mnemo_tui.tui.text import dotted, fit, line, muted, spread
 from mnemo_tui.tui.views.base import View
+from mnemo_tui.tui.widgets import labels
 from mnemo_tui.tui.widgets.page import BLANK, Block, Page, Section
 from mnemo_tui.tui.widgets.rows import Heading, Rows, heading
 
@@ -39,7 +39,7 @@ _WRITERS = {
 
 @dataclass(frozen=True)
 class _Entry:
-    change: Activity
+    change: Change
     subject: str
 
 
@@ -47,10 +47,10 @@ def _feed(mnemo: Mnemo, limit: int, author: str | None) -> list[_Entry]:
     changes = history.activity(mnemo, limit, author)
     alone = (each.memory_ids[0] for each in changes if len(each.memory_ids) == 1)
     texts: dict[tuple[int, ...], str] = {
-        (each.id,): one_line(each.text, 200) for each in browse.load(mnemo, alone)
+        (each.id,): one_line(each.text, 200) for each in queries.load(mnemo, alone)
     }
 
-    def subject(change: Activity) -> str:
+    def subject(change: Change) -> str:
         if not change.memory_ids:
             return change.note or "(forgotten)"
         return texts.get(change.memory_ids) or counted(len(change.memory_ids))
@@ -106,7 +106,7 @@ class History(View):
         self._detail.show(blocks)
 
     @property
-    def _change(self) -> Activity | None:
+    def _change(self) -> Change | None:
         return self._rows.current.change if self._rows.current else None
 
     def can(self, action: str) -> bool:

@@ -4,8 +4,9 @@ from textual import on
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from mnemo_tui.core.selection import Selection
-from mnemo_tui.services import access, browse, memories
+from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.services import access
+from mnemo_tui.services.memories import editing, queries
 from mnemo_tui.tui.jobs import job, latest
 from mnemo_tui.tui.text import line, muted
 from mnemo_tui.tui.views.memories import MemoriesView
@@ -27,7 +28,7 @@ class Inbox(MemoriesView):
 
     @latest
     async def enter(self) -> None:
-        selection = browse.inbox(await self.services.call(access.scopes_to_read, self.app.scope))
+        selection = queries.inbox(await self.services.call(access.scopes_to_read, self.app.scope))
         if selection == self._selection:
             self.reload()
         else:
@@ -47,4 +48,4 @@ class Inbox(MemoriesView):
 
     @job
     async def do_discard(self) -> None:
-        await self.apply("Discarded {}", memories.archive)
+        await self.apply("Discarded {}", editing.archive)

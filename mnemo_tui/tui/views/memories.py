@@ -7,10 +7,9 @@ from typing import Unpack
 from textual import on
 
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.memory import UNRETIRED, Edits, Memory
-from mnemo_tui.services import browse, memories
+from mnemo_tui.core.model.memory import UNRETIRED, Edits, Memory
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.tui import labels
+from mnemo_tui.services.memories import editing, queries
 from mnemo_tui.tui.actions import GROUPS
 from mnemo_tui.tui.dialogs import options
 from mnemo_tui.tui.dialogs.memory_form import MemoryForm
@@ -20,6 +19,7 @@ from mnemo_tui.tui.external_editor import edit_outside
 from mnemo_tui.tui.flows.memories import forget_for_good, merge, partner_for
 from mnemo_tui.tui.jobs import job
 from mnemo_tui.tui.views.base import View
+from mnemo_tui.tui.widgets import labels
 from mnemo_tui.tui.widgets.detail import Detail
 from mnemo_tui.tui.widgets.memory_list import MemoryList
 from mnemo_tui.tui.widgets.rows import Rows
@@ -31,7 +31,7 @@ _Service = Callable[[Mnemo, list[int]], list[Memory]]
 
 def _applied(mnemo: Mnemo, service: _Service, ids: list[int]) -> tuple[list[Memory], bool]:
     """Also says whether anything was written: if not, undo would take back an earlier step."""
-    before = {each.revision for each in browse.load(mnemo, ids)}
+    before = {each.revision for each in queries.load(mnemo, ids)}
     after = service(mnemo, ids)
     return after, any(each.revision not in before for each in after)
 
@@ -82,7 +82,7 @@ class MemoriesView(View):
         self.app.say(done.replace("{}", subject, 1), undoable=is_step)
 
     async def _set(self, action: str, done: str, ids: list[int], **edits: Unpack[Edits]) -> None:
-        await self.apply(done, partial(memories.edit_all, action=action, **edits), ids)
+        await self.apply(done, partial(editing.edit_all, action=action, **edits), ids)
 
     def do_open(self) -> None:
         self.screen.set_focus(self.detail)
@@ -111,31 +111,31 @@ class MemoriesView(View):
 
     @job
     async def do_approve(self) -> None:
-        await self.apply("Approved {}", memories.approve)
+        await self.apply("Approved {}", editing.approve)
 
     @job
     async def do_archive(self) -> None:
-        await self.apply("Archived {}", memories.archive)
+        await self.apply("Archived {}", editing.archive)
 
     @job
     async def do_restore(self) -> None:
-        await self.apply("Restored {}", memories.restore)
+        await self.apply("Restored {}", editing.restore)
 
     @job
     async def do_pin(self) -> None:
         targets = self.targets
         # Read in turn with the writes, so that a second press sees the first.
-        pinned = all(each.pinned for each in await self.services.write(browse.load, targets))
+        pinned = all(each.pinned for each in await self.services.write(queries.load, targets))
         done = "Unpinned {}" if pinned else "Pinned {}"
-        await self.apply(done, partial(memories.pin, pinned=not pinned), targets)
+        await self.apply(done, partial(editing.pin, pinned=not pinned), targets)
 
     @job
     async def do_helpful(self) -> None:
-        await self.apply("Rated {} helpful", partial(memories.rate, helpful=True))
+        await self.apply("Rated {} helpful", partial(editing.rate, helpful=True))
 
     @job
     async def do_unhelpful(self) -> None:
-        await self.apply("Rated {} unhelpful", partial(memories.rate, helpful=False))
+        await self.apply("Rated {} unhelpful", partial(editing.rate, helpful=False))
 
     @job
     async def do_category(self) -> None:
@@ -165,13 +165,13 @@ class MemoriesView(View):
 
     @job
     async def do_copy(self) -> None:
-        found = await self.services.call(browse.load, self.targets)
+        found = await self.services.call(queries.load, self.targets)
         self.app.copy_to_clipboard("\n".join(each.text for each in found))
         self.app.say(f"Copied {counted(len(found))}")
 
     @job
     async def do_merge(self) -> None:
-        chosen = await self.services.call(browse.load, self.targets)
+        chosen = await self.services.call(queries.load, self.targets)
         if len(chosen) == 1:
             chosen += await partner_for(self.app, chosen[0])
         if len(chosen) > 1 and await merge(self.app, chosen):

@@ -8,16 +8,16 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.content import Content
 
-from mnemo_tui.core.project import ALL_SCOPES
-from mnemo_tui.core.reminder import Reminder, ReminderStatus
+from mnemo_tui.core.model.project import ALL_SCOPES
+from mnemo_tui.core.reminders.reminder import Reminder, ReminderStatus
 from mnemo_tui.services import reminders, settings
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.tui import labels
 from mnemo_tui.tui.dialogs.base import Confirm
 from mnemo_tui.tui.dialogs.forms import Prompt
 from mnemo_tui.tui.jobs import coalesced, job
 from mnemo_tui.tui.text import gauge, key_hint, line, literal, muted, spread
 from mnemo_tui.tui.views.base import View
+from mnemo_tui.tui.widgets import labels
 from mnemo_tui.tui.widgets.page import BLANK, Block, Page, fact
 from mnemo_tui.tui.widgets.rows import Heading, Rows, heading
 

@@ -6,17 +6,19 @@ from datetime import datetime
 
 from textual.content import Content
 
-from mnemo_tui.core import decay
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.memory import Memory, Status
+from mnemo_tui.core.health import findings
+from mnemo_tui.core.model import decay
+from mnemo_tui.core.model.memory import Memory, Status
+from mnemo_tui.core.search.ranking import Hit
 from mnemo_tui.core.times import ago
-from mnemo_tui.services import browse, lint, related
-from mnemo_tui.services.related import Related
-from mnemo_tui.services.search import Hit
-from mnemo_tui.tui import labels
+from mnemo_tui.services.health import lint
+from mnemo_tui.services.memories import queries, related
+from mnemo_tui.services.memories.related import Related
 from mnemo_tui.tui.jobs import TYPING_PAUSE_SECONDS, coalesced
 from mnemo_tui.tui.text import bar, dotted, fit, gauge, highlight, line, literal, muted
 from mnemo_tui.tui.theme import score_style
+from mnemo_tui.tui.widgets import labels
 from mnemo_tui.tui.widgets.page import BLANK, Block, Page, Section, bullet, fact
 
 _GAUGE = 10
@@ -32,7 +34,7 @@ class Detail(Page):
         self._hit: Hit | None = None
         self._typed = self._typed_at_rest = ""
         self._freshness: float | None = None
-        self._findings: Sequence[lint.Finding] = ()
+        self._findings: Sequence[findings.Finding] = ()
         self._related: Related | None = None
         self._successor: Memory | None = None
 
@@ -56,7 +58,7 @@ class Detail(Page):
         settings = (await self.services.call(lambda mnemo: mnemo.config)).recall
         neighbourhood = await self.services.call(related.of_memory, memory)
         uuid = memory.successor
-        successor = await self.services.call(browse.by_uuid, uuid) if uuid else None
+        successor = await self.services.call(queries.by_uuid, uuid) if uuid else None
         findings = (
             await self.services.call(lint.of_memory, memory) if memory is self._memory else []
         )

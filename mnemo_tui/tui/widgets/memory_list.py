@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from textual.content import Content
 from textual.message import Message
 
-from mnemo_tui.core.memory import Memory
-from mnemo_tui.core.selection import Order, Selection
+from mnemo_tui.core.model.memory import Memory
+from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.times import age
-from mnemo_tui.services import browse
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.tui import labels
+from mnemo_tui.services.memories import queries
 from mnemo_tui.tui.jobs import TYPING_PAUSE_SECONDS, coalesced, latest
 from mnemo_tui.tui.text import dotted
+from mnemo_tui.tui.widgets import labels
 from mnemo_tui.tui.widgets.rows import Rows
 
 _MARGIN = 60
@@ -27,15 +27,15 @@ class _Listing:
     order: Order
 
     def stretch(self, mnemo: Mnemo, start: int, length: int) -> list[Memory]:
-        return browse.find(mnemo, self.selection, self.order, length, start)
+        return queries.find(mnemo, self.selection, self.order, length, start)
 
     def lacks(self, mnemo: Mnemo, ids: set[int]) -> set[int]:
-        return ids.difference(browse.ids(mnemo, replace(self.selection, ids=tuple(ids))))
+        return ids.difference(queries.ids(mnemo, replace(self.selection, ids=tuple(ids))))
 
     def place_of(self, mnemo: Mnemo, memory_id: int) -> int | None:
         if self.lacks(mnemo, {memory_id}):
             return None
-        ids = browse.ids(mnemo, self.selection, self.order)
+        ids = queries.ids(mnemo, self.selection, self.order)
         return ids.index(memory_id) if memory_id in ids else None
 
 
@@ -101,7 +101,7 @@ class MemoryList(Rows[Memory]):
             if listing.selection.words:
                 # Counting a common prefix is slow, and is wasted if another letter follows.
                 await asyncio.sleep(TYPING_PAUSE_SECONDS)
-            self.set_total(await self.services.call(browse.count, listing.selection))
+            self.set_total(await self.services.call(queries.count, listing.selection))
             self.is_counted = True
             self._show_position()
             self.post_message(self.Changed())
@@ -140,7 +140,7 @@ class MemoryList(Rows[Memory]):
             # A mark on what is no longer listed would make the next action reach it unseen.
             if self.marked and (gone := await self.services.call(listing.lacks, self.marked)):
                 self.set_marks(self.marked - gone)
-            total = await self.services.call(browse.count, listing.selection)
+            total = await self.services.call(queries.count, listing.selection)
             shift = await self._shift(listing, start, rows)
         if listing is self._listing:
             self.show_window(start, rows, total, self.cursor + shift)
@@ -170,7 +170,7 @@ class MemoryList(Rows[Memory]):
     @latest
     async def do_mark_all(self) -> None:
         if self._listing:
-            ids = set(await self.services.call(browse.ids, self._listing.selection))
+            ids = set(await self.services.call(queries.ids, self._listing.selection))
         else:
             ids = {each.id for each in self.window if isinstance(each, Memory)}
         self.set_marks(set() if ids == self.marked else ids)

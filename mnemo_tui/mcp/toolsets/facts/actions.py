@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
-from mnemo_tui.core.memory import Status
-from mnemo_tui.mcp.toolsets.facts import shapes, upkeep
+from mnemo_tui.core.model.memory import Status
+from mnemo_tui.mcp.toolsets.facts import maintenance, shapes
 from mnemo_tui.mcp.toolsets.facts.call import Call, MissingError, listed, needed
 from mnemo_tui.mcp.toolsets.facts.shapes import Shape
-from mnemo_tui.services import search
-from mnemo_tui.services.admission import Stored
 from mnemo_tui.services.facts import changes, lookup
+from mnemo_tui.services.memories.admission import Stored
+from mnemo_tui.services.search import explicit
 
 
 def _add(call: Call) -> object:
@@ -52,7 +52,7 @@ def _warnings(stored: Stored) -> Shape:
 
 def _search(call: Call) -> Shape:
     query = needed("query", call.query)
-    found = search.search(
+    found = explicit.search(
         call.mnemo, query, limit=call.limit, category=call.category, min_trust=call.min_trust
     )
     return shapes.hits((hit.memory, hit.score) for hit in found)
@@ -105,9 +105,9 @@ ACTIONS: dict[str, Callable[[Call], object]] = {
     "list": _list,
     "update": _update,
     "remove": _remove,
-    "contradict": upkeep.contradict,
-    "learn": upkeep.learn,
-    "audit": upkeep.audit,
-    "dream": upkeep.dream,
-    "cleanup": upkeep.cleanup,
+    "contradict": maintenance.contradict,
+    "learn": maintenance.learn,
+    "audit": maintenance.audit,
+    "dream": maintenance.dream,
+    "cleanup": maintenance.cleanup,
 }

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from mnemo_tui.core.errors import InvalidError, MnemoError
-from mnemo_tui.core.memory import Category, Draft, Edits
+from mnemo_tui.core.model.memory import Category, Draft, Edits
 from mnemo_tui.core.progress import Progress
 from mnemo_tui.services.context import Mnemo
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from mnemo_tui.core.memory import Memory
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.times import local
 
 Shape = dict[str, Any]

@@ -8,7 +8,7 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.widgets import Input, Label
 
 from mnemo_tui.core.display import counted
-from mnemo_tui.services import skills
+from mnemo_tui.services.filesync import skills
 from mnemo_tui.services.install import AgentState
 from mnemo_tui.tui.dialogs.base import Confirm
 from mnemo_tui.tui.dialogs.forms import TextForm
@@ -16,8 +16,8 @@ from mnemo_tui.tui.dialogs.picker import Option, Picker
 from mnemo_tui.tui.flows import agents
 from mnemo_tui.tui.jobs import coalesced, job, latest
 from mnemo_tui.tui.text import line, literal, muted
-from mnemo_tui.tui.views.agents import showing
-from mnemo_tui.tui.views.agents.showing import Instructions, Item, Preview
+from mnemo_tui.tui.views.agents import rows
+from mnemo_tui.tui.views.agents.rows import Instructions, Item, Preview
 from mnemo_tui.tui.views.base import View
 from mnemo_tui.tui.widgets.page import Page
 from mnemo_tui.tui.widgets.rows import Rows
@@ -28,7 +28,7 @@ class Agents(View):
 
     def __init__(self) -> None:
         super().__init__()
-        self._rows: Rows[Item] = Rows(showing.row, lambda item: item.name, classes="pane main")
+        self._rows: Rows[Item] = Rows(rows.row, lambda item: item.name, classes="pane main")
         self._page = Page()
         self._prompt = Input(placeholder="type what you would ask an agent", compact=True)
         self._prompt_line = Horizontal(
@@ -43,7 +43,7 @@ class Agents(View):
 
     @coalesced
     async def reload(self) -> None:
-        self._rows.show(await self.services.call(showing.items))
+        self._rows.show(await self.services.call(rows.items))
         self._show_page(keep_place=True)
 
     @on(Rows.Moved)
@@ -58,7 +58,7 @@ class Agents(View):
         self.screen.refresh_bindings()
         if item:
             blocks = await self.services.call(
-                showing.page, item, self._prompt.value, reader.name if reader else None
+                rows.page, item, self._prompt.value, reader.name if reader else None
             )
             self._page.set_titles(
                 f"What {reader.title if reader else 'an agent'} gets"

@@ -6,15 +6,16 @@ from typing import Any
 
 from textual.content import Content
 
-from mnemo_tui.core.memory import Status
-from mnemo_tui.core.selection import Selection
-from mnemo_tui.services import browse, dashboard
+from mnemo_tui.core.model.memory import Status
+from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.tui import labels
+from mnemo_tui.services.memories import queries
+from mnemo_tui.services.overview import dashboard
 from mnemo_tui.tui.dialogs.picker import Option, Picker
 from mnemo_tui.tui.shell import Shell
 from mnemo_tui.tui.text import line, muted
 from mnemo_tui.tui.views.browse.query import Query, selection_of
+from mnemo_tui.tui.widgets import labels
 
 _Counted = list[tuple[Any, Content, int]]
 """A value for the field, its label, and how many memories have it."""
@@ -29,7 +30,7 @@ class FilterChoices:
 
 
 def _statuses(mnemo: Mnemo, selection: Selection) -> _Counted:
-    counts = browse.count_by(mnemo, selection, "status")
+    counts = queries.count_by(mnemo, selection, "status")
     return [((each,), line(labels.words(each)), counts.get(each, 0)) for each in Status]
 
 
@@ -38,7 +39,7 @@ def _tags(mnemo: Mnemo, selection: Selection) -> _Counted:
 
 
 def _authors(mnemo: Mnemo, selection: Selection) -> _Counted:
-    counts = browse.count_by(mnemo, selection, "author")
+    counts = queries.count_by(mnemo, selection, "author")
     return [
         (name, labels.author(name), counts[name])
         for name in sorted(counts, key=lambda name: -counts[name])

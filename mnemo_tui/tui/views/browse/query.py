@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 
-from mnemo_tui.core.memory import Category, Status
-from mnemo_tui.core.selection import Order, Selection
-from mnemo_tui.services import access, browse, search
+from mnemo_tui.core.model.memory import Category, Status
+from mnemo_tui.core.model.selection import Order, Selection
+from mnemo_tui.core.search import ranking
+from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.tui import labels
+from mnemo_tui.services.memories import queries
+from mnemo_tui.services.search import explicit
+from mnemo_tui.tui.widgets import labels
 
 ORDERS = {
     Order.NEWEST: "newest first",
@@ -73,9 +76,9 @@ def selection_of(mnemo: Mnemo, query: Query) -> Selection:
     return replace(selection, categories=categories, period=facet.period, event=facet.event)
 
 
-def ranked(mnemo: Mnemo, query: Query) -> list[search.Hit]:
+def ranked(mnemo: Mnemo, query: Query) -> list[ranking.Hit]:
     """What an agent would get, less what the other filters rule out. It counts as no use."""
-    hits = search.search(
+    hits = explicit.search(
         mnemo,
         query.typed,
         limit=_RANKED_HITS,
@@ -84,5 +87,5 @@ def ranked(mnemo: Mnemo, query: Query) -> list[search.Hit]:
         count_use=False,
     )
     among = replace(selection_of(mnemo, query), ids=tuple(hit.memory.id for hit in hits))
-    allowed = set(browse.ids(mnemo, among))
+    allowed = set(queries.ids(mnemo, among))
     return [hit for hit in hits if hit.memory.id in allowed]

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from mnemo_tui.core.memory import Category
-from mnemo_tui.services import browse, dashboard
+from mnemo_tui.core.model.memory import Category
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.tui import labels
+from mnemo_tui.services.memories import queries
+from mnemo_tui.services.overview import dashboard
 from mnemo_tui.tui.jobs import coalesced
 from mnemo_tui.tui.text import line, muted, spread
 from mnemo_tui.tui.views.browse.query import Facet, Query, across_facets
+from mnemo_tui.tui.widgets import labels
 from mnemo_tui.tui.widgets.rows import Rows
 
 
@@ -60,7 +61,7 @@ def _entries(mnemo: Mnemo, query: Query, is_timeline: bool) -> list[_Entry]:
     selection = across_facets(mnemo, query)
     if is_timeline:
         return list(_timeline(dashboard.timeline(mnemo, selection)))
-    return list(_categories(browse.count_by(mnemo, selection, "category")))
+    return list(_categories(queries.count_by(mnemo, selection, "category")))
 
 
 def _everything(size: int | None) -> _Entry:

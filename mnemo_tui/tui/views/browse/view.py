@@ -10,11 +10,11 @@ from textual.containers import Container, Horizontal
 from textual.content import Content
 from textual.widgets import Input, Label
 
-from mnemo_tui.core.memory import Draft, Memory
-from mnemo_tui.core.project import ALL_SCOPES
-from mnemo_tui.core.selection import Selection
-from mnemo_tui.services import browse, related
-from mnemo_tui.services.search import Hit
+from mnemo_tui.core.model.memory import Draft, Memory
+from mnemo_tui.core.model.project import ALL_SCOPES
+from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.core.search.ranking import Hit
+from mnemo_tui.services.memories import queries, related
 from mnemo_tui.tui.dialogs.memory_form import MemoryForm
 from mnemo_tui.tui.dialogs.picker import Option, Picker
 from mnemo_tui.tui.flows.memories import pick_memory
@@ -134,7 +134,7 @@ class Browse(MemoriesView):
     async def _greet_if_empty(self) -> None:
         anything = Selection(statuses=None)
         is_empty = not self.list.total and not await self.services.call(
-            browse.find, anything, limit=1
+            queries.find, anything, limit=1
         )
         if is_empty != self.has_class("-empty"):
             self.set_class(is_empty, "-empty")

@@ -9,7 +9,8 @@ from textual.containers import Vertical
 from textual.content import Content
 
 from mnemo_tui.files.paths import short_path
-from mnemo_tui.services import embeddings, importing, install
+from mnemo_tui.services import embeddings, install
+from mnemo_tui.services.transfer import discovery
 from mnemo_tui.tui.flows import agents, store
 from mnemo_tui.tui.jobs import coalesced, job
 from mnemo_tui.tui.shell import Part, Shell, ViewWanted
@@ -53,7 +54,7 @@ class Welcome(Vertical, Part):
     @coalesced
     async def reload(self) -> None:
         present = [each for each in await self.services.call(install.states) if each.present]
-        found = await self.services.call(importing.discover)
+        found = await self.services.call(discovery.discover)
         model = await self.services.call(embeddings.status)
         self.steps.show(
             [

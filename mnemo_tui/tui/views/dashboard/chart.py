@@ -8,7 +8,7 @@ from textual.geometry import clamp
 from textual.strip import Strip
 
 from mnemo_tui.core.display import counted
-from mnemo_tui.services.dashboard import Growth
+from mnemo_tui.services.overview.dashboard import Growth
 from mnemo_tui.tui.shell import MemoriesWanted
 from mnemo_tui.tui.text import dotted, fit, muted
 from mnemo_tui.tui.widgets.lines import Lines

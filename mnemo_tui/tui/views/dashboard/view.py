@@ -7,20 +7,20 @@ from typing import NamedTuple
 from textual.app import ComposeResult
 from textual.content import Content
 
-from mnemo_tui.core.checkpoint import LISTS, Checkpoint
-from mnemo_tui.core.memory import Category, Memory
-from mnemo_tui.core.selection import Selection
+from mnemo_tui.core.health.findings import Report
+from mnemo_tui.core.model.checkpoint import LISTS, Checkpoint
+from mnemo_tui.core.model.memory import Category, Memory
+from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.times import ago
-from mnemo_tui.services import dashboard
-from mnemo_tui.services.dashboard import DORMANT_DAYS, Figure, Overview
-from mnemo_tui.services.lint import Report
-from mnemo_tui.tui import labels
+from mnemo_tui.services.overview import dashboard
+from mnemo_tui.services.overview.dashboard import DORMANT_DAYS, Figure, Overview
 from mnemo_tui.tui.jobs import coalesced
 from mnemo_tui.tui.shell import MemoriesWanted, ViewWanted
 from mnemo_tui.tui.text import bar, dotted, fit, line, literal, muted, spread
 from mnemo_tui.tui.theme import category_style, score_style
 from mnemo_tui.tui.views.dashboard.chart import GrowthChart
-from mnemo_tui.tui.views.scanning import ScanningView
+from mnemo_tui.tui.views.lint_report import ScanningView
+from mnemo_tui.tui.widgets import labels
 from mnemo_tui.tui.widgets.page import Block, Page, Section, bullet
 from mnemo_tui.tui.widgets.rows import Rows
 

@@ -7,9 +7,9 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.links import FileReport, FileState, Resolution
+from mnemo_tui.core.filesync.link import FileReport, FileState, Resolution
 from mnemo_tui.files.paths import short_path
-from mnemo_tui.services import remote, sync
+from mnemo_tui.services import filesync, remote
 from mnemo_tui.tui.dialogs.base import Confirm
 from mnemo_tui.tui.dialogs.forms import Prompt, TextForm
 from mnemo_tui.tui.dialogs.picker import Option, Picker
@@ -18,8 +18,8 @@ from mnemo_tui.tui.flows.store import typed_path
 from mnemo_tui.tui.jobs import coalesced, job
 from mnemo_tui.tui.text import line, literal, muted
 from mnemo_tui.tui.views.base import View
-from mnemo_tui.tui.views.files import showing
-from mnemo_tui.tui.views.files.showing import NO_REMOTE, FileConflict, Item
+from mnemo_tui.tui.views.files import rows
+from mnemo_tui.tui.views.files.rows import NO_REMOTE, FileConflict, Item
 from mnemo_tui.tui.widgets.page import BLANK, Block, Page
 from mnemo_tui.tui.widgets.rows import Rows
 
@@ -41,7 +41,7 @@ class Files(View):
 
     def __init__(self) -> None:
         super().__init__()
-        self._rows: Rows[Item] = Rows(showing.row, showing.key, classes="pane main")
+        self._rows: Rows[Item] = Rows(rows.row, rows.key, classes="pane main")
         self._detail = Page(id="detail")
 
     def compose(self) -> ComposeResult:
@@ -53,11 +53,11 @@ class Files(View):
 
     @coalesced
     async def reload(self) -> None:
-        self._rows.show(await self.services.call(showing.items))
+        self._rows.show(await self.services.call(rows.items))
 
     def on_rows_moved(self) -> None:
         item = self._rows.current
-        self._detail.show(showing.detail(item, self.app.mnemo.now()) if item else ())
+        self._detail.show(rows.detail(item, self.app.mnemo.now()) if item else ())
         self.screen.refresh_bindings()
 
     def can(self, action: str) -> bool:
@@ -83,7 +83,9 @@ class Files(View):
 
     def do_link(self) -> None:
         async def save(typed: str) -> None:
-            self._tell("Linked", await self.services.write(sync.link, typed_path(self.app, typed)))
+            self._tell(
+                "Linked", await self.services.write(filesync.link_file, typed_path(self.app, typed))
+            )
 
         note = "mnemo adds a block of its own, and leaves the rest of the file as it is."
         self.app.push_screen(Prompt("Link a file", {"Path": "~/.claude/CLAUDE.md"}, save, note))
@@ -95,12 +97,12 @@ class Files(View):
                 f"{short_path(report.path)} goes back to how it was found. The memories stay."
             )
             if await self.app.ask(Confirm("Unlink this file?", [note], "unlink")):
-                self._tell("Unlinked", await self.services.write(sync.unlink, report.path))
+                self._tell("Unlinked", await self.services.write(filesync.unlink_file, report.path))
 
     @job
     async def do_sync_files(self) -> None:
         with self.app.working("Syncing files"):
-            reports = await self.services.write(sync.run)
+            reports = await self.services.write(filesync.sync)
         self.app.say(f"Synced {counted(len(reports), 'file')}")
         self.reload()
 
@@ -111,7 +113,7 @@ class Files(View):
             chosen := await self.app.ask(Picker("Release", _RELEASES))
         ):
             self._tell(
-                "Released", await self.services.write(sync.release, report.path, chosen.value)
+                "Released", await self.services.write(filesync.release, report.path, chosen.value)
             )
 
     @job
@@ -128,11 +130,11 @@ class Files(View):
         async def settle(text: str | None, how: Resolution = Resolution.EDIT) -> None:
             self._tell(
                 "Resolved a conflict in",
-                await self.services.write(sync.resolve, item.path, item.conflict, how, text),
+                await self.services.write(filesync.resolve, item.path, item.conflict, how, text),
             )
 
         title = f"Conflict in {short_path(item.path)}"
-        keep = await self.app.ask(Versions(title, *showing.versions(item), base=item.conflict.base))
+        keep = await self.app.ask(Versions(title, *rows.versions(item), base=item.conflict.base))
         if keep is Keep.EDIT:
             self._edit(item, settle)
         elif keep:
@@ -144,7 +146,7 @@ class Files(View):
             self.app.say(f"Resolved #{item.memory.id}; the next sync tells the other machines")
 
         title = f"Two machines reworded #{item.memory.id}"
-        keep = await self.app.ask(Versions(title, *showing.versions(item), both=False))
+        keep = await self.app.ask(Versions(title, *rows.versions(item), both=False))
         if keep is Keep.EDIT:
             self._edit(item, settle)
         elif keep:
@@ -153,7 +155,7 @@ class Files(View):
     def _edit(
         self, item: FileConflict | remote.Conflict, settle: Callable[[str], Awaitable[None]]
     ) -> None:
-        left, right = showing.versions(item)
+        left, right = rows.versions(item)
         above: list[Block] = [side_by_side(left, right), BLANK]
         self.app.push_screen(TextForm("Resolve", left.text or right.text or "", settle, above))
 

@@ -10,11 +10,12 @@ from textual.content import Content
 from textual.widgets import Label
 
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.memory import Memory
-from mnemo_tui.core.selection import Selection
-from mnemo_tui.services import browse, lint
-from mnemo_tui.services.lint import Finding, Fix
-from mnemo_tui.tui import labels
+from mnemo_tui.core.health import findings
+from mnemo_tui.core.health.findings import Finding, Fix
+from mnemo_tui.core.model.memory import Memory
+from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.services.health import fixes
+from mnemo_tui.services.memories import queries
 from mnemo_tui.tui.actions import ACTIONS
 from mnemo_tui.tui.dialogs.forms import TextForm
 from mnemo_tui.tui.dialogs.memory_form import MemoryForm
@@ -22,8 +23,9 @@ from mnemo_tui.tui.flows.memories import forget_for_good, pick_memory
 from mnemo_tui.tui.jobs import job, latest
 from mnemo_tui.tui.shell import MemoriesWanted
 from mnemo_tui.tui.text import key_hint, line, muted
-from mnemo_tui.tui.views.lint import showing, upkeep
-from mnemo_tui.tui.views.scanning import ScanningView
+from mnemo_tui.tui.views.lint import rows, tidying
+from mnemo_tui.tui.views.lint_report import ScanningView
+from mnemo_tui.tui.widgets import labels
 from mnemo_tui.tui.widgets.page import BLANK, Block, Page
 from mnemo_tui.tui.widgets.rows import Rows
 
@@ -49,7 +51,7 @@ class Lint(ScanningView):
         self._texts: dict[int, str] = {}
         self._score = Label(id="score")
         self._rows: Rows[Finding] = Rows(
-            partial(showing.row, texts=self._texts), key=lambda each: each.key, classes="pane main"
+            partial(rows.row, texts=self._texts), key=lambda each: each.key, classes="pane main"
         )
         self._detail = Page(id="detail")
         self._by_category = False
@@ -63,12 +65,12 @@ class Lint(ScanningView):
     def show_report(self) -> None:
         if (report := self.report) is None:
             return
-        self._score.update(showing.score_line(report))
+        self._score.update(rows.score_line(report))
         self._rows.when_empty = line("✓ Nothing to mend.", "$success") + muted(
             f"\n\nNo contradiction, duplicate or stale fact in {counted(report.scanned)}."
         )
         self._rows.set_titles(f"Findings by {'category' if self._by_category else 'kind'}")
-        self._rows.show(list(showing.grouped(report.findings, self._by_category)))
+        self._rows.show(list(rows.grouped(report.findings, self._by_category)))
         self.on_rows_moved()
 
     @latest
@@ -77,7 +79,7 @@ class Lint(ScanningView):
         finding = self._rows.current
         nearby = self._rows.window[max(0, self._rows.cursor - _TEXTS_AROUND) :][: 2 * _TEXTS_AROUND]
         ids = {each for row in nearby if isinstance(row, Finding) for each in row.memory_ids}
-        loaded = {each.id: each for each in await self.services.call(browse.load, ids)}
+        loaded = {each.id: each for each in await self.services.call(queries.load, ids)}
         self._texts.update({each.id: each.text for each in loaded.values()})
         self._rows.refresh()
         self._detail.set_titles(labels.words(finding.check).capitalize() if finding else "")
@@ -90,7 +92,7 @@ class Lint(ScanningView):
             key_hint(self.app.keymap.label(name), ACTIONS[name].hint) for name in fixes
         )
         yield BLANK
-        yield from showing.detail(finding, found, self.app.mnemo.now())
+        yield from rows.detail(finding, found, self.app.mnemo.now())
 
     def can(self, action: str) -> bool:
         finding = self._rows.current
@@ -105,7 +107,7 @@ class Lint(ScanningView):
     async def _settle(
         self, finding: Finding, fix: Fix, keep: int | None = None, text: str | None = None
     ) -> None:
-        gone = await self.services.write(lint.apply, finding, fix, keep=keep, text=text)
+        gone = await self.services.write(fixes.apply, finding, fix, keep=keep, text=text)
         self._remove([finding], gone)
         kind = labels.words(finding.check)
         if fix is Fix.DISMISS:
@@ -159,9 +161,9 @@ class Lint(ScanningView):
     @job
     async def do_merge(self) -> None:
         finding = self._rows.current
-        if finding is None or finding.check is not lint.Check.CONTRADICTION:
+        if finding is None or finding.check is not findings.Check.CONTRADICTION:
             self._fix(Fix.MERGE)
-        elif found := await self.services.call(browse.load, finding.memory_ids):
+        elif found := await self.services.call(queries.load, finding.memory_ids):
             above: list[Block] = [
                 *map(labels.quoted, found),
                 BLANK,
@@ -178,7 +180,7 @@ class Lint(ScanningView):
 
     async def _one_memory(self, title: str) -> Memory | None:
         ids = self._rows.current.memory_ids if self._rows.current else ()
-        found = await self.services.call(browse.load, ids)
+        found = await self.services.call(queries.load, ids)
         return (
             await pick_memory(self.app, title, {"": found})
             if len(found) > 1
@@ -210,14 +212,14 @@ class Lint(ScanningView):
     async def do_fix_safe(self) -> None:
         if self.report:
             with self.app.working("Fixing") as work:
-                settled = await self.services.write(lint.fix_safe, self.report, work.report)
+                settled = await self.services.write(fixes.fix_safe, self.report, work.report)
             self._remove(settled, [])
             self.app.say(f"Mended {counted(len(settled), 'finding')}", undoable=bool(settled))
 
     @job
     async def do_dream(self) -> None:
-        await upkeep.run_dream(self.app)
+        await tidying.run_dream(self.app)
 
     @job
     async def do_calibrate(self) -> None:
-        await upkeep.run_calibration(self.app)
+        await tidying.run_calibration(self.app)

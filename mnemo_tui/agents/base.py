@@ -1,0 +1,170 @@
+"""What mnemo needs to know of a coding agent. Each agent's own module fills this in."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from enum import Enum, auto
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from mnemo_tui.agents.config import AgentConfig
+    from mnemo_tui.formats.records import Entry
+    from mnemo_tui.formats.source import ImportSource
+
+Json = dict[str, Any]
+Tiers = tuple[tuple[str, ...], ...]
+"""Groups of file names or patterns. An agent loads the first group of which any file exists."""
+
+SHARED_SKILLS = Path(".agents/skills")
+
+
+class Moment(Enum):
+    """A point in a session at which a hook runs, whatever an agent calls it."""
+
+    START = auto()
+    SUBAGENT = auto()
+    PROMPT = auto()
+    COMPACTION = auto()
+    END = auto()
+
+
+class HookEvent(NamedTuple):
+    moment: Moment
+    timeout: int
+    """In the agent's own unit."""
+    matcher: str | None = None
+    takes_context: bool = True
+    """Whether the model gets to see what the hook answers."""
+
+
+class Places(NamedTuple):
+    """An agent's files for the user, or relative to a project."""
+
+    servers: tuple[Path, ...]
+    """The first that exists, else the first."""
+    hooks: Path | None
+    skills: Path
+
+
+class InstallNotes(NamedTuple):
+    """What an install leaves to the user."""
+
+    with_hooks: str = ""
+    always: str = ""
+    in_project: str = ""
+
+
+class Agent(ABC):
+    """Plain attributes never touch the disk, since every hook reads them. Properties may."""
+
+    name: str
+    title: str
+    mcp_client_name: str | None = None
+    project_variable: str | None = None
+    """An environment variable that its hooks and servers get, naming the project's folder."""
+    session_variable: str | None = None
+    """An environment variable that its servers get, naming the session."""
+    install_notes = InstallNotes()
+
+    # Files
+
+    project: Places
+    reads_above_project = False
+    instruction_bytes: int | None = None
+    """How much of a project's instructions it loads, if there is a limit."""
+    unshared_instructions: tuple[str, ...] = ()
+    """Those of its instruction files that are personal or conditional, and so take no block."""
+    conditional_instructions: tuple[str, ...] = ()
+    """Those that it may load for some paths only."""
+    overriding_instructions: tuple[str, ...] = ()
+    """Those that hide the usual file, and so are never created."""
+    other_instructions: tuple[str, ...] = ()
+    """Files of its own with hand-written rules, which an import offers."""
+    shares_block_file = False
+    """It chooses the file for its block last, since it can read another agent's."""
+
+    @property
+    @abstractmethod
+    def folder(self) -> Path: ...
+
+    @property
+    @abstractmethod
+    def user(self) -> Places: ...
+
+    @property
+    @abstractmethod
+    def project_instructions(self) -> Tiers: ...
+
+    @property
+    def user_instructions(self) -> tuple[Path, ...]:
+        """It loads the first that exists."""
+        return ()
+
+    @property
+    def is_present(self) -> bool:
+        import shutil
+
+        return self.folder.is_dir() or shutil.which(self.name) is not None
+
+    # The server's entry
+
+    server_defaults: Mapping[str, Any] = MappingProxyType({})
+    """Written into a new entry, and then left to the user."""
+
+    def server_table(self, config: "AgentConfig") -> tuple[str, ...]:
+        """The keys that lead to its servers."""
+        return ("mcpServers",)
+
+    def server_entry(self, words: list[str], environment: dict[str, str]) -> Json:
+        return {"command": words[0], "args": words[1:], "env": environment}
+
+    def workspaces(self, meta: Json) -> list[str]:
+        """The folders that it names in the `_meta` of an MCP request."""
+        return []
+
+    # Hooks
+
+    hook_events: Mapping[str, HookEvent] = MappingProxyType({})
+    hook_file_defaults: Mapping[str, Any] = MappingProxyType({})
+    """What its file of hooks must hold beside them."""
+    hooks_off_setting: str | None = None
+    repeats_hooks = False
+    """It runs a command twice that both the user's and the project's hooks name."""
+    runs_others_hooks = False
+    """It also runs the hooks that were installed for another agent."""
+    context_bytes: int | None = None
+    """The most that a hook can hand it without the text being cut, if there is a limit."""
+
+    def hook_entry(self, event: HookEvent, command: str) -> Json:
+        matcher = {"matcher": event.matcher} if event.matcher else {}
+        handler = {"type": "command", "command": command, "timeout": event.timeout}
+        return matcher | {"hooks": [handler]}
+
+    def hook_fields(self, fields: Json) -> Json | None:
+        """An event's fields under the names that most agents use, or None to ignore it."""
+        return fields
+
+    def hook_reply(self, event_name: str, context: str) -> Json:
+        return {"hookSpecificOutput": {"hookEventName": event_name, "additionalContext": context}}
+
+    # What it keeps by itself
+
+    transcripts: tuple[str, str] | None = None
+    """The subfolder that holds its past sessions, and their names in it."""
+    auto_memory: str | None = None
+    """The names, below its folder, of the notes that it writes by itself."""
+
+    def is_transcript(self, source: "ImportSource") -> bool:
+        return False
+
+    def read_transcript(self, source: "ImportSource") -> "Iterator[Entry]":
+        """The prompts that the user typed."""
+        return iter(())
+
+
+def folder_from(variable: str) -> Path | None:
+    """The folder that an environment variable names, if it is set."""
+    value = os.environ.get(variable)
+    return Path(value).expanduser().absolute() if value else None

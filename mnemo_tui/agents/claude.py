@@ -1,0 +1,99 @@
+"""Claude Code."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from mnemo_tui.agents.base import (
+    Agent,
+    HookEvent,
+    InstallNotes,
+    Moment,
+    Places,
+    Tiers,
+    folder_from,
+)
+
+if TYPE_CHECKING:
+    from mnemo_tui.formats.fields import Fields
+    from mnemo_tui.formats.records import Entry, Prompt
+    from mnemo_tui.formats.source import ImportSource
+
+
+class Claude(Agent):
+    name = "claude"
+    title = "Claude Code"
+    mcp_client_name = "claude-code"
+    project_variable = "CLAUDE_PROJECT_DIR"
+    session_variable = "CLAUDE_CODE_SESSION_ID"
+    install_notes = InstallNotes(in_project="approve the project's mnemo server when it asks")
+
+    project = Places(
+        servers=(Path(".mcp.json"),),
+        hooks=Path(".claude/settings.json"),
+        skills=Path(".claude/skills"),
+    )
+    reads_above_project = True
+    conditional_instructions = (".claude/rules/*.md",)
+    unshared_instructions = ("CLAUDE.local.md", *conditional_instructions)
+    shares_block_file = True
+
+    # Without alwaysLoad the model sees the tools' names only.
+    server_defaults = MappingProxyType({"type": "stdio", "alwaysLoad": True})
+
+    hook_events = MappingProxyType(
+        {
+            "SessionStart": HookEvent(Moment.START, 10),
+            "SubagentStart": HookEvent(Moment.SUBAGENT, 10),
+            "UserPromptSubmit": HookEvent(Moment.PROMPT, 10),
+            "SessionEnd": HookEvent(Moment.END, 10),
+        }
+    )
+    hooks_off_setting = "disableAllHooks"
+
+    transcripts = ("projects", "*/*.jsonl")
+    auto_memory = "projects/*/memory/*.md"
+
+    @property
+    def folder(self) -> Path:
+        return _moved() or Path.home() / ".claude"
+
+    @property
+    def user(self) -> Places:
+        return Places(
+            servers=((_moved() or Path.home()) / ".claude.json",),
+            hooks=self.folder / "settings.json",
+            skills=self.folder / "skills",
+        )
+
+    @property
+    def user_instructions(self) -> tuple[Path, ...]:
+        return (self.folder / "CLAUDE.md",)
+
+    @property
+    def project_instructions(self) -> Tiers:
+        return (("CLAUDE.md", ".claude/CLAUDE.md", *self.unshared_instructions), ("AGENTS.md",))
+
+    def is_transcript(self, source: "ImportSource") -> bool:
+        return any(
+            each.inner("message").get("role")
+            or (each.get("sessionId") and each.get("type") and not each.get("text", "content"))
+            for each in source.sample
+        )
+
+    def read_transcript(self, source: "ImportSource") -> "Iterator[Entry]":
+        from mnemo_tui.formats.transcripts import cwd_of, read_messages, typed_prompts
+
+        def prompts(line: "Fields") -> "Iterator[Prompt]":
+            generated = any(map(line.get, ("isSidechain", "isMeta", "isCompactSummary")))
+            if line.get("type") == "user" and not generated:
+                session = line.text("sessionId") or source.path.stem
+                content = line.inner("message").get("content")
+                yield from typed_prompts(content, line, session, cwd_of(line))
+
+        return read_messages(source, prompts)
+
+
+def _moved() -> Path | None:
+    return folder_from("CLAUDE_CONFIG_DIR")

@@ -1,0 +1,105 @@
+"""Codex."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from mnemo_tui.agents.base import (
+    SHARED_SKILLS,
+    Agent,
+    HookEvent,
+    InstallNotes,
+    Json,
+    Moment,
+    Places,
+    Tiers,
+    folder_from,
+)
+
+if TYPE_CHECKING:
+    from mnemo_tui.agents.config import AgentConfig
+    from mnemo_tui.formats.fields import Fields
+    from mnemo_tui.formats.records import Entry, Prompt
+    from mnemo_tui.formats.source import ImportSource
+
+_OVERRIDE = "AGENTS.override.md"
+
+
+class Codex(Agent):
+    name = "codex"
+    title = "Codex"
+    mcp_client_name = "codex-mcp-client"
+    install_notes = InstallNotes(
+        with_hooks="it skips new hooks until you approve them, so start `codex` and accept them",
+        in_project="it reads a project's config only once you trust the project",
+    )
+
+    project = Places(
+        servers=(Path(".codex/config.toml"),), hooks=Path(".codex/hooks.json"), skills=SHARED_SKILLS
+    )
+    instruction_bytes = 32 * 1024
+    overriding_instructions = (_OVERRIDE,)
+
+    hook_events = MappingProxyType(
+        {
+            "SessionStart": HookEvent(Moment.START, 10),
+            "SubagentStart": HookEvent(Moment.SUBAGENT, 10),
+            "UserPromptSubmit": HookEvent(Moment.PROMPT, 10),
+            "SessionEnd": HookEvent(Moment.END, 3),
+        }
+    )
+    repeats_hooks = True
+    context_bytes = 9500
+
+    transcripts = ("sessions", "**/rollout-*.jsonl")
+
+    @property
+    def folder(self) -> Path:
+        return folder_from("CODEX_HOME") or Path.home() / ".codex"
+
+    @property
+    def user(self) -> Places:
+        return Places(
+            servers=(self.folder / "config.toml",),
+            hooks=self.folder / "hooks.json",
+            skills=Path.home() / SHARED_SKILLS,
+        )
+
+    @property
+    def user_instructions(self) -> tuple[Path, ...]:
+        return (self.folder / _OVERRIDE, self.folder / "AGENTS.md")
+
+    @property
+    def project_instructions(self) -> Tiers:
+        return ((_OVERRIDE,), ("AGENTS.md",))
+
+    def server_table(self, config: "AgentConfig") -> tuple[str, ...]:
+        return ("mcp_servers",)
+
+    def workspaces(self, meta: Json) -> list[str]:
+        match meta:
+            case {"x-codex-turn-metadata": {"workspaces": dict(by_folder)}}:
+                return list(by_folder)
+        return []
+
+    def is_transcript(self, source: "ImportSource") -> bool:
+        kinds = ("session_meta", "response_item", "event_msg")
+        return any(each.get("type") in kinds for each in source.sample)
+
+    def read_transcript(self, source: "ImportSource") -> "Iterator[Entry]":
+        from mnemo_tui.formats.transcripts import cwd_of, read_messages, typed_prompts
+
+        about = source.fields({})
+
+        def prompts(line: "Fields") -> "Iterator[Prompt]":
+            nonlocal about
+            payload = line.inner("payload")
+            if line.get("type") == "session_meta":
+                about = payload
+            elif payload.get("role") == "user" or payload.get("type") == "user_message":
+                session = about.text("id") or source.path.stem
+                content = payload.get("content", "message")
+                yield from typed_prompts(content, line, session, cwd_of(about))
+
+        return read_messages(source, prompts)

@@ -1,0 +1,59 @@
+"""Cursor."""
+
+from pathlib import Path
+from types import MappingProxyType
+
+from mnemo_tui.agents.base import SHARED_SKILLS, Agent, HookEvent, Json, Moment, Places, Tiers
+
+
+def _places(root: Path) -> Places:
+    return Places(
+        servers=(root / ".cursor/mcp.json",),
+        hooks=root / ".cursor/hooks.json",
+        skills=root / SHARED_SKILLS,
+    )
+
+
+class Cursor(Agent):
+    name = "cursor"
+    title = "Cursor"
+    mcp_client_name = "cursor-vscode"
+
+    project = _places(Path())
+    other_instructions = (".cursorrules", ".cursor/rules/*.mdc")
+
+    hook_events = MappingProxyType(
+        {
+            "sessionStart": HookEvent(Moment.START, 10),
+            "beforeSubmitPrompt": HookEvent(Moment.PROMPT, 10, takes_context=False),
+            "sessionEnd": HookEvent(Moment.END, 10),
+        }
+    )
+    hook_file_defaults = MappingProxyType({"version": 1})
+    repeats_hooks = True
+    runs_others_hooks = True
+
+    @property
+    def folder(self) -> Path:
+        return Path.home() / ".cursor"
+
+    @property
+    def user(self) -> Places:
+        return _places(Path.home())
+
+    @property
+    def project_instructions(self) -> Tiers:
+        return (("AGENTS.md", "CLAUDE.md"),)
+
+    def hook_entry(self, event: HookEvent, command: str) -> Json:
+        return {"command": command, "timeout": event.timeout}
+
+    def hook_fields(self, fields: Json) -> Json | None:
+        roots = fields.get("workspace_roots")
+        return fields | {
+            "session_id": fields.get("session_id") or fields.get("conversation_id"),
+            "cwd": fields.get("cwd") or (roots[0] if isinstance(roots, list) and roots else ""),
+        }
+
+    def hook_reply(self, event_name: str, context: str) -> Json:
+        return {"additional_context": context}

@@ -1,0 +1,121 @@
+"""Gemini CLI."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from mnemo_tui.agents.base import (
+    SHARED_SKILLS,
+    Agent,
+    HookEvent,
+    InstallNotes,
+    Json,
+    Moment,
+    Places,
+    Tiers,
+    folder_from,
+)
+from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.files.text import read_text
+
+if TYPE_CHECKING:
+    from mnemo_tui.formats.fields import Fields
+    from mnemo_tui.formats.records import Entry, Prompt
+    from mnemo_tui.formats.source import ImportSource
+
+_PROJECT_SETTINGS = Path(".gemini/settings.json")
+_TIMEOUT_MS = 10_000
+
+
+class Gemini(Agent):
+    name = "gemini"
+    title = "Gemini CLI"
+    mcp_client_name = "gemini-cli-mcp-client"
+    project_variable = "GEMINI_PROJECT_DIR"
+    install_notes = InstallNotes(
+        always="it runs the server in trusted folders only, and asks before each tool"
+    )
+
+    project = Places(servers=(_PROJECT_SETTINGS,), hooks=_PROJECT_SETTINGS, skills=SHARED_SKILLS)
+
+    hook_events = MappingProxyType(
+        {
+            "SessionStart": HookEvent(Moment.START, _TIMEOUT_MS),
+            "BeforeAgent": HookEvent(Moment.PROMPT, _TIMEOUT_MS),
+            "PreCompress": HookEvent(Moment.COMPACTION, _TIMEOUT_MS, matcher="manual"),
+            "SessionEnd": HookEvent(Moment.END, _TIMEOUT_MS),
+        }
+    )
+
+    transcripts = ("tmp", "*/chats/session-*")
+
+    @property
+    def folder(self) -> Path:
+        return (folder_from("GEMINI_CLI_HOME") or Path.home()) / ".gemini"
+
+    @property
+    def user(self) -> Places:
+        settings = self.folder / "settings.json"
+        return Places(
+            servers=(settings,), hooks=settings, skills=self.folder.parent / SHARED_SKILLS
+        )
+
+    @property
+    def user_instructions(self) -> tuple[Path, ...]:
+        return tuple(self.folder / name for name in self.project_instructions[0])
+
+    @property
+    def project_instructions(self) -> Tiers:
+        chosen = _chosen_file_names(self.folder / "settings.json")
+        return (tuple(dict.fromkeys((*chosen, "GEMINI.md"))),)
+
+    def hook_fields(self, fields: Json) -> Json | None:
+        # It sends an automatic PreCompress on every turn, whether it compresses or not.
+        is_idle = fields["hook_event_name"] == "PreCompress" and fields.get("trigger") != "manual"
+        return None if is_idle else fields
+
+    def is_transcript(self, source: "ImportSource") -> bool:
+        header = _header(source)
+        is_session = header.get("sessionId") and header.get("projectHash", "startTime", "messages")
+        return bool(is_session) or any(each.get("type") == "gemini" for each in source.sample)
+
+    def read_transcript(self, source: "ImportSource") -> "Iterator[Entry]":
+        from mnemo_tui.formats.records import numbered, read_each
+        from mnemo_tui.formats.transcripts import read_messages, typed_prompts
+
+        header, marker = _header(source), source.path.parent.parent / ".project_root"
+        folder = Path(read_text(marker, errors="replace").strip()) if marker.is_file() else None
+        session = header.text("sessionId") or source.path.stem
+
+        def prompts(line: "Fields") -> "Iterator[Prompt]":
+            for message in (line, *map(source.fields, line.inner("$set").items("messages"))):
+                if message.get("type") == "user":
+                    typed = message.get("displayContent", "content")
+                    yield from typed_prompts(typed, message, session, folder)
+
+        # Older versions wrote one JSON document instead of lines.
+        if isinstance(source.document, dict):
+            messages = numbered(header.items("messages"), "message")
+            return read_each(messages, lambda value: prompts(source.fields(value)))
+        return read_messages(source, prompts)
+
+
+def _chosen_file_names(settings: Path) -> tuple[str, ...]:
+    """What `context.fileName` has it load beside GEMINI.md."""
+    try:
+        text = read_text(settings)
+        if '"fileName"' not in text:
+            return ()
+        from mnemo_tui.agents import jsonc
+
+        chosen = jsonc.parse(text)["context"]["fileName"]
+        return (chosen,) if isinstance(chosen, str) else tuple(map(str, chosen))
+    except (OSError, InvalidError, ValueError, LookupError, TypeError, RecursionError):
+        return ()
+
+
+def _header(source: "ImportSource") -> "Fields":
+    if isinstance(source.document, dict):
+        return source.fields(source.document)
+    return next(iter(source.sample), source.fields({}))

@@ -1,0 +1,1 @@
+"""Finding what a prompt states for good, and whether it may be kept."""

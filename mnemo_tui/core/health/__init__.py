@@ -1,0 +1,1 @@
+"""What lint and calibration find, and how duplicates merge."""

@@ -1,1 +1,0 @@
-"""What lint finds, and how it finds it."""

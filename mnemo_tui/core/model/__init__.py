@@ -1,0 +1,1 @@
+"""The values that every feature shares: memories, revisions, projects and their limits."""

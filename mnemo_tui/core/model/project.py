@@ -1,0 +1,50 @@
+"""How a project is recognised, wherever it is checked out."""
+
+import re
+from dataclasses import dataclass
+
+from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.model.limits import MAX_NAME, check_text
+from mnemo_tui.core.model.memory import GLOBAL
+from mnemo_tui.core.safety.secrets import refuse_secrets
+
+ALL_SCOPES = "all"
+THIS_PROJECT = "project"
+
+
+@dataclass(frozen=True)
+class Project:
+    """A project keeps every remote, root commit and folder that it has been known by."""
+
+    name: str
+    remotes: tuple[str, ...] = ()
+    root_commits: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+
+    @property
+    def is_unclaimed(self) -> bool:
+        """Known by name alone, so the first repository of that name adopts it."""
+        return not (self.remotes or self.root_commits or self.paths)
+
+
+def normalise_remote(url: str) -> str:
+    """One spelling for the ssh, scp and https addresses of a repository, without credentials."""
+    address = url.strip().replace("\\", "/")
+    if hosted := re.fullmatch(r"[\w+]+://(?:[^/]*@)?([^/:]+)(?::\d*)?/(.*)", address):
+        address = f"{hosted[1]}/{hosted[2]}".lower()
+    elif scp := re.fullmatch(r"(?:[^/@]*@)?([^/:]{2,}):(?!//)/?(.*)", address):
+        address = f"{scp[1]}/{scp[2]}".lower()
+    return address.removeprefix("file://").rstrip("/").removesuffix(".git").rstrip("/")
+
+
+def is_reserved(name: str) -> bool:
+    return name.lower() in (GLOBAL, ALL_SCOPES, THIS_PROJECT)
+
+
+def check_name(name: str) -> None:
+    check_text(name, "project name", MAX_NAME)
+    refuse_secrets(name)
+    if is_reserved(name):
+        raise InvalidError(f"{name!r} cannot name a project; choose another name")
+    if not name.isprintable():
+        raise InvalidError("a project name cannot hold line breaks or control characters")

@@ -1,0 +1,1 @@
+"""Reminders, and predicting them from past behaviour."""

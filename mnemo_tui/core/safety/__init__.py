@@ -1,0 +1,1 @@
+"""Text that must not be stored, trusted or quoted."""

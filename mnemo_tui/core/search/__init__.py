@@ -1,0 +1,1 @@
+"""Reading a query, and the rules of ranking."""

@@ -1,0 +1,149 @@
+"""What a query or a prompt asks for, once the words that say nothing are gone."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import groupby
+
+from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.text import glossary, mentions, stop_words, tokens
+from mnemo_tui.core.text.tokens import cues
+
+MAX_CHARACTERS = 1000
+_BRIEF_WORDS = 3
+
+_UNSEARCHABLE = re.compile("[\0\ud800-\udfff]")
+_CHUNK = re.compile(r"[\w./@#+:=-]+", re.ASCII)
+_IDENTIFIER = re.compile(r"\w[./_@:=-]+\w|\d\d\d|[a-zA-Z]\d|[a-z][A-Z]")
+_FLAG = re.compile(r"""(?<!\S)--?[a-zA-Z][\w-]*(?:[ =](?:"[^"]*"|'[^']*'))?""")
+_QUESTION = re.compile(
+    r"^\W*(?:what|who|why|how|when|where|which|is|are|does|explain|describe|define|tell me)\b"
+    r"|difference between|什么|怎么|怎样|如何|多少|[哪谁吗]|区别|原理|解释|介绍",
+    re.IGNORECASE,
+)
+_OWN_AFFAIRS = cues(r"i|my|mine|we|us|our|you|this|these|here", "(?<![帮给诉])我|咱|这个|上次|之前")
+_EVERYTHING = cues(r"list (?:all|every\w*)|all (?:of )?(?:the|my|our)|everything", "所有|全部|列出")
+_WHEN = re.compile(r"^\W*when\b|\bhow long\b|什么时候|何时|哪一?[年天]", re.IGNORECASE)
+_CATEGORY_CUES = {
+    Category.IDENTITY: cues(
+        r"who am i|who i am|about (?:me|myself|the user)|my (?:name|identity|profile|background)"
+        r"|who is the user|call me|identity",
+        "我是谁|关于我|我叫什么|我的(?:名字|身份|背景)|认识我|了解我|个人信息",
+    ),
+    Category.CODING_STYLE: cues(
+        r"cod(?:e|ing)[ _](?:style|conventions?|standards?)", "(?:代码|编码|编程)(?:风格|规范|习惯)"
+    ),
+    Category.TOOL_PREF: cues(r"tools|tooling|tool[ _]pref\w*", "工具"),
+    Category.WORKFLOW: cues(r"workflows?", "工作流程?|工作习惯"),
+    Category.PREFERENCE: cues(r"preferences|what do i (?:like|prefer)", "偏好|喜好|我喜欢什么"),
+    Category.PATTERN: cues(r"patterns", "套路"),
+    Category.CASE: cues(r"cases|past (?:bugs|problems)", "案例|踩过的坑"),
+    Category.EVENT: cues(r"events|what happened|decisions", "事件|发生了什么"),
+    Category.PROJECT: cues(
+        r"about (?:this|the) (?:project|repo)|project facts", "项目(?:信息|概况)"
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    words: tuple[str, ...]
+    """What it is about: folded words and runs of CJK. A pure command has none."""
+    orders: tuple[str, ...]
+    """Action words, such as `run` and `重构`."""
+    names: tuple[str, ...]
+    """Quoted, titled and capitalised phrases, as written."""
+    literals: tuple[str, ...]
+    """What a memory should hold letter for letter: quotations, paths, identifiers, numbers."""
+
+    @property
+    def is_brief(self) -> bool:
+        return len(self.words) + len(self.orders) <= _BRIEF_WORDS
+
+    @property
+    def wants_everything(self) -> bool:
+        return _EVERYTHING.search(self.text) is not None
+
+    @property
+    def asks_when(self) -> bool:
+        return _WHEN.search(self.text) is not None
+
+    @property
+    def is_impersonal(self) -> bool:
+        """A question with no sign of being about the user or the work in hand."""
+        return bool(_QUESTION.search(self.text)) and not _OWN_AFFAIRS.search(self.text)
+
+    @property
+    def categories(self) -> dict[Category, float]:
+        """The categories that it asks about, each with the share of the query that does so."""
+        size = _size(self.text)
+        return {
+            category: 1 - _size(cue.sub(" ", self.text)) / size if size else 1.0
+            for category, cue in _CATEGORY_CUES.items()
+            if cue.search(self.text)
+        }
+
+
+@lru_cache(maxsize=4)
+def refine(raw: str) -> Query:
+    text = _UNSEARCHABLE.sub(" ", raw.strip()[:MAX_CHARACTERS]).strip()
+    quoted = mentions.quoted(text)
+    pieces = list(dict.fromkeys(_pieces(text)))
+    chunks = (chunk.strip(".:=") for chunk in _CHUNK.findall(text))
+    return Query(
+        text,
+        words=tuple(piece for piece in pieces if piece not in stop_words.ORDERS),
+        orders=tuple(piece for piece in pieces if piece in stop_words.ORDERS),
+        names=tuple(dict.fromkeys([*quoted, *mentions.capitalised(text)])),
+        literals=tuple(dict.fromkeys([*quoted, *filter(_IDENTIFIER.search, chunks)])),
+    )
+
+
+def without_flags(query: Query) -> Query:
+    return refine(_FLAG.sub(" ", query.text))
+
+
+def has_subject(query: Query) -> bool:
+    """False for small talk and for a pure command, whatever its flags."""
+    words = without_flags(query).words
+    chat = stop_words.SMALL_TALK | stop_words.CHINESE
+    pieces = (
+        piece
+        for word in words
+        for piece in (glossary.cut(word, chat) if tokens.is_cjk(word) else [word])
+    )
+    return bool(query.categories) or any(piece not in chat for piece in pieces)
+
+
+def _pieces(text: str) -> Iterator[str]:
+    for word in tokens.words(text):
+        if tokens.is_cjk(word):
+            yield from _run_pieces(word)
+        elif word not in stop_words.ENGLISH:
+            yield word
+
+
+def _run_pieces(run: str) -> Iterator[str]:
+    """Split at orders and at stop words. A lone stop character may be half a word, so it stays."""
+    for apart, group in groupby(glossary.cut(run, _known()), _stands_apart):
+        pieces = list(group)
+        for piece in pieces if apart else ["".join(pieces)]:
+            if piece not in stop_words.CHINESE and not stop_words.CHINESE.issuperset(piece):
+                yield piece
+
+
+def _stands_apart(piece: str) -> bool:
+    return piece in stop_words.ORDERS or (len(piece) > 1 and piece in stop_words.CHINESE)
+
+
+def _size(text: str) -> float:
+    """Roughly in words."""
+    pieces = _pieces(_EVERYTHING.sub(" ", text))
+    return sum(len(each) / 2 if tokens.is_cjk(each) else 1 for each in pieces)
+
+
+@cache
+def _known() -> frozenset[str]:
+    return glossary.chinese_words() | stop_words.ORDERS

@@ -1,0 +1,1 @@
+"""What is put before an agent in a session."""

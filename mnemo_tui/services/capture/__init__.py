@@ -1,0 +1,1 @@
+"""Turning what a user types into proposed memories."""

@@ -1,0 +1,117 @@
+"""A sync pass over linked files."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from pathlib import Path
+
+from mnemo_tui.core.errors import InvalidError, NotFoundError, RefusedError
+from mnemo_tui.core.filesync.bullet_merge import losses
+from mnemo_tui.core.filesync.link import FileReport, FileState, Link
+from mnemo_tui.files import locks
+from mnemo_tui.files.atomic import FileChangedError
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.filesync import apply, diff, linked_file, reports
+from mnemo_tui.services.filesync.diff import FileDiff
+from mnemo_tui.services.filesync.linked_file import HeldError, Opened, require_link, settled
+from mnemo_tui.services.filesync.merge_base import MergeBase, follow_git
+from mnemo_tui.store import links as link_rows
+
+FILE_FAULTS = (HeldError, InvalidError, NotFoundError, RefusedError, FileChangedError, OSError)
+"""What holds one file, and leaves the others to go on."""
+
+_ATTEMPTS = 3
+
+
+def paused(mnemo: Mnemo) -> AbstractContextManager[None]:
+    """No other thread or process syncs meanwhile. Enter this before any write transaction."""
+    return locks.holding(mnemo.paths.home / "sync.lock")
+
+
+def links(mnemo: Mnemo, paths: Iterable[Path] | None = None) -> list[FileReport]:
+    """How these linked files and skill copies stand, or all of them. Nothing is written."""
+    return [_report(mnemo, link) for link in _chosen(mnemo, paths)]
+
+
+def sync(mnemo: Mnemo, paths: Iterable[Path] | None = None) -> list[FileReport]:
+    """Carry changes both ways, for these files or for all."""
+    chosen = _chosen(mnemo, paths)
+    first = dict(_sync_each(mnemo, chosen))
+    if len(chosen) == 1 or not any(report.imported for report in first.values()):
+        return list(first.values())
+    # What one file brought in is owed to the files that had their turn before it.
+    return [
+        replace(
+            report,
+            imported=report.imported + first[link_id].imported,
+            exported=report.exported + first[link_id].exported,
+        )
+        for link_id, report in _sync_each(mnemo, chosen)
+    ]
+
+
+def sync_link(mnemo: Mnemo, link_id: int, *, accept_losses: bool = False) -> FileReport:
+    """One pass over one file, inside `paused`. A fault of the file is reported, not raised."""
+    imported = exported = 0
+    for _ in range(_ATTEMPTS):
+        link = link_rows.get(mnemo.db, link_id)
+        try:
+            report = _pass(mnemo, link, accept_losses)
+        except FILE_FAULTS as error:
+            report = reports.of_failure(link, error)
+        imported, exported = imported + report.imported, exported + report.exported
+        # Someone who wrote to either side in the middle of the pass leaves it pending.
+        if report.state is not FileState.PENDING:
+            break
+    return replace(report, imported=imported, exported=exported)
+
+
+def inspect(mnemo: Mnemo, link: Link) -> tuple[Opened, FileDiff]:
+    with settled(link) as opened:
+        merge_base = MergeBase.load(mnemo, linked_file.rescoped(mnemo, link))
+        merge_base = follow_git(mnemo, merge_base, opened.file)
+    return opened, diff.compare(mnemo, merge_base, opened.document)
+
+
+def _chosen(mnemo: Mnemo, paths: Iterable[Path] | None) -> list[Link]:
+    if paths is None:
+        return link_rows.all_links(mnemo.db)
+    return [require_link(mnemo, path) for path in paths]
+
+
+def _sync_each(mnemo: Mnemo, chosen: Iterable[Link]) -> Iterator[tuple[int, FileReport]]:
+    for link in chosen:
+        with paused(mnemo):
+            if link_rows.exists(mnemo.db, link.id):
+                yield link.id, sync_link(mnemo, link.id)
+
+
+def _pass(mnemo: Mnemo, link: Link, accept_losses: bool) -> FileReport:
+    opened, found = inspect(mnemo, link)
+    found.merge_base.save(mnemo)
+    if not accept_losses:
+        _check_losses(found)
+    if imported := found.imports:
+        found = diff.compare(mnemo, apply.import_changes(mnemo, found), opened.document)
+    exported = 0 if found.stays_as_git_left_it else found.exports
+    merge_base, opened = apply.export_changes(mnemo, found, opened)
+    if exported:
+        found = diff.compare(mnemo, merge_base, opened.document)
+    return replace(reports.of_diff(found), imported=imported, exported=exported)
+
+
+def _report(mnemo: Mnemo, link: Link) -> FileReport:
+    try:
+        _, found = inspect(mnemo, link)
+        _check_losses(found)
+    except FILE_FAULTS as error:
+        return reports.of_failure(link, error)
+    return reports.of_diff(found)
+
+
+def _check_losses(found: FileDiff) -> None:
+    if lost := losses(found.matches):
+        raise HeldError(
+            f"it lost {len(lost)} of its {len(found.merge_base.bullets)} bullets; `mnemo sync "
+            "--release FILE` archives those memories, and `--restore FILE` puts the bullets back"
+        )

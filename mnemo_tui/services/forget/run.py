@@ -1,0 +1,206 @@
+"""Forgets memories or a scope: decides how far that reaches, records it, and has it erased."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mnemo_tui.core.display import counted, one_line
+from mnemo_tui.core.errors import InvalidError, NotFoundError, RefusedError
+from mnemo_tui.core.model.memory import Memory, Status, Tier
+from mnemo_tui.core.model.revision import FORGET
+from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.core.safety.secrets import find_secret
+from mnemo_tui.core.text import tokens
+from mnemo_tui.services import access, embeddings
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.forget import evidence as evidence_files
+from mnemo_tui.services.forget.erase import erase_memories
+from mnemo_tui.services.memories import queries
+from mnemo_tui.services.memories.gate import ChangeWriter
+from mnemo_tui.store import erasure, lookalikes, tombstones
+from mnemo_tui.store import memories as memory_rows
+
+_RETIRED = (Status.SUPERSEDED, Status.CONSOLIDATED, Status.ARCHIVED)
+_IDS_NAMED = 20
+
+
+_CLOSE = 0.7
+_MOST_NEIGHBOURS = 10
+_MOST_SEARCHES = 50
+_LEAST_IMPORTANCE = 0.05
+_DROPS_BELOW = {Tier.CORE: (0.8, Tier.WORKING), Tier.WORKING: (0.5, Tier.PERIPHERAL)}
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    ids: tuple[int, ...]
+    evidence: Path | None
+    notes: tuple[str, ...]
+    """Where a copy may remain, and what to do about it."""
+
+
+def reach(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
+    """The memories asked for, then those that only repeat them or were derived from them."""
+    found = {each: queries.get(mnemo, each) for each in ids}
+    waiting = list(found.values())
+    while waiting:
+        for copy in _copies_of(mnemo, waiting.pop()):
+            if copy.id not in found:
+                found[copy.id] = copy
+                waiting.append(copy)
+    return list(found.values())
+
+
+def reach_of_scope(mnemo: Mnemo, scope: str) -> list[Memory]:
+    return reach(
+        mnemo, queries.ids(mnemo, Selection(scopes=(_one_scope(mnemo, scope),), statuses=None))
+    )
+
+
+def needs_confirmation(mnemo: Mnemo, doomed: Sequence[Memory]) -> bool:
+    return mnemo.actor.is_agent or any(memory.privacy.may_leave for memory in doomed)
+
+
+def forget(
+    mnemo: Mnemo,
+    ids: Iterable[int],
+    *,
+    confirm: bool = False,
+    reason: str = "",
+    evidence: bool = False,
+) -> Forgotten:
+    return _forget(mnemo, reach(mnemo, ids), None, confirm, reason, evidence)
+
+
+def forget_scope(
+    mnemo: Mnemo, scope: str, *, confirm: bool = False, reason: str = "", evidence: bool = False
+) -> Forgotten:
+    """Also erases the scope's checkpoints, reminders, entities and relations."""
+    doomed = reach_of_scope(mnemo, scope)
+    return _forget(mnemo, doomed, _one_scope(mnemo, scope), confirm, reason, evidence)
+
+
+def _forget(
+    mnemo: Mnemo,
+    doomed: list[Memory],
+    scope: str | None,
+    confirm: bool,
+    reason: str,
+    evidence: bool,
+) -> Forgotten:
+    from mnemo_tui.services.remote_clone import after_forgetting
+
+    if not doomed and scope is None:
+        raise NotFoundError("there is nothing to forget")
+    if needs_confirmation(mnemo, doomed) and not confirm:
+        raise RefusedError(
+            f"forgetting erases {counted(len(doomed))} for good; "
+            "check with the user, then repeat with confirm set to true"
+        )
+    demotions = {} if scope else _similarities(mnemo, doomed)
+    # An agent's mistake must be mendable, but what was private leaves no copy unless asked.
+    witnessed = [
+        each for each in doomed if evidence or (mnemo.actor.is_agent and each.privacy.may_leave)
+    ]
+    kept = evidence_files.write(mnemo, witnessed) if witnessed else None
+
+    def record() -> None:
+        with ChangeWriter(mnemo, FORGET, _audit_note(doomed, scope, reason)) as change:
+            change.record()
+            _demote(change, demotions)
+            _release_predecessors(change, doomed)
+            for memory in doomed:
+                tombstones.add(mnemo.db, memory.uuid, memory.id, mnemo.now())
+
+    notes = erase_memories(mnemo, doomed, scope=scope, record=record, spared=kept)
+    notes += _repeats(mnemo, doomed)
+    if warning := after_forgetting(mnemo):
+        notes.append(warning)
+    return Forgotten(tuple(memory.id for memory in doomed), kept, tuple(notes))
+
+
+def _copies_of(mnemo: Mnemo, memory: Memory) -> list[Memory]:
+    derived = queries.find(mnemo, Selection(statuses=None, derived_from=memory.uuid))
+    absorbed = queries.find(
+        mnemo, Selection(statuses=(Status.CONSOLIDATED,), successor=memory.uuid)
+    )
+    twins = [
+        twin
+        for status in _RETIRED
+        for twin in memory_rows.with_text(mnemo.db, memory.text, memory.scope, status)
+    ]
+    return [each for each in derived + absorbed + twins if access.can_reach(mnemo, each.scope)]
+
+
+def _repeats(mnemo: Mnemo, doomed: Sequence[Memory]) -> list[str]:
+    """A memory that is in use, or in another scope, is not taken unasked; so say that it stays."""
+    uuids = erasure.holders(mnemo.db, {memory.text for memory in doomed})
+    found = filter(None, (memory_rows.by_uuid(mnemo.db, each) for each in uuids))
+    ids = [str(each.id) for each in found if access.can_reach(mnemo, each.scope)]
+    named = ", ".join(ids[:_IDS_NAMED]) + (", …" if ids[_IDS_NAMED:] else "")
+    return (
+        [f"The same text stays in {counted(len(ids))} that you did not name: {named}."]
+        if ids
+        else []
+    )
+
+
+def _release_predecessors(change: ChangeWriter, doomed: Sequence[Memory]) -> None:
+    """What a forgotten memory had replaced stays out of use, without pointing at nothing."""
+    mnemo, doomed_ids = change.mnemo, {memory.id for memory in doomed}
+    for memory in doomed:
+        for old in queries.find(mnemo, Selection(statuses=None, successor=memory.uuid)):
+            if old.id not in doomed_ids and access.can_reach(mnemo, old.scope):
+                change.update(old, status=Status.ARCHIVED, successor=None)
+
+
+def _one_scope(mnemo: Mnemo, requested: str) -> str:
+    scopes = access.scopes_to_read(mnemo, requested)
+    if scopes is None or len(scopes) > 1:
+        raise InvalidError("name one scope to forget: global, or a project")
+    return scopes[0]
+
+
+def _audit_note(doomed: Sequence[Memory], scope: str | None, reason: str) -> str:
+    if scope or len(doomed) > _IDS_NAMED:
+        what = counted(len(doomed)) + (f" of {scope}" if scope else "")
+    else:
+        what = ", ".join(f"memory {memory.id}" for memory in doomed)
+    reason = one_line(reason).encode(errors="replace").decode()
+    return f"{what}: {one_line(reason, 200)}" if reason and not find_secret(reason) else what
+
+
+def _similarities(mnemo: Mnemo, doomed: Sequence[Memory]) -> dict[int, float]:
+    """The close neighbours in each memory's own scope, by id. A pinned memory is left alone."""
+    doomed_ids = {memory.id for memory in doomed}
+    close: dict[int, float] = {}
+    for memory in doomed[:_MOST_SEARCHES]:
+        among = Selection(scopes=(memory.scope,), pinned=False)
+        terms = sorted(set(tokens.terms(memory.text)))
+        for other in lookalikes.with_most(mnemo.db, among, terms)[: _MOST_NEIGHBOURS + 1]:
+            if other.id not in doomed_ids:
+                close[other.id] = max(close.get(other.id, 0), _similarity(mnemo, memory, other))
+    return {each: similarity for each, similarity in close.items() if similarity > _CLOSE}
+
+
+def _demote(change: ChangeWriter, close: Mapping[int, float]) -> None:
+    for memory in queries.load(change.mnemo, close):
+        lowered = round(memory.importance - (close[memory.id] - _CLOSE), 3)
+        importance = min(memory.importance, max(_LEAST_IMPORTANCE, lowered))
+        threshold, lower_tier = _DROPS_BELOW.get(memory.tier, (0.0, memory.tier))
+        change.update(
+            memory,
+            importance=importance,
+            tier=lower_tier if importance < threshold else memory.tier,
+        )
+
+
+def _similarity(mnemo: Mnemo, first: Memory, second: Memory) -> float:
+    ours, theirs = set(tokens.terms(first.text)), set(tokens.terms(second.text))
+    by_words = len(ours & theirs) / (math.sqrt(len(ours) * len(theirs)) or 1)
+    # An English model finds all Chinese texts alike.
+    if tokens.count_cjk(first.text + second.text):
+        return by_words
+    vectors = embeddings.vectors_of(mnemo, [first.id, second.id])
+    return by_words if vectors is None else max(by_words, float(vectors[0] @ vectors[1]))

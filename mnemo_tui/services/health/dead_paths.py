@@ -1,0 +1,63 @@
+"""Paths that a memory or rule names, and that its project no longer has."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from mnemo_tui.core.health.findings import Check, Finding, Fix, LintSubject, finding, label
+from mnemo_tui.core.health.memory_checks import paths_in
+from mnemo_tui.core.model.memory import GLOBAL, Category, Memory
+from mnemo_tui.files.git.checkout import ask_git
+from mnemo_tui.services import projects
+from mnemo_tui.services.context import Mnemo
+
+_PATHS_A_CALL = 200
+
+
+def check_paths(mnemo: Mnemo, sources: Iterable[LintSubject]) -> Iterator[Finding]:
+    """Projects that are not checked out here are left alone, and so are events, which are past."""
+    naming: defaultdict[str, list[tuple[LintSubject, list[str]]]] = defaultdict(list)
+    for source in sources:
+        is_event = isinstance(source, Memory) and source.category is Category.EVENT
+        if source.scope != GLOBAL and not is_event and (paths := paths_in(source.text)):
+            naming[source.scope].append((source, paths))
+    for scope, named in naming.items():
+        folder = projects.folder_of(mnemo, scope)
+        gone = _missing(folder, {path for _, paths in named for path in paths}) if folder else ()
+        for source, paths in named:
+            if dead := [path for path in paths if path in gone]:
+                detail = f"{label(source)} names {', '.join(dead)}, which {scope} no longer has"
+                yield finding(Check.DEAD_PATH, [source], detail, Fix.ARCHIVE)
+
+
+def _missing(folder: Path, paths: set[str]) -> set[str]:
+    """A path may be relative to a subfolder, or be one that git ignores and a build makes."""
+    absent = {path for path in paths if not os.path.lexists(folder / path)}
+    listing = ask_git(folder, "ls-files", "-z", "-co", "--exclude-standard") if absent else ""
+    if listing is None:
+        return {path for path in absent if "/" in path}
+    absent -= _found_below(folder, listing.split("\0"), absent)
+    ordered = sorted(absent)
+    for start in range(0, len(ordered), _PATHS_A_CALL):
+        ignored = ask_git(folder, "check-ignore", "--", *ordered[start : start + _PATHS_A_CALL])
+        absent -= set((ignored or "").splitlines())
+    return absent
+
+
+def _found_below(folder: Path, files: list[str], wanted: set[str]) -> set[str]:
+    starting_with: defaultdict[str, list[str]] = defaultdict(list)
+    for path in wanted:
+        starting_with[path.partition("/")[0]].append(path)
+    places = {
+        ("/".join(parts[:depth]), part)
+        for parts in (file.split("/") for file in files)
+        for depth, part in enumerate(parts)
+        if part in starting_with
+    }
+    return {
+        path
+        for parent, part in places
+        for path in starting_with[part]
+        if os.path.lexists(folder / parent / path)
+    }

@@ -1,0 +1,127 @@
+"""Mending findings. Each change to memories is one undoable step, and none touches a file."""
+
+from collections.abc import Iterable, Sequence
+
+from mnemo_tui.core.errors import InvalidError, StaleError
+from mnemo_tui.core.health import duplicates
+from mnemo_tui.core.health.findings import Check, Finding, Fix, Report
+from mnemo_tui.core.model.memory import Memory, Status
+from mnemo_tui.core.progress import Progress, unreported
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories import queries
+from mnemo_tui.services.memories.gate import ChangeWriter
+from mnemo_tui.store import lint as rows
+
+
+def apply(
+    mnemo: Mnemo, finding: Finding, fix: Fix, *, keep: int | None = None, text: str | None = None
+) -> list[int]:
+    """Apply one of the finding's fixes, and return the ids of the memories it took out of use.
+
+    `keep` is the memory that stays, by default the finding's last. `text` is a merge's wording.
+    """
+    _check_request(finding, fix, keep, text)
+    with ChangeWriter(mnemo, f"lint {fix}", f"{finding.check} {finding.key}") as change:
+        if fix in (Fix.DISMISS, Fix.REOPEN):
+            _set_dismissed(change, finding, fix is Fix.DISMISS)
+            return []
+        concerned = [queries.get(mnemo, each) for each in finding.memory_ids]
+        if finding.check is not Check.ORPHAN:
+            _require_active(concerned)
+        kept = queries.get(mnemo, keep) if keep else concerned[-1]
+        _mend(change, fix, kept, [each for each in concerned if each.id != kept.id], text)
+        after = queries.load(mnemo, finding.memory_ids)
+    return [each.id for each in after if each.status is not Status.ACTIVE]
+
+
+def fix_safe(mnemo: Mnemo, report: Report, progress: Progress = unreported) -> list[Finding]:
+    """Apply the fixes that lose nothing, and return the findings that they settled."""
+    change = ChangeWriter(mnemo, "lint fix")
+    safe = [finding for finding in report.findings if finding.safe]
+    done = change.for_each(safe, lambda finding: _fix_safely(change, finding), progress)
+    return [finding for finding, is_done in zip(safe, done, strict=True) if is_done]
+
+
+def merge(mnemo: Mnemo, ids: Iterable[int], text: str | None = None) -> Memory:
+    """Fold memories into the best of them, which keeps its text unless one is given."""
+    with ChangeWriter(mnemo, "merge") as change:
+        concerned = [queries.get(mnemo, each) for each in dict.fromkeys(ids)]
+        if len(concerned) < 2:
+            raise InvalidError("a merge takes at least two memories")
+        kept = duplicates.survivor(concerned)
+        if kept.status is not Status.PENDING_REVIEW:
+            _require_active([kept])
+        return absorb(change, kept, [each for each in concerned if each is not kept], text)
+
+
+def absorb(
+    change: ChangeWriter, kept: Memory, others: Sequence[Memory], text: str | None
+) -> Memory:
+    edits = duplicates.inheritance(kept, others)
+    if text is not None:
+        edits["text"] = text
+    elif change.mnemo.actor.is_agent:
+        del edits["tags"]  # an agent's change of tags would cost the survivor its review
+    merged = change.update(kept, **edits)
+    for other in others:
+        change.update(other, status=Status.CONSOLIDATED, successor=kept.uuid)
+    return merged
+
+
+def _check_request(finding: Finding, fix: Fix, keep: int | None, text: str | None) -> None:
+    if fix not in finding.fixes:
+        raise InvalidError(f"{fix} does not fit this finding; use: {', '.join(finding.fixes)}")
+    if keep is not None and keep not in finding.memory_ids:
+        raise InvalidError(f"memory {keep} is no part of this finding; keep one that is")
+    if text is not None and fix is not Fix.MERGE:
+        raise InvalidError("a text goes only with a merge")
+    if text is None and fix is Fix.MERGE and finding.check is Check.CONTRADICTION:
+        raise InvalidError("these memories disagree, so merging them takes a text that settles it")
+
+
+def _set_dismissed(change: ChangeWriter, finding: Finding, is_dismissed: bool) -> None:
+    change.record()
+    if is_dismissed:
+        rows.dismiss(change.mnemo.db, finding.key, change.mnemo.now())
+    else:
+        rows.reopen(change.mnemo.db, finding.key)
+
+
+def _require_active(concerned: Iterable[Memory]) -> None:
+    for memory in concerned:
+        if memory.status is not Status.ACTIVE:
+            raise StaleError(f"memory {memory.id} is {memory.status} by now; look again")
+
+
+def _mend(
+    change: ChangeWriter, fix: Fix, kept: Memory, others: list[Memory], text: str | None
+) -> None:
+    match fix:
+        case Fix.MERGE:
+            absorb(change, kept, others, text)
+        case Fix.KEEP:
+            change.update(others[0], status=Status.ARCHIVED)
+        case Fix.SUPERSEDE:
+            change.update(others[0], status=Status.SUPERSEDED, successor=kept.uuid)
+        case Fix.ARCHIVE:
+            change.update(kept, status=Status.ARCHIVED)
+        case Fix.VERIFY:
+            change.update(kept, verified_at=change.mnemo.now())
+        case Fix.DETACH if kept.successor:
+            change.update(kept, status=Status.ARCHIVED, successor=None)
+        case Fix.DETACH:
+            change.update(kept, derived_from=None)
+
+
+def _fix_safely(change: ChangeWriter, finding: Finding) -> bool:
+    """The memories may have changed since the report, so safety is judged again."""
+    concerned = queries.load(change.mnemo, finding.memory_ids)
+    if len(concerned) < len(finding.memory_ids):
+        return False
+    *others, kept = concerned
+    if finding.check is Check.DUPLICATE:
+        are_active = all(each.status is Status.ACTIVE for each in concerned)
+        if not are_active or not duplicates.is_safe(others[0], kept):
+            return False
+    _mend(change, finding.fixes[0], kept, others, None)
+    return True

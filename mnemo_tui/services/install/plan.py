@@ -1,0 +1,215 @@
+"""Working out what an install or an uninstall would change, and what it leaves to the user."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from mnemo_tui.agents import catalog, instructions, server_entry
+from mnemo_tui.agents.base import Agent
+from mnemo_tui.agents.config import AgentConfig
+from mnemo_tui.core.errors import MnemoError, NotFoundError, RefusedError, describe
+from mnemo_tui.core.filesync.link import FileState
+from mnemo_tui.core.model.install_plan import InstallAction, Part, PartKind, Plan, Step
+from mnemo_tui.files.atomic import read_if_present
+from mnemo_tui.services import filesync, projects
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.filesync import skills
+from mnemo_tui.services.install import configs
+from mnemo_tui.store import installs
+
+NO_RECORD = (
+    "This store has no record of that install, so its memory blocks and skills stay; "
+    "delete them by hand."
+)
+
+
+def plan_install(
+    mnemo: Mnemo, names: Sequence[str] = (), project: bool = False, tools: str | None = None
+) -> Plan:
+    """For the agents named, or else for all that are on this machine."""
+    agents, root = _chosen(names), _root(mnemo) if project else None
+    parts, recorded = _wanted(mnemo, agents, root), installed_parts(mnemo)
+    steps = [_step(mnemo, each, tools) for each in parts if not _repeats(each, recorded)]
+    usable = [each.part for each in steps if each.action is not InstallAction.SKIP]
+    doubled = [
+        Step(**vars(each), action=InstallAction.REMOVE)
+        for each in recorded
+        if _repeats(each, usable)
+    ]
+    return Plan((*steps, *doubled), tuple(_notes_for_user(agents, steps)), tools=tools)
+
+
+def plan_removal(mnemo: Mnemo, names: Sequence[str] = (), project: bool = False) -> Plan:
+    """All that was installed, unless narrowed to some agents or to this project."""
+    agents = {catalog.named(name).name for name in names or catalog.NAMES}
+    root = _root(mnemo) if project else None
+    recorded = installed_parts(mnemo)
+    unrecorded = list(_unrecorded(mnemo, recorded, root))
+    found = [*recorded, *unrecorded]
+    going = [each for each in found if each.agent in agents and root in (None, each.project)]
+    staying = {each.path.resolve() for each in recorded if each not in going}
+    steps = (
+        Step(
+            **vars(each),
+            action=InstallAction.KEEP if each.path.resolve() in staying else InstallAction.REMOVE,
+        )
+        for each in going
+    )
+    left = (NO_RECORD,) if set(going) & set(unrecorded) else ()
+    return Plan(tuple(steps), left, removing=True)
+
+
+def skill_folders(mnemo: Mnemo, project: bool) -> list[Path]:
+    """Where the agents that are connected, or else present, look for skills."""
+    connected = list(dict.fromkeys(each.agent for each in installed_parts(mnemo)))
+    root = _root(mnemo) if project else None
+    return list(dict.fromkeys(_skills(each, root) for each in _chosen(connected)))
+
+
+def installed_parts(mnemo: Mnemo) -> list[Part]:
+    return installs.parts(mnemo.db) if _has_store(mnemo) else []
+
+
+def _repeats(part: Part, others: Sequence[Part]) -> bool:
+    """A project's hooks, where the user's are among `others` and the agent would run both."""
+    if not (
+        part.project and part.kind is PartKind.HOOKS and catalog.named(part.agent).repeats_hooks
+    ):
+        return False
+    return (part.agent, None, PartKind.HOOKS) in ((o.agent, o.project, o.kind) for o in others)
+
+
+def _unrecorded(mnemo: Mnemo, recorded: list[Part], root: Path | None) -> Iterator[Part]:
+    """Entries that lead to this store though it has no record: it was wiped, or a project moved."""
+    known = {each.path.resolve() for each in recorded}
+    for agent in catalog.AGENTS:
+        for part in _config_parts(agent, root):
+            if (
+                part.path.resolve() not in known
+                and _step(mnemo, part, None).action is InstallAction.KEEP
+            ):
+                yield part
+
+
+def _needed(mnemo: Mnemo, part: Part, tools: str | None) -> InstallAction:
+    """What installing the part would take now."""
+    if part.kind.is_config:
+        return configs.needed(mnemo, part, tools)
+    if not (_has_store(mnemo) and filesync.is_linked(mnemo, part.path)):
+        return InstallAction.ADD
+    [report] = filesync.links(mnemo, [part.path])
+    return InstallAction.UPDATE if report.state is FileState.HELD else InstallAction.KEEP
+
+
+def _has_store(mnemo: Mnemo) -> bool:
+    """A dry run must not create one."""
+    return mnemo.paths.database.exists()
+
+
+def _chosen(names: Sequence[str]) -> list[Agent]:
+    if names:
+        return [catalog.named(name) for name in dict.fromkeys(map(str.lower, names))]
+    if present := [each for each in catalog.AGENTS if each.is_present]:
+        return present
+    raise NotFoundError(
+        f"no agent was found on this machine; name one or more of: {', '.join(catalog.NAMES)}"
+    )
+
+
+def _root(mnemo: Mnemo) -> Path:
+    name = projects.current(mnemo) if not mnemo.checkout and _has_store(mnemo) else None
+    enclosing = projects.folder_of(mnemo, name) if name else None
+    root = mnemo.checkout.root if mnemo.checkout else enclosing or mnemo.cwd.resolve()
+    if root == Path.home().resolve():
+        raise RefusedError("the home folder is no project; leave out --project, or go into one")
+    return root
+
+
+def _block_files(agents: list[Agent], root: Path | None) -> dict[str, Path]:
+    chosen: dict[str, Path] = {}
+    in_order = (each for each in catalog.AGENTS if each in agents)
+    for agent in sorted(in_order, key=lambda each: each.shares_block_file):
+        planned = list(chosen.values())
+        if root:
+            target = instructions.project_target(agent, root, planned)
+        else:
+            target = instructions.user_target(agent, planned)
+        if target:
+            chosen[agent.name] = target
+    return chosen
+
+
+def _wanted(mnemo: Mnemo, agents: list[Agent], root: Path | None) -> Iterator[Part]:
+    blocks = _block_files(agents, root)
+    for agent in agents:
+        yield from _config_parts(agent, root)
+        for name in skills.available(mnemo):
+            yield Part(
+                agent.name, root, PartKind.SKILL, skills.copy_path(name, _skills(agent, root))
+            )
+        if agent.name in blocks:
+            yield Part(agent.name, root, PartKind.BLOCK, blocks[agent.name])
+
+
+def _config_parts(agent: Agent, root: Path | None) -> Iterator[Part]:
+    places, base = (agent.project, root) if root else (agent.user, Path())
+    servers = [base / each for each in places.servers]
+    yield Part(agent.name, root, PartKind.SERVER, next(filter(Path.exists, servers), servers[0]))
+    if places.hooks:
+        yield Part(agent.name, root, PartKind.HOOKS, base / places.hooks)
+
+
+def _skills(agent: Agent, root: Path | None) -> Path:
+    return root / agent.project.skills if root else agent.user.skills
+
+
+def _step(mnemo: Mnemo, part: Part, tools: str | None) -> Step:
+    try:
+        if part.project and not part.path.resolve().is_relative_to(part.project):
+            raise RefusedError(f"{part.path} leads out of the project, so it was left as it is")
+        return Step(**vars(part), action=_needed(mnemo, part, tools))
+    except (MnemoError, OSError) as error:
+        return Step(**vars(part), action=InstallAction.SKIP, problem=describe(error))
+
+
+def _notes_for_user(agents: list[Agent], steps: list[Step]) -> Iterator[str]:
+    for agent in agents:
+        own = [each for each in steps if each.agent == agent.name]
+        yield from (f"{agent.title}: {note}." for note in _about(agent, own))
+    if any(each.project for each in steps):
+        yield "The server and hook entries hold paths of this machine: keep them out of commits."
+    yield "Restart any agent that is running."
+
+
+def _about(agent: Agent, steps: list[Step]) -> Iterator[str]:
+    server = next(each for each in steps if each.kind is PartKind.SERVER)
+    hooks = next((each for each in steps if each.kind is PartKind.HOOKS), None)
+    notes, switch = agent.install_notes, agent.hooks_off_setting
+    if hooks and notes.with_hooks:
+        yield notes.with_hooks
+    if switch and hooks and hooks.action is not InstallAction.SKIP and _config(hooks).get([switch]):
+        yield f"no memory arrives unasked while {switch} is set in {hooks.path}"
+    if agent.hook_events and not hooks:
+        yield "your user-level hooks serve this project too, so it gets none of its own"
+    if notes.always:
+        yield notes.always
+    if server.project and notes.in_project:
+        yield notes.in_project
+    if server.action is not InstallAction.SKIP and _takes_spare_name(agent, server):
+        yield f"another server is called {server_entry.NAME}, so ours is {server_entry.SPARE_NAME}"
+    if any(each.kind is PartKind.BLOCK for each in steps):
+        return
+    if server.project:
+        yield (
+            "it gets no memory block, since a new instruction file would hide the present one "
+            "from another agent; make AGENTS.md a link to that file and install again"
+        )
+    else:
+        yield "it has no user-level instruction file; `mnemo install --project` adds the block"
+
+
+def _takes_spare_name(agent: Agent, server: Step) -> bool:
+    return server_entry.name_in(_config(server), agent) == server_entry.SPARE_NAME
+
+
+def _config(step: Step) -> AgentConfig:
+    return AgentConfig(step.path, read_if_present(step.path))

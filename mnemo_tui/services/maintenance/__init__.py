@@ -1,0 +1,1 @@
+"""Checking the installation, and the chores that run in the background."""

@@ -1,0 +1,1 @@
+"""Storing, reading and changing memories. Every write passes `gate`."""

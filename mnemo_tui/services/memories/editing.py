@@ -1,0 +1,96 @@
+"""Changing memories, one by one or several as one undoable step."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Unpack
+
+from mnemo_tui.core.errors import StaleError
+from mnemo_tui.core.model.memory import Edits, Memory, Status
+from mnemo_tui.core.model.revision import differences
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories import queries
+from mnemo_tui.services.memories.gate import ChangeWriter
+from mnemo_tui.store import memories as rows
+
+_HELPFUL_STEP = 0.05
+_UNHELPFUL_STEP = -0.10
+
+
+def edit(
+    mnemo: Mnemo, memory_id: int, *, opened: Memory | None = None, **edits: Unpack[Edits]
+) -> Memory:
+    """Change the given fields.
+
+    With `opened`, the memory as an editor first showed it, only what the editor changed is saved,
+    and not over someone else's change to the same field.
+    """
+    with ChangeWriter(mnemo, "edit") as change:
+        memory = queries.get(mnemo, memory_id)
+        if opened:
+            edits = _own_edits(opened, memory, edits)
+        if edits and not mnemo.actor.is_agent:
+            edits.setdefault("reviewed", True)
+        return change.update(memory, **edits)
+
+
+def edit_all(mnemo: Mnemo, ids: Iterable[int], action: str, **edits: Unpack[Edits]) -> list[Memory]:
+    return _change_each(mnemo, ids, action, lambda _: edits)
+
+
+def archive(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
+    return edit_all(mnemo, ids, "archive", status=Status.ARCHIVED)
+
+
+def restore(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
+    """Make memories active again. One that had expired starts a new term."""
+    return edit_all(mnemo, ids, "restore", status=Status.ACTIVE, successor=None, expires_at=None)
+
+
+def pin(mnemo: Mnemo, ids: Iterable[int], pinned: bool = True) -> list[Memory]:
+    return edit_all(mnemo, ids, "pin" if pinned else "unpin", pinned=pinned)
+
+
+def approve(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
+    def approval(memory: Memory) -> Edits:
+        status = Status.ACTIVE if memory.status is Status.PENDING_REVIEW else memory.status
+        return Edits(status=status, reviewed=True, verified_at=mnemo.now())
+
+    return _change_each(mnemo, ids, "approve", approval)
+
+
+def rate(mnemo: Mnemo, ids: Iterable[int], *, helpful: bool) -> list[Memory]:
+    step = _HELPFUL_STEP if helpful else _UNHELPFUL_STEP
+
+    def rating(memory: Memory) -> Edits:
+        if helpful:
+            rows.count_helpful(mnemo.db, memory.id)
+        return Edits(trust=min(1.0, max(0.0, memory.trust + step)))
+
+    return _change_each(mnemo, ids, "helpful" if helpful else "unhelpful", rating)
+
+
+def _change_each(
+    mnemo: Mnemo, ids: Iterable[int], action: str, edits_for: Callable[[Memory], Edits]
+) -> list[Memory]:
+    """One undoable step, in short transactions so that a large one keeps no writer waiting.
+
+    A bad id refuses the whole step. A memory that is forgotten on the way is left out.
+    """
+    wanted = [queries.get(mnemo, each).id for each in ids]
+    change = ChangeWriter(mnemo, action)
+
+    def write(memory_id: int) -> Memory | None:
+        memory = rows.get(mnemo.db, memory_id)
+        return change.update(memory, **edits_for(memory)) if memory else None
+
+    return list(filter(None, change.for_each(wanted, write)))
+
+
+def _own_edits(opened: Memory, current: Memory, edits: Edits) -> Edits:
+    own = differences(opened, replace(opened.state, **edits))
+    theirs = differences(opened, current)
+    if clashes := [name for name, value in own.items() if theirs.get(name, value) != value]:
+        raise StaleError(
+            f"the {' and '.join(clashes)} of memory {current.id} changed while you were editing it"
+        )
+    return own

@@ -1,0 +1,167 @@
+"""Taking other machines' revisions into the store."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from mnemo_tui.core.errors import InvalidError, RefusedError
+from mnemo_tui.core.model.memory import Memory, State, Status
+from mnemo_tui.core.model.revision import Revision
+from mnemo_tui.core.progress import Progress
+from mnemo_tui.core.remote.privacy import Item, SharedHistory, with_origin
+from mnemo_tui.core.remote.revision_merge import converge, parents_first
+from mnemo_tui.core.text import tokens
+from mnemo_tui.core.text.compare import is_restatement
+from mnemo_tui.formats import remote_layout as layout
+from mnemo_tui.formats.remote_layout import Name, RevisionFile, Role
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories.gate import ChangeWriter
+from mnemo_tui.services.remote.project_ids import ProjectIds
+from mnemo_tui.services.remote.snapshot import Snapshot
+from mnemo_tui.store import memories, revisions, tombstones
+from mnemo_tui.store import remote as rows
+
+_BATCH = 500
+
+
+_Key = tuple[str, ...]
+
+
+class Intake:
+    """Every step can be repeated, so a sync that was cut off simply starts again."""
+
+    def __init__(self, mnemo: Mnemo, snapshot: Snapshot, items: Sequence[Item]) -> None:
+        self._db = mnemo.db
+        self._snapshot = snapshot
+        self._items = [
+            item
+            for item in items
+            if snapshot.names(item) and not tombstones.exists(mnemo.db, item.uuid)
+        ]
+        self._change = ChangeWriter(mnemo, "remote sync")
+        self._projects = ProjectIds(mnemo)
+        self._twins = Twins(self._change, snapshot, items)
+
+    def run(self, changed: Collection[str], progress: Progress) -> int:
+        """Return the number of memories that changed."""
+        received = 0
+        for start in range(0, len(self._items), _BATCH):
+            progress("receive", start, len(self._items))
+            arrivals = self._read(self._items[start : start + _BATCH], changed)
+            received += sum(self._change.for_each(arrivals, self._take_or_skip))
+        return received
+
+    def _read(
+        self, items: Sequence[Item], changed: Collection[str]
+    ) -> list[dict[Name, RevisionFile]]:
+        # A changed file is read even if its revision is known: if it is damaged, we can mend it.
+        wanted = [
+            name
+            for item in items
+            for name in self._snapshot.names(item)
+            if name.role is Role.CONTENT
+            and (name.path in changed or not revisions.exists(self._db, name.revision))
+        ]
+        by_item: dict[Item, dict[Name, RevisionFile]] = defaultdict(dict)
+        for name, file in self._snapshot.read(wanted, layout.read_revision).items():
+            by_item[name.item][name] = self._placed(file)
+        return sorted(by_item.values(), key=_age)
+
+    def _placed(self, file: RevisionFile) -> RevisionFile:
+        state = replace(file.revision.state, scope=self._projects.scope_of(file.project))
+        return replace(file, revision=replace(file.revision, state=state))
+
+    def _take_or_skip(self, files: dict[Name, RevisionFile]) -> bool:
+        name = next(iter(files))
+        try:
+            with self._change:
+                return self._take(name.item, list(files.values()))
+        except (InvalidError, RefusedError) as error:
+            self._snapshot.skip(name, str(error))
+            return False
+
+    def _take(self, item: Item, files: list[RevisionFile]) -> bool:
+        arriving = [each.revision for each in files]
+        memory = memories.by_uuid(self._db, item.uuid)
+        if memory is None and (whole := list(parents_first(arriving, ()))):
+            memory = self._twins.claim(item.uuid, whole)
+        history = revisions.of_memory(self._db, memory.id) if memory else []
+        known = SharedHistory.of(history).to_build_on(self._snapshot.revisions(item, Role.CONTENT))
+        if known is None:
+            return False
+        passed = {each.uuid for each in history} | self._snapshot.revisions(item, Role.WITHDRAWN)
+        new = self._usable(item, [each for each in arriving if each.uuid not in passed], known)
+        if not (additions := converge(known, new) if new else []):
+            return False
+        if rows.owner_of(self._db, [each.uuid for each in additions]):
+            raise RefusedError("its revision belongs to another memory here")
+        after = self._change.replay(additions, files[0].origin)
+        self._agree_on_origin(after, files)
+        self._change.hold_unless_reviewed(after)
+        return True
+
+    def _usable(self, item: Item, new: list[Revision], known: Sequence[Revision]) -> list[Revision]:
+        usable = list(parents_first(new, {each.uuid for each in known}))
+        for uuid in {each.uuid for each in new} - {each.uuid for each in usable}:
+            reason = "it waits for an earlier revision that is missing or was skipped"
+            self._snapshot.skip(Name(item, Role.CONTENT, uuid), reason)
+        return usable
+
+    def _agree_on_origin(self, memory: Memory, files: list[RevisionFile]) -> None:
+        """Whoever sent the newest revision had seen all before it. Of twins, the older counts."""
+        newest = [each for each in files if each.revision.uuid == memory.revision]
+        told = with_origin(memory, (newest or files)[0].origin)
+        if told != memory and (newest or told.created_at < memory.created_at):
+            self._change.correct_origin(memory, told)
+
+
+def _age(files: dict[Name, RevisionFile]) -> float:
+    """Memories that arrive together get their ids in the order they were made."""
+    return min(file.revision.at.timestamp() for file in files.values())
+
+
+class Twins:
+    """Only a memory that was never sent can be a twin: no other machine knows its UUID, so it can
+    take the arriving one's, and the two histories merge like any others.
+    """
+
+    def __init__(self, change: ChangeWriter, snapshot: Snapshot, items: Sequence[Item]) -> None:
+        self._change = change
+        self._db = change.mnemo.db
+        self._unsent = dict.fromkeys(item.uuid for item in items if not snapshot.names(item))
+
+    def claim(self, uuid: str, arriving: Sequence[Revision]) -> Memory | None:
+        """Give the twin, if there is one, this UUID."""
+        if not self._unsent:
+            return None
+        # A copied data folder holds the very revisions that its original has merged since.
+        owner = rows.owner_of(self._db, [each.uuid for each in arriving])
+        twin = memories.get(self._db, owner) if owner else self._same_fact(arriving[-1].state)
+        if twin is None or twin.uuid not in self._unsent:
+            return None
+        return self._change.take_uuid(twin, uuid)
+
+    def _same_fact(self, state: State) -> Memory | None:
+        candidates = memories.get_many(self._db, self._by_words.get(_key(state), []))
+        same = (
+            each
+            for each in candidates
+            if each.uuid in self._unsent
+            and _key(each) == _key(state)
+            and (each.text == state.text or is_restatement(each.text, state.text))
+        )
+        return next(same, None)
+
+    @cached_property
+    def _by_words(self) -> dict[_Key, list[int]]:
+        found: dict[_Key, list[int]] = {}
+        for memory in filter(None, (memories.by_uuid(self._db, each) for each in self._unsent)):
+            found.setdefault(_key(memory), []).append(memory.id)
+        return found
+
+
+def _key(state: State) -> _Key:
+    """Memories can be one only if their keys are equal."""
+    status = Status.ACTIVE if state.status is Status.PENDING_REVIEW else state.status
+    return (state.scope, status, str(state.privacy.may_leave), *tokens.words(state.text))

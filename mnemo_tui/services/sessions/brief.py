@@ -1,0 +1,119 @@
+"""What an agent is told when a session starts, within a budget."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from mnemo_tui.agents import catalog
+from mnemo_tui.agents.instructions import Loaded
+from mnemo_tui.core.model.memory import Category, Memory
+from mnemo_tui.core.model.selection import Order, Selection
+from mnemo_tui.core.sessions.context_block import Budget
+from mnemo_tui.services import access
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories import checkpoints, queries
+from mnemo_tui.services.sessions.brief_layout import FOR_TASK, PINNED, STANDING, Page, Section
+
+_HITS_FOR_TASK = 5
+
+
+_LATEST = 5
+_FIRST_PAGE = 100
+_LOADED_AT_ONCE = 10
+
+
+@dataclass(frozen=True)
+class Brief:
+    text: str
+    size: int
+    budget: int
+    memory_ids: tuple[int, ...]
+    cut: int
+    """How many memories did not fit."""
+    cut_by_section: dict[str, int]
+    in_files: int
+    """How many were passed over because the agent loads them from a file."""
+    empty: bool
+
+
+def compose(mnemo: Mnemo, *, task: str | None = None, agent: str | None = None) -> Brief:
+    """With `agent`, leave out what that agent loads from its instruction files."""
+    reader = catalog.named(agent) if agent else None
+    config = mnemo.config
+    budget = Budget(config.hooks.brief_chars, reader.context_bytes if reader else None)
+    recallable = access.recallable(mnemo, include_private=False)
+    totals = _totals(mnemo, recallable)
+    page = Page(budget, mnemo.now(), totals, Loaded(reader, mnemo.cwd), config.recall.narrative)
+
+    if checkpoint := checkpoints.latest(mnemo):
+        from mnemo_tui.services import private_quotes
+
+        page.add_checkpoint(*private_quotes.hidden_in(mnemo, [checkpoint]))
+    if task and task.strip() and totals:
+        page.fill({FOR_TASK: _closest(mnemo, task)}, share=0.6)
+    # Pins come first, but leave the other sections a little before they take what remains.
+    page.fill({PINNED: _pinned(mnemo, recallable)}, share=0.8)
+    page.fill(_section_candidates(mnemo, recallable))
+    page.fill({PINNED: _pinned(mnemo, recallable)})
+
+    text, cut = page.render(), page.cut()
+    return Brief(
+        text=text,
+        size=len(text),
+        budget=budget.share(1),
+        memory_ids=tuple(each.id for each in page.shown),
+        cut=sum(cut.values()),
+        cut_by_section={section.title: count for section, count in cut.items()},
+        in_files=len(page.in_files),
+        empty=not totals and checkpoint is None,
+    )
+
+
+def _closest(mnemo: Mnemo, task: str) -> Iterator[Memory]:
+    from mnemo_tui.services.search import explicit
+
+    hits = explicit.search(
+        mnemo, task, limit=_HITS_FOR_TASK, include_private=False, count_use=False
+    )
+    return (hit.memory for hit in hits)
+
+
+def _totals(mnemo: Mnemo, selection: Selection) -> dict[Section, int]:
+    """Of the sections that have any memories."""
+    return {
+        section: count
+        for section in STANDING
+        if (count := queries.count(mnemo, replace(selection, categories=section.categories)))
+    }
+
+
+def _pinned(mnemo: Mnemo, selection: Selection) -> Iterator[Memory]:
+    # Naming the categories lets SQLite go straight to the pins in its index.
+    pins = replace(selection, categories=tuple(Category), pinned=True)
+    return _best_first(mnemo, pins, Order.IMPORTANCE)
+
+
+def _section_candidates(mnemo: Mnemo, selection: Selection) -> dict[Section, Iterator[Memory]]:
+    """The best first, but the latest corrections and changes cannot be crowded out by them."""
+    corrections = queries.ids(mnemo, replace(selection, corrects=True), Order.UPDATED, _LATEST)
+    news = queries.load(mnemo, corrections + queries.ids(mnemo, selection, Order.UPDATED, _LATEST))
+
+    def offers(section: Section) -> Iterator[Memory]:
+        own = replace(selection, categories=section.categories, pinned=False)
+        best = _best_first(mnemo, own, Order.UPDATED if section.newest_first else Order.IMPORTANCE)
+        for memory in news:
+            if memory.category in section.categories and not memory.pinned:
+                yield memory
+                yield from islice(best, 1)
+        yield from best
+
+    return {section: offers(section) for section in STANDING}
+
+
+def _best_first(mnemo: Mnemo, selection: Selection, order: Order) -> Iterator[Memory]:
+    """Read only as far as the brief gets, which is rarely beyond the first page."""
+    done, limit = 0, _FIRST_PAGE
+    while ids := queries.ids(mnemo, selection, order, limit)[done:]:
+        for start in range(0, len(ids), _LOADED_AT_ONCE):
+            yield from queries.load(mnemo, ids[start : start + _LOADED_AT_ONCE])
+        done, limit = limit, limit * 4

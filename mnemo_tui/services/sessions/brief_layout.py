@@ -1,0 +1,161 @@
+"""The sections of a brief, and filling them line by line until the budget is spent."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from mnemo_tui.agents.instructions import Loaded
+from mnemo_tui.core.display import counted, one_line
+from mnemo_tui.core.model.checkpoint import Checkpoint
+from mnemo_tui.core.model.memory import Category, Memory
+from mnemo_tui.core.sessions import context_block
+from mnemo_tui.core.sessions.context_block import Budget
+from mnemo_tui.core.times import ago
+
+_EMPTY = (
+    "The memory is empty: no memories are stored for this project or globally yet. "
+    "Use store_memory when the user states something worth keeping."
+)
+_ALL_IN_FILES = "All that is stored is in your instruction files already."
+_CHECKPOINT_SHARE = 0.4
+_LONGEST_SHARE = 0.25
+_MISSES_UNTIL_FULL = 3
+
+
+class Section(NamedTuple):
+    title: str
+    categories: tuple[Category, ...] = ()
+    newest_first: bool = False
+    """Such a section tells a story, so memories of one episode are kept together."""
+
+
+FOR_TASK = Section("Closest to the task")
+PINNED = Section("Pinned")
+STANDING = (
+    Section(
+        "Standing preferences",
+        (
+            Category.IDENTITY,
+            Category.PREFERENCE,
+            Category.CODING_STYLE,
+            Category.TOOL_PREF,
+            Category.WORKFLOW,
+            Category.PATTERN,
+        ),
+    ),
+    Section("Project facts", (Category.PROJECT, Category.GENERAL)),
+    Section("Recent cases and events", (Category.CASE, Category.EVENT), newest_first=True),
+)
+ALL = (FOR_TASK, PINNED, *STANDING)
+
+
+def section_of(category: Category) -> Section:
+    return next(each for each in STANDING if category in each.categories)
+
+
+class Page:
+    def __init__(
+        self,
+        budget: Budget,
+        now: datetime,
+        totals: dict[Section, int],
+        loaded: Loaded,
+        by_narrative: bool,
+    ) -> None:
+        self._budget = budget
+        self._now = now
+        self._totals = totals
+        self._loaded = loaded
+        self._by_narrative = by_narrative
+        self._checkpoint: list[str] = []
+        self._entries: dict[Section, list[tuple[Memory, str]]] = {each: [] for each in ALL}
+        self._settled: set[int] = set()
+        self.in_files: list[Memory] = []
+
+    @property
+    def shown(self) -> list[Memory]:
+        return [memory for entries in self._entries.values() for memory, _ in entries]
+
+    def add_checkpoint(self, checkpoint: Checkpoint) -> None:
+        """Open loops come before the rest, since nothing else in the store records them."""
+        longest = self._budget.share(_CHECKPOINT_SHARE / 4)
+        age = ago(checkpoint.created_at, self._now)
+        items = [
+            f"- {label}: {context_block.clipped(text, longest)}"
+            for label, texts in (
+                ("Open", checkpoint.open_loops),
+                ("Next", checkpoint.next_actions),
+                ("Decided", checkpoint.decisions),
+            )
+            for text in texts
+        ]
+        head = [f"## Last checkpoint ({age})", context_block.clipped(checkpoint.summary, longest)]
+        for kept in range(len(items), -1, -1):
+            rest = [f"({len(items) - kept} more cut)"] if items[kept:] else []
+            self._checkpoint = [*head, *items[:kept], *rest]
+            within_share = len("\n".join(self._checkpoint)) <= self._budget.share(_CHECKPOINT_SHARE)
+            if within_share and self._budget.admits(self.render()):
+                return
+        self._checkpoint = []
+
+    def fill(self, offers: dict[Section, Iterator[Memory]], share: float = 1.0) -> None:
+        """Sections take turns, so that a large one cannot starve the others."""
+        while offers:
+            offers = {
+                section: memories
+                for section, memories in offers.items()
+                if self._take_one(section, memories, share)
+            }
+
+    def cut(self) -> dict[Section, int]:
+        placed = Counter(section_of(each.category) for each in (*self.shown, *self.in_files))
+        return dict(Counter(self._totals) - placed)
+
+    def render(self) -> str:
+        lines = list(self._checkpoint)
+        for section, entries in self._entries.items():
+            if entries:
+                lines += [f"## {section.title}", *self._arranged(section, entries)]
+        if cut := sum(self._totals.values()) - len(self._settled):
+            lines.append(f"Cut to fit: {counted(cut)}, which search_memory finds.")
+        return context_block.frame(lines or [_ALL_IN_FILES if self._totals else _EMPTY])
+
+    def _take_one(self, section: Section, memories: Iterator[Memory], share: float) -> bool:
+        misses = 0
+        for memory in (each for each in memories if each.id not in self._settled):
+            if self._loaded.holds(memory.text):
+                self._settled.add(memory.id)
+                self.in_files.append(memory)
+            elif self._try(section, memory, share):
+                return True
+            elif (misses := misses + 1) == _MISSES_UNTIL_FULL:
+                break
+        return False
+
+    def _try(self, section: Section, memory: Memory, share: float) -> bool:
+        line = context_block.entry(memory, self._now, self._budget.share(_LONGEST_SHARE))
+        self._entries[section].append((memory, line))
+        self._settled.add(memory.id)
+        text = self.render()
+        if self._budget.admits(text) and len(text) <= self._budget.share(share):
+            return True
+        self._entries[section].pop()
+        self._settled.remove(memory.id)
+        return False
+
+    def _arranged(self, section: Section, entries: list[tuple[Memory, str]]) -> list[str]:
+        """An episode gets a heading only where that tells it from others."""
+        if not (section.newest_first and self._by_narrative):
+            return [line for _, line in entries]
+        episodes = defaultdict(list)
+        for memory, line in entries:
+            episodes[memory.period, memory.event].append((memory, line))
+        if len(episodes) in (1, len(entries)):
+            return [line for _, line in entries]
+        lines = []
+        for (period, _), members in episodes.items():
+            members.sort(key=lambda member: (member[0].created_at, member[0].id))
+            day = members[0][0].created_at.date()
+            lines += [f"### {day}, {one_line(period, 60)}", *(line for _, line in members)]
+        return lines

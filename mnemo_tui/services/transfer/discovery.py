@@ -1,0 +1,76 @@
+"""Other tools' memory on this machine."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from mnemo_tui.agents import catalog
+from mnemo_tui.agents.base import Agent
+from mnemo_tui.core.errors import MnemoError
+from mnemo_tui.formats import markdown
+from mnemo_tui.formats.source import ImportSource
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.transfer.importers import AUTO_MEMORY
+
+_SERVER_MEMORY = "node_modules/@modelcontextprotocol/server-memory/dist/memory.json*"
+_NPM_FOLDERS = (".npm/_npx/*", "AppData/Local/npm-cache/_npx/*", ".nvm/versions/node/*/lib")
+
+
+@dataclass(frozen=True)
+class Discovered:
+    path: Path
+    format: str
+    description: str
+
+
+def discover(mnemo: Mnemo) -> list[Discovered]:
+    """Looks only where each tool keeps its files by default."""
+    return [*_stores(Path.home()), *_instructions(mnemo), *_transcripts()]
+
+
+def _stores(home: Path) -> Iterator[Discovered]:
+    if (facts := home / ".mnemo" / "facts.db").is_file():
+        yield Discovered(facts, "npm-mnemo", "facts of the npm package mnemo")
+    graphs = [path for each in _NPM_FOLDERS for path in home.glob(f"{each}/{_SERVER_MEMORY}")]
+    for path in (*graphs, Path(os.environ.get("MEMORY_FILE_PATH", ""))):
+        if path.is_file():
+            yield Discovered(path, "server-memory", "the knowledge graph of server-memory")
+    for agent in catalog.AGENTS:
+        notes = agent.folder.glob(agent.auto_memory) if agent.auto_memory else ()
+        for folder in sorted({path.parent for path in notes}):
+            yield Discovered(folder, AUTO_MEMORY, f"{agent.title}'s auto memory")
+
+
+def _instructions(mnemo: Mnemo) -> Iterator[Discovered]:
+    paths = catalog.user_instruction_files()
+    if mnemo.checkout:
+        names = (name for agent in catalog.AGENTS for name in _committed_instructions(agent))
+        paths += (path for each in names for path in mnemo.checkout.root.glob(each))
+    for path in {os.path.realpath(each): each for each in paths}.values():
+        if _is_handwritten(path):
+            yield Discovered(path, "md", "hand-written instructions")
+
+
+def _committed_instructions(agent: Agent) -> list[str]:
+    usual = (name for tier in agent.project_instructions for name in tier)
+    shared = (name for name in usual if name not in agent.unshared_instructions)
+    return [*shared, *agent.other_instructions]
+
+
+def _is_handwritten(path: Path) -> bool:
+    """A file that holds nothing but mnemo's block has nothing to import."""
+    try:
+        return path.is_file() and any(markdown.read(ImportSource(path)))
+    except (MnemoError, OSError):
+        return False
+
+
+def _transcripts() -> Iterator[Discovered]:
+    for agent in catalog.AGENTS:
+        if agent.transcripts:
+            folder, pattern = agent.transcripts
+            if any((agent.folder / folder).glob(pattern)):
+                yield Discovered(
+                    agent.folder / folder, agent.name, f"past sessions of {agent.title}"
+                )

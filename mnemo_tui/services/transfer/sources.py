@@ -1,0 +1,95 @@
+"""From a file or a folder to the entries in it."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mnemo_tui.core.display import printable
+from mnemo_tui.core.errors import InvalidError, NotFoundError, describe
+from mnemo_tui.core.progress import Progress
+from mnemo_tui.formats.dates import DateOrder
+from mnemo_tui.formats.records import Entry, Omission, Problem
+from mnemo_tui.formats.source import STANDARD_INPUT, ImportSource
+from mnemo_tui.services.transfer import importers
+
+_SUFFIXES = frozenset({".md", ".markdown", ".mdc", ".jsonl", ".json", ".csv", ".tsv", ".db"})
+_ENTRIES_A_STEP = 1000
+
+
+@dataclass
+class Reading:
+    formats: set[str] = field(default_factory=set)
+    entries: list[Entry] = field(default_factory=list)
+
+
+def read(path: Path, format: str | None, dates: DateOrder | None, progress: Progress) -> Reading:
+    format = importers.named(format) if format else None
+    if path == STANDARD_INPUT:
+        return _read_file(ImportSource(path, dates), format, progress)
+    if not path.exists():
+        raise NotFoundError(f"there is no file or folder {path}")
+    if path.is_dir():
+        return _read_folder(path.absolute(), format, dates, progress)
+    return _read_file(ImportSource(path.absolute(), dates), format, progress)
+
+
+def _read_file(source: ImportSource, format: str | None, progress: Progress) -> Reading:
+    try:
+        format = format or importers.detect(source)
+        if format is None:
+            known = ", ".join(importers.IMPORTERS)
+            raise InvalidError(f"the format is not recognised; name it with --format ({known})")
+        reading, lines = Reading({format}), source.data.count(b"\n")
+        for count, entry in enumerate(importers.IMPORTERS[format].read(source), 1):
+            reading.entries.append(entry)
+            if count % _ENTRIES_A_STEP == 0:
+                progress("read", count, max(count, lines))
+    except InvalidError as error:
+        raise InvalidError(f"{source.path}: {error}") from None
+    return reading
+
+
+def _read_folder(
+    folder: Path, format: str | None, dates: DateOrder | None, progress: Progress
+) -> Reading:
+    files, parts = list(_files_under(folder)), {}
+    for done, path in enumerate(files, 1):
+        name = printable(path.relative_to(folder).as_posix())
+        parts[name] = _read_part(name, ImportSource(path, dates), format)
+        progress("read", done, len(files))
+    # Beside transcripts lie saved tool output and the client's own files, which are no memories.
+    transcripts = set(importers.TRANSCRIPTS)
+    has_transcripts = any(each.formats & transcripts for each in parts.values())
+    reading = Reading()
+    for name, part in parts.items():
+        if has_transcripts and part.formats - transcripts - {importers.AUTO_MEMORY}:
+            part = _omitted(name)
+        reading.formats |= part.formats
+        reading.entries += part.entries
+    if not reading.formats and all(isinstance(each, Omission) for _, each in reading.entries):
+        raise NotFoundError(f"{folder} holds no {format or 'importable'} files")
+    return reading
+
+
+def _read_part(name: str, source: ImportSource, format: str | None) -> Reading:
+    """One file of a folder. Its failure is no more than a problem in the report."""
+    try:
+        found = importers.detect(source)
+        if found is None or format not in (None, found):
+            return _omitted(name)
+        entries = importers.IMPORTERS[found].read(source)
+        return Reading({found}, [Entry(f"{name}, {place}", record) for place, record in entries])
+    except (InvalidError, OSError) as error:
+        return Reading(entries=[Entry(name, Problem(describe(error)))])
+
+
+def _omitted(name: str) -> Reading:
+    return Reading(entries=[Entry(name, Omission("not a file to import"))])
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(each for each in folders if each[0] != "." and each != "node_modules")
+        paths = (Path(parent, name) for name in sorted(names))
+        yield from (path for path in paths if path.suffix.lower() in _SUFFIXES and path.is_file())

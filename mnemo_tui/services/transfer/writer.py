@@ -1,0 +1,193 @@
+"""Storing the entries of an import, each in its scope, unless it is here already."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TypeVar
+
+from mnemo_tui.agents.catalog import user_instruction_files
+from mnemo_tui.core.errors import InvalidError, RefusedError
+from mnemo_tui.core.model.checkpoint import Checkpoint
+from mnemo_tui.core.model.graph import Entity, Relation
+from mnemo_tui.core.model.memory import GLOBAL, Memory, Status
+from mnemo_tui.core.model.project import THIS_PROJECT, Project, check_name
+from mnemo_tui.core.reminders.reminder import Reminder
+from mnemo_tui.core.safety import injection
+from mnemo_tui.formats.records import Entry, Note, Omission, Problem, Subject
+from mnemo_tui.services import access, projects
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories import checkpoints
+from mnemo_tui.services.memories.gate import ChangeWriter, complete
+from mnemo_tui.services.transfer.report import ImportReport, Remark
+from mnemo_tui.store import graph, memories, reminders, revisions, tombstones
+from mnemo_tui.store import projects as project_rows
+
+Scoped = TypeVar("Scoped", Entity, Relation, Checkpoint, Reminder)
+
+
+class Places:
+    """Asks git what it needs to know at the start, so that no write waits for git."""
+
+    def __init__(self, mnemo: Mnemo, forced: str | None, folders: Iterable[Path]) -> None:
+        self._mnemo = mnemo
+        self._keywords = {GLOBAL: GLOBAL, THIS_PROJECT: projects.current(mnemo) or GLOBAL}
+        self._renamed: dict[str, str] = {}
+        self._forced = forced and self._keywords.get(forced.lower(), forced)
+        if self._forced and self._forced != GLOBAL:
+            check_name(self._forced)
+        self._folders = {each: self._forced or self._project_at(each) for each in set(folders)}
+
+    def named(self, scope: str) -> str:
+        return self._forced or self._keywords.get(scope.lower()) or self._renamed.get(scope, scope)
+
+    def of_folder(self, folder: Path) -> str:
+        return self._folders[folder]
+
+    def adopt(self, project: Project) -> bool:
+        """Say whether the project is new. It gets another name if its own is taken here."""
+        if self._forced:
+            return False
+        known = len(project_rows.all_projects(self._mnemo.db))
+        self._renamed[project.name] = projects.adopt(self._mnemo, project)
+        return len(project_rows.all_projects(self._mnemo.db)) > known
+
+    def _project_at(self, folder: Path) -> str:
+        # Agents' user-level files are global even in a dotfiles repository.
+        if any(folder in (each.parent, each.resolve().parent) for each in user_instruction_files()):
+            return GLOBAL
+        there = self._mnemo.at(folder)
+        return (projects.current(there) and projects.register(there)) or GLOBAL
+
+
+class Writer:
+    def __init__(self, change: ChangeWriter, places: Places, report: ImportReport) -> None:
+        self._change = change
+        self._db = change.mnemo.db
+        self._places = places
+        self._report = report
+
+    def write(self, entry: Entry) -> None:
+        """An entry that is refused is reported. A failure of the store itself is raised."""
+        try:
+            self._write(entry)
+        except (InvalidError, RefusedError) as error:
+            self._report.problems.append(Remark(entry.place, str(error)))
+
+    def _write(self, entry: Entry) -> None:
+        place, record = entry
+        match record:
+            case Problem():
+                raise InvalidError(record.cause)
+            case Omission():
+                self._report.skipped.append(Remark(place, record.cause))
+            case Note():
+                self._note(place, record)
+            case Subject():
+                self._count(place, "entity", self._subject(record))
+            case Project():
+                self._count(place, "project", self._places.adopt(record))
+            case Relation():
+                self._count(place, "relation", graph.add_relation(self._db, self._placed(record)))
+            case Checkpoint():
+                is_new = checkpoints.adopt(self._change.mnemo, self._placed(record))
+                self._count(place, "checkpoint", is_new)
+            case Reminder():
+                injection.refuse_steering("the reminder", record.trigger, record.action)
+                self._count(place, "reminder", reminders.insert(self._db, self._placed(record)))
+
+    def _note(self, place: str, note: Note) -> None:
+        outcome, memory = _store_note(self._change, note, self._places)
+        if memory and outcome is ImportOutcome.ADDED:
+            self._report.count_memory(memory.scope, pending=memory.status is Status.PENDING_REVIEW)
+            self._revive(note.entities)
+        elif outcome is ImportOutcome.UPDATED:
+            self._report.updated += 1
+        else:
+            self._report.skipped.append(Remark(place, outcome))
+        if memory:
+            for name in note.entities:
+                graph.observe(self._db, name, memory.id)
+
+    def _revive(self, names: tuple[str, ...]) -> None:
+        """A new observation of a deleted entity would be hidden from the graph tools."""
+        for name in names:
+            if (entity := graph.entity(self._db, name)) and entity.archived:
+                graph.put_entity(self._db, replace(entity, archived=False))
+
+    def _subject(self, subject: Subject) -> bool:
+        is_new = graph.entity(self._db, subject.entity.name) is None
+        if is_new:
+            graph.add_entity(self._db, self._placed(subject.entity))
+        for uuid in subject.observations:
+            if memory := memories.by_uuid(self._db, uuid):
+                graph.observe(self._db, subject.entity.name, memory.id)
+        return is_new
+
+    def _placed(self, record: Scoped) -> Scoped:
+        scope = access.scope_to_write(self._change.mnemo, self._places.named(record.scope))
+        return replace(record, scope=scope)
+
+    def _count(self, place: str, kind: str, is_new: bool) -> None:
+        if is_new:
+            self._report.count_other(kind)
+        else:
+            self._report.skipped.append(Remark(place, f"the {kind} is already here"))
+
+
+class ImportOutcome(StrEnum):
+    """Each value but the first two is a reason for skipping."""
+
+    ADDED = "added"
+    UPDATED = "updated"
+    SAME_TEXT = "the same text is already in that scope"
+    SAME_UUID = "already here"
+    DIVERGED = "differs from the memory with its UUID, which was kept as it is here"
+    FORGOTTEN = "forgotten here, so not brought back"
+
+
+def _store_note(
+    change: ChangeWriter, note: Note, places: Places
+) -> tuple[ImportOutcome, Memory | None]:
+    db, uuid = change.mnemo.db, note.draft.origin.uuid
+    if uuid and tombstones.exists(db, uuid):
+        return ImportOutcome.FORGOTTEN, None
+    known = memories.by_uuid(db, uuid) if uuid else None
+    if note.history:
+        return _restore(change, note, known, places)
+    if known:
+        return (
+            ImportOutcome.SAME_UUID if known.text == note.draft.text else ImportOutcome.DIVERGED,
+            known,
+        )
+    draft, state = note.draft, complete(change.mnemo, note.draft)
+    by_folder = note.folder and not draft.scope and places.of_folder(note.folder)
+    scope = by_folder or places.named(state.scope)
+    # What arrives archived or waiting for review must not pile up on a second run either.
+    for status in (
+        () if uuid else dict.fromkeys((Status.ACTIVE, change.held_if_suspicious(state).status))
+    ):
+        if same := memories.with_text(db, draft.text, scope, status):
+            return ImportOutcome.SAME_TEXT, same[0]
+    return ImportOutcome.ADDED, change.create(replace(draft, category=state.category, scope=scope))
+
+
+def _restore(
+    change: ChangeWriter, note: Note, known: Memory | None, places: Places
+) -> tuple[ImportOutcome, Memory]:
+    """Bring back an exported memory as it was, or carry one that is here forward to that state."""
+    unknown = [each for each in note.history if not revisions.exists(change.mnemo.db, each.uuid)]
+    if known is None and len(unknown) < len(note.history):
+        raise InvalidError("its history belongs to another memory; remove the `history` field")
+    if known and note.history[-1] not in unknown:
+        edited = known.revision == note.history[-1].uuid and known.text != note.draft.text
+        return ImportOutcome.DIVERGED if edited else ImportOutcome.SAME_UUID, known
+    if known and all(each.uuid != known.revision for each in note.history):
+        return ImportOutcome.DIVERGED, known
+    placed = [
+        replace(each, state=replace(each.state, scope=places.named(each.state.scope)))
+        for each in unknown
+    ]
+    return ImportOutcome.UPDATED if known else ImportOutcome.ADDED, change.replay(
+        placed, note.draft.origin
+    )

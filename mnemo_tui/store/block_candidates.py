@@ -1,0 +1,80 @@
+"""The memories that a linked file may show, read through indexes whatever the store's size."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from mnemo_tui.core.filesync.block_budget import Candidate
+from mnemo_tui.core.filesync.bullets import tidy
+from mnemo_tui.core.model.memory import Privacy
+from mnemo_tui.core.times import stamp
+from mnemo_tui.store.database import IN_LIST, Database, as_list
+
+_SHOWABLE = (
+    "status = 'active' AND reviewed AND scope = ? AND privacy = ?"
+    " AND trust >= ? AND (expires_at IS NULL OR expires_at > ?)"
+)
+_COLUMNS = "id, text, category, pinned, importance, updated_at"
+_ORDERS = {
+    "showable_by_weight": "pinned DESC, importance DESC, updated_at DESC, id DESC",
+    "showable_by_age": "updated_at DESC, id DESC",
+}
+
+
+@dataclass(frozen=True)
+class Audience:
+    """What one file may show."""
+
+    scope: str
+    privacies: tuple[Privacy, ...]
+    min_trust: float
+    now: datetime
+
+    def parameters(self) -> list[list[object]]:
+        """One list a privacy: an index gives its order only within one."""
+        return [[self.scope, each, self.min_trust, stamp(self.now)] for each in self.privacies]
+
+
+def candidates(db: Database, audience: Audience, limit: int) -> list[Candidate]:
+    """The weightiest and the newest, up to `limit` of each, in order of id."""
+    rows = {
+        row["id"]: row
+        for parameters in audience.parameters()
+        for index, order in _ORDERS.items()
+        for row in db.rows(
+            f"SELECT {_COLUMNS} FROM memories INDEXED BY {index}"
+            f" WHERE {_SHOWABLE} ORDER BY {order} LIMIT ?",
+            [*parameters, limit],
+        )
+    }
+    return [Candidate(*rows[each]) for each in sorted(rows)]
+
+
+def count(db: Database, audience: Audience, limit: int) -> int:
+    """Counting stops at `limit`."""
+    rows = f"SELECT 1 FROM memories INDEXED BY showable_by_weight WHERE {_SHOWABLE} LIMIT ?"
+    counts = (
+        db.value(f"SELECT count(*) FROM ({rows})", [*parameters, limit])
+        for parameters in audience.parameters()
+    )
+    return min(limit, sum(counts))
+
+
+def once_worded(db: Database, audience: Audience, texts: Iterable[str]) -> dict[str, int]:
+    """For each text, a memory of this scope that could be shown with it at some time.
+
+    This reads the scope's history, so it is for rare events: a new link, a branch switch.
+    """
+    rows = db.rows(
+        "SELECT revisions.text, memory_id FROM revisions JOIN memories ON memories.id = memory_id"
+        f" WHERE memories.scope = ? AND revisions.reviewed AND revisions.privacy {IN_LIST}"
+        f" AND revisions.text {IN_LIST} ORDER BY memories.status = 'active', revisions.id",
+        [audience.scope, as_list(audience.privacies), as_list(texts)],
+    )
+    return {row["text"]: row["memory_id"] for row in rows}
+
+
+def wordings(db: Database, ids: Iterable[int]) -> set[str]:
+    """Every text that these memories ever had, as a bullet would spell it."""
+    sql = f"SELECT DISTINCT text FROM revisions WHERE memory_id {IN_LIST}"
+    return set(map(tidy, db.column(sql, [as_list(ids)])))

@@ -1,0 +1,82 @@
+"""How findings look."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+
+from textual.content import Content
+
+from mnemo_tui.core.display import counted
+from mnemo_tui.core.health.findings import Check, Finding, Passage, Report
+from mnemo_tui.core.model.memory import Memory
+from mnemo_tui.core.times import ago
+from mnemo_tui.files.paths import short_path
+from mnemo_tui.tui.dialogs.versions import Version, side_by_side
+from mnemo_tui.tui.text import dotted, gauge, line, literal, muted, spread
+from mnemo_tui.tui.theme import category_style, score_style
+from mnemo_tui.tui.widgets import labels
+from mnemo_tui.tui.widgets.page import BLANK, Block
+from mnemo_tui.tui.widgets.rows import Heading
+
+_GRAVE = (Check.SECRET, Check.CONTRADICTION)
+
+
+def score_line(report: Report) -> Content:
+    share = report.health_score / 100
+    style = score_style(share)
+    score = (
+        muted("Health ")
+        + line(f"{report.health_score} ", f"bold {style}")
+        + gauge(share, 20, style)
+    )
+    safe = sum(each.safe for each in report.findings)
+    found = f"{counted(sum(report.counts.values()), 'finding')} in {counted(report.scanned)}"
+    return score + "  " + dotted(muted(found), muted(f"{safe:,} safe") if safe else None)
+
+
+def grouped(findings: Sequence[Finding], by_category: bool) -> Iterator[Finding | Heading]:
+    groups: dict[str, list[Finding]] = defaultdict(list)
+    for each in sorted(findings, key=lambda each: each.is_dismissed):
+        name = (each.category or "files") if by_category else each.check
+        groups["dismissed" if each.is_dismissed else name].append(each)
+    for name, group in groups.items():
+        style = "$error" if any(each.check in _GRAVE for each in group) else "$warning"
+        yield Heading(
+            line(labels.words(name).capitalize(), f"bold {style}") + muted(f" {len(group):,}")
+        )
+        yield from group
+
+
+def row(finding: Finding, width: int, texts: Mapping[int, str]) -> Content:
+    """`texts` holds the wording of the memories that have been loaded."""
+    dot = line("● ", category_style(finding.category) if finding.category else "$muted")
+    is_quotable = finding.memory_ids and finding.check is not Check.SECRET
+    text = texts.get(finding.memory_ids[-1]) if is_quotable else None
+    ids = muted(" ".join(f"#{each}" for each in finding.memory_ids))
+    safe = line("safe " if finding.safe else "", "$success")
+    return spread(dot + line(text or finding.detail), safe + ids, width)
+
+
+def detail(finding: Finding, found: Sequence[Memory], now: datetime) -> Iterator[Block]:
+    sides = [*map(_of_passage, finding.passages), *(_of_memory(each, now) for each in found)]
+    if len(sides) == 2:
+        yield side_by_side(*sides)
+        return
+    yield literal(finding.detail, "$warning")
+    for side in sides if finding.check is not Check.SECRET else ():
+        yield from (BLANK, literal(side.text or "", "bold"), *side.notes)
+
+
+def _of_memory(memory: Memory, now: datetime) -> Version:
+    origin = dotted(
+        labels.author(memory.author),
+        muted(ago(memory.updated_at, now)),
+        muted(f"trust {memory.trust:.2f}"),
+    )
+    return Version(f"#{memory.id}", memory.text, [labels.headline(memory), origin])
+
+
+def _of_passage(passage: Passage) -> Version:
+    return Version(
+        f"{short_path(passage.path)}:{passage.line}", passage.text, [muted("written by hand")]
+    )
