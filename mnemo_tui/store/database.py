@@ -39,6 +39,8 @@ class Database:
     def __init__(self, path: Path, timeout: float = TIMEOUT_SECONDS) -> None:
         self.path = path
         self.timeout = timeout
+        self.before_write: Callable[[], object] = lambda: None
+        """Runs at the start of each write transaction, and may refuse it."""
         self._connections: dict[threading.Thread, sqlite3.Connection] = {}
         self._onlooker: sqlite3.Connection | None = None
         self._lock = threading.Lock()
@@ -93,6 +95,8 @@ class Database:
             # A read that later turns into a write fails at once if someone else committed between.
             self._retry(connection, "BEGIN IMMEDIATE", self.timeout if timeout is None else timeout)
         try:
+            if not nested:
+                self.before_write()
             yield
             self.run("RELEASE part" if nested else "COMMIT")
         except BaseException:

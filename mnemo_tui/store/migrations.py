@@ -18,6 +18,8 @@ APPLICATION_ID = int.from_bytes(b"MNMO")
 def migrate(db: Database, backups: Path | None, schema: Path = SCHEMA) -> None:
     """A database that has to change is first copied into `backups`, if given."""
     steps = sorted(folder for folder in schema.iterdir() if folder.name.isdigit())
+    # A newer mnemo may migrate the store while this process is still running.
+    db.before_write = lambda: _checked_version(db, len(steps))
     if _checked_version(db, len(steps)) == len(steps):
         return
     with db.write():

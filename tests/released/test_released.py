@@ -8,10 +8,10 @@ import pytest
 
 from mnemo_tui.files.paths import Paths
 from mnemo_tui.store.database import Database
-from mnemo_tui.store.migrations import SCHEMA, migrate
+from mnemo_tui.store.migrations import migrate
 from tests.support import git
 
-FORMATS = sorted(int(folder.name) for folder in SCHEMA.iterdir())
+FORMATS = sorted(int(folder.name) for folder in Path(__file__).parent.glob("[0-9]*"))
 
 
 @pytest.fixture(params=FORMATS)

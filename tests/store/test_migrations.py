@@ -66,3 +66,12 @@ def test_the_store_is_private_and_in_wal_mode(mnemo, add):
     assert mnemo.db.value("PRAGMA journal_mode") == "wal"
     for path in (mnemo.paths.home, *mnemo.paths.home.iterdir()):
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path
+
+
+def test_a_running_process_stops_writing_once_a_newer_one_has_migrated(mnemo, add, later_schema):
+    add("Before the upgrade")
+    with Database(mnemo.paths.database) as newer:
+        migrate(newer, None, later_schema("CREATE TABLE later (x);\n"))
+    with pytest.raises(StoreError, match="newer mnemo"):
+        add("After the upgrade")
+    assert mnemo.db.column("SELECT text FROM memories") == ["Before the upgrade"]
