@@ -93,7 +93,7 @@ class _Commands(click.Group):
                 )
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        is_hook = "hook" in args
+        is_hook = next(filter(_MODULES.__contains__, args), None) == "hook"
         try:
             return super().parse_args(ctx, args)
         except click.UsageError as error:

@@ -1,6 +1,5 @@
 """Commands that write memories: add, edit, archive, restore, pin."""
 
-import sys
 from typing import Any, cast
 
 import click
@@ -18,8 +17,11 @@ from mnemo_tui.core.display import one_line
 from mnemo_tui.core.errors import MnemoError
 from mnemo_tui.core.model.memory import Draft, Edits, Memory, Privacy
 from mnemo_tui.core.safety.secrets import find_secret
+from mnemo_tui.files.text import decode, read_input
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import admission, editing, history, queries
+
+_LARGEST_INPUT = 1_000_000
 
 _scope_option = click.option("--scope", "-s", help="global, or a project's name.")
 _privacy_option = click.option("--privacy", "-p", type=OneOf(Privacy), help=", ".join(Privacy))
@@ -143,7 +145,9 @@ def pin_command(mnemo: Mnemo, ids: tuple[int, ...], off: bool, as_json: bool) ->
 
 
 def _typed(text: str) -> str:
-    return (sys.stdin.read() if text == "-" else text).strip()
+    if text == "-":
+        text = decode(read_input(_LARGEST_INPUT), "the input").unix_text
+    return text.strip()
 
 
 def _without_blanks(options: dict[str, Any]) -> dict[str, Any]:

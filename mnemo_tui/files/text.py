@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,6 +56,14 @@ def decode(data: bytes, source: object, errors: str = "strict") -> Decoded:
         ) from None
     mark = data[: len("".encode(encoding))]
     return Decoded(text, _CODECS.get(mark, encoding), mark)
+
+
+def read_input(most_bytes: int) -> bytes:
+    """Read standard input, and refuse it as soon as it is too long, since it may never end."""
+    data = sys.stdin.buffer.read(most_bytes + 1)
+    if len(data) > most_bytes:
+        raise InvalidError(f"the input is longer than the limit of {most_bytes:,} bytes")
+    return data
 
 
 def read_text(path: Path, errors: str = "strict") -> str:

@@ -9,8 +9,10 @@ from pathlib import Path
 from mnemo_tui.core.errors import describe
 from mnemo_tui.files import error_log
 from mnemo_tui.files.paths import Paths
+from mnemo_tui.files.text import read_input
 
 _PATH_OPTIONS = ("--home", "--config", "--model-cache")
+_LARGEST_EVENT = 32_000_000
 
 
 def run_if_called(arguments: list[str]) -> bool:
@@ -38,7 +40,9 @@ def run(paths: Paths, agent: str | None) -> None:
 
         if sys.stdin.isatty():
             print("Agents run this with an event as input; try `mnemo brief`.", file=sys.stderr)
-        elif (data := sys.stdin.buffer.read()).strip() and (reply := answer(paths, data, agent)):
+            return
+        data = read_input(_LARGEST_EVENT)
+        if data.strip() and (reply := answer(paths, data, agent)):
             sys.stdout.buffer.write(f"{reply}\n".encode())
             sys.stdout.buffer.flush()
     except Exception as error:

@@ -47,6 +47,8 @@ _POINTS_BACK = (
 )
 _FILLER = stop_words.ENGLISH | stop_words.CHINESE | stop_words.SMALL_TALK | {"actually", "这条"}
 _SAME_SUBJECT = 0.6
+# A longer prompt is mostly pasted text, and the agent would wait seconds for it to be read.
+_LONGEST_READ = 50_000
 
 
 def mutes_session(prompt: str) -> bool:
@@ -65,12 +67,14 @@ def permitted(prompts: Iterable[str]) -> list[str]:
             if mutes_session(prompt):
                 return []
             kept = _not_taken_back(kept, request)
-        elif prompt and not find_secret(prompt):
+        elif 0 < len(prompt) <= _LONGEST_READ and not find_secret(prompt):
             kept.append(prompt)
     return kept
 
 
 def _opt_outs(prompt: str) -> Iterator[re.Match[str]]:
+    if len(prompt) > _LONGEST_READ:  # The user's own words stand before or after a paste.
+        prompt = f"{prompt[: _LONGEST_READ // 2]}\n{prompt[-_LONGEST_READ // 2 :]}"
     plain = re.sub(r"[ \t]+", " ", prompt.lower().replace("’", "'"))
     pattern = _ENGLISH_OPT_OUT if plain.isascii() else f"{_ENGLISH_OPT_OUT}|{_CHINESE_OPT_OUT}"
     return re.finditer(pattern, plain, re.ASCII | re.MULTILINE)
