@@ -1,0 +1,1 @@
+"""Small trained models, which `python -m training` rebuilds."""

@@ -1,0 +1,35 @@
+"""Reading the model-labelled examples, and their fixed split into three parts."""
+
+import json
+from collections.abc import Callable, Iterable
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+FOLDER = Path(__file__).with_name("data")
+
+Row = dict[str, Any]
+T = TypeVar("T")
+
+
+class Parts(NamedTuple, Generic[T]):
+    train: list[T]
+    validation: list[T]
+    """Settings and thresholds are chosen on this part."""
+    test: list[T]
+    """Nothing is trained or tuned on this part."""
+
+
+def rows(kind: str) -> list[Row]:
+    """Every line of `data/KIND/*.jsonl`."""
+    paths = sorted((FOLDER / kind).glob("*.jsonl"))
+    return [json.loads(line) for path in paths for line in path.read_bytes().splitlines()]
+
+
+def split(items: Iterable[T], key: Callable[[T], str]) -> Parts[T]:
+    """Deal out 70, 15 and 15 in 100 by a hash of the key, so that new data moves no old item."""
+    parts: Parts[T] = Parts([], [], [])
+    for item in items:
+        lot = int.from_bytes(sha256(key(item).encode()).digest()) % 100
+        (parts.train if lot < 70 else parts.validation if lot < 85 else parts.test).append(item)
+    return parts

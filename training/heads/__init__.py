@@ -1,0 +1,1 @@
+"""One module for each judgement: its examples, its settings and its figures."""
