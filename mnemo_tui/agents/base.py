@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from mnemo_tui.agents.config import AgentConfig
+    from mnemo_tui.formats.fields import Fields
     from mnemo_tui.formats.records import Entry
     from mnemo_tui.formats.source import ImportSource
 
@@ -48,6 +49,12 @@ class Places(NamedTuple):
     skills: Path
 
 
+class NotesIndex(NamedTuple):
+    path: Path
+    most_lines: int
+    most_bytes: int
+
+
 class InstallNotes(NamedTuple):
     """What an install leaves to the user."""
 
@@ -72,6 +79,14 @@ class Agent(ABC):
 
     project: Places
     reads_above_project = False
+    reads_below_start = True
+    """It loads a subfolder's instruction file once it works there."""
+    chooses_in_each_folder = False
+    """One instruction file hides another only within the same folder."""
+    import_hops = 0
+    """How far it follows `@path` imports."""
+    asks_before_outside_imports = False
+    """A project file's import from outside the starting folder waits for the user's approval."""
     instruction_bytes: int | None = None
     """How much of a project's instructions it loads, if there is a limit."""
     unshared_instructions: tuple[str, ...] = ()
@@ -101,6 +116,26 @@ class Agent(ABC):
     def user_instructions(self) -> tuple[Path, ...]:
         """It loads the first that exists."""
         return ()
+
+    rules: str | None = None
+    """The names, below a project's folder, of the files that hold one rule each."""
+
+    @property
+    def user_rules(self) -> list[Path]:
+        return []
+
+    def rule_condition(self, settings: "Fields") -> str | None:
+        """When it loads a rule with this frontmatter, in words. None means always."""
+        return None
+
+    has_one_skill_of_a_name = False
+
+    @abstractmethod
+    def skill_folders(self, folders: list[Path]) -> list[Path]:
+        """Where it finds skills, given the project's folders, outermost first. The first wins."""
+
+    def plugin_skill_folders(self) -> list[Path]:
+        return []
 
     @property
     def is_present(self) -> bool:
@@ -155,6 +190,10 @@ class Agent(ABC):
     """The subfolder that holds its past sessions, and their names in it."""
     auto_memory: str | None = None
     """The names, below its folder, of the notes that it writes by itself."""
+
+    def auto_memory_index(self, project: Path) -> NotesIndex | None:
+        """The one of those notes that it loads at the start. The others lie beside it."""
+        return None
 
     def is_transcript(self, source: "ImportSource") -> bool:
         return False

@@ -1,5 +1,6 @@
 """Claude Code."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from types import MappingProxyType
@@ -9,11 +10,14 @@ from mnemo_tui.agents.base import (
     Agent,
     HookEvent,
     InstallNotes,
+    Json,
     Moment,
+    NotesIndex,
     Places,
     Tiers,
     folder_from,
 )
+from mnemo_tui.core.errors import InvalidError
 
 if TYPE_CHECKING:
     from mnemo_tui.formats.fields import Fields
@@ -35,6 +39,10 @@ class Claude(Agent):
         skills=Path(".claude/skills"),
     )
     reads_above_project = True
+    import_hops = 4
+    asks_before_outside_imports = True
+    rules = ".claude/rules/**/*.md"
+    has_one_skill_of_a_name = True
     conditional_instructions = (".claude/rules/*.md",)
     unshared_instructions = ("CLAUDE.local.md", *conditional_instructions)
     shares_block_file = True
@@ -75,6 +83,31 @@ class Claude(Agent):
     def project_instructions(self) -> Tiers:
         return (("CLAUDE.md", ".claude/CLAUDE.md", *self.unshared_instructions), ("AGENTS.md",))
 
+    @property
+    def user_rules(self) -> list[Path]:
+        return sorted(self.folder.glob("rules/**/*.md"))
+
+    def rule_condition(self, settings: "Fields") -> str | None:
+        globs = settings.texts("paths")
+        return f"for {', '.join(globs)}" if globs else None
+
+    def skill_folders(self, folders: list[Path]) -> list[Path]:
+        return [self.user.skills, *(each / self.project.skills for each in reversed(folders))]
+
+    def plugin_skill_folders(self) -> list[Path]:
+        enabled = _setting(self.folder / "settings.json", "enabledPlugins")
+        installed = _setting(self.folder / "plugins/installed_plugins.json", "plugins")
+        found = []
+        for name, copies in installed.items():
+            match copies:
+                case [{"installPath": str(folder)}, *_] if enabled.get(name):
+                    found.append(Path(folder, "skills"))
+        return found
+
+    def auto_memory_index(self, project: Path) -> NotesIndex:
+        slug = re.sub("[^A-Za-z0-9]", "-", str(project))
+        return NotesIndex(self.folder / "projects" / slug / "memory/MEMORY.md", 200, 25_000)
+
     def is_transcript(self, source: "ImportSource") -> bool:
         return any(
             each.inner("message").get("role")
@@ -93,6 +126,16 @@ class Claude(Agent):
                 yield from typed_prompts(content, line, session, cwd_of(line))
 
         return read_messages(source, prompts)
+
+
+def _setting(path: Path, key: str) -> Json:
+    """One table of a JSON file. A file that is missing or broken sets nothing."""
+    from mnemo_tui.agents.config import AgentConfig
+
+    try:
+        return AgentConfig(path, path.read_bytes()).container((key,), dict)
+    except (OSError, InvalidError):
+        return {}
 
 
 def _moved() -> Path | None:

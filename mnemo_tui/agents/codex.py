@@ -38,6 +38,8 @@ class Codex(Agent):
     project = Places(
         servers=(Path(".codex/config.toml"),), hooks=Path(".codex/hooks.json"), skills=SHARED_SKILLS
     )
+    reads_below_start = False
+    chooses_in_each_folder = True
     instruction_bytes = 32 * 1024
     overriding_instructions = (_OVERRIDE,)
 
@@ -73,6 +75,17 @@ class Codex(Agent):
     @property
     def project_instructions(self) -> Tiers:
         return ((_OVERRIDE,), ("AGENTS.md",))
+
+    def skill_folders(self, folders: list[Path]) -> list[Path]:
+        names = (SHARED_SKILLS, ".codex/skills")
+        own = [each / name for each in reversed(folders) for name in names]
+        return [*own, self.user.skills, self.folder / "skills"]
+
+    def plugin_skill_folders(self) -> list[Path]:
+        return [
+            self.folder / "skills/.system",
+            *sorted(self.folder.glob("plugins/cache/*/*/*/skills")),
+        ]
 
     def server_table(self, config: "AgentConfig") -> tuple[str, ...]:
         return ("mcp_servers",)

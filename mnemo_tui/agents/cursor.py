@@ -2,8 +2,12 @@
 
 from pathlib import Path
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from mnemo_tui.agents.base import SHARED_SKILLS, Agent, HookEvent, Json, Moment, Places, Tiers
+
+if TYPE_CHECKING:
+    from mnemo_tui.formats.fields import Fields
 
 
 def _places(root: Path) -> Places:
@@ -21,6 +25,7 @@ class Cursor(Agent):
 
     project = _places(Path())
     other_instructions = (".cursorrules", ".cursor/rules/*.mdc")
+    rules = ".cursor/rules/**/*.mdc"
 
     hook_events = MappingProxyType(
         {
@@ -44,6 +49,17 @@ class Cursor(Agent):
     @property
     def project_instructions(self) -> Tiers:
         return (("AGENTS.md", "CLAUDE.md"),)
+
+    def rule_condition(self, settings: "Fields") -> str | None:
+        if str(settings.get("alwaysApply")).strip().lower() == "true":
+            return None
+        if globs := settings.texts("globs"):
+            return f"for {', '.join(globs)}"
+        return "when its description fits" if settings.get("description") else "when you name it"
+
+    def skill_folders(self, folders: list[Path]) -> list[Path]:
+        names = (".agents", ".cursor", ".claude", ".codex")
+        return [root / name / "skills" for root in (folders[0], Path.home()) for name in names]
 
     def hook_entry(self, event: HookEvent, command: str) -> Json:
         return {"command": command, "timeout": event.timeout}

@@ -38,6 +38,8 @@ class Gemini(Agent):
     )
 
     project = Places(servers=(_PROJECT_SETTINGS,), hooks=_PROJECT_SETTINGS, skills=SHARED_SKILLS)
+    import_hops = 5
+    has_one_skill_of_a_name = True
 
     hook_events = MappingProxyType(
         {
@@ -69,6 +71,13 @@ class Gemini(Agent):
     def project_instructions(self) -> Tiers:
         chosen = _chosen_file_names(self.folder / "settings.json")
         return (tuple(dict.fromkeys((*chosen, "GEMINI.md"))),)
+
+    def skill_folders(self, folders: list[Path]) -> list[Path]:
+        roots = (folders[-1], self.folder.parent)
+        return [root / name for root in roots for name in (SHARED_SKILLS, ".gemini/skills")]
+
+    def plugin_skill_folders(self) -> list[Path]:
+        return sorted(self.folder.glob("extensions/*/skills"))
 
     def hook_fields(self, fields: Json) -> Json | None:
         # It sends an automatic PreCompress on every turn, whether it compresses or not.

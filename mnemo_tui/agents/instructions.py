@@ -4,13 +4,12 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from mnemo_tui.agents.at_imports import text_of
 from mnemo_tui.agents.base import Agent
 from mnemo_tui.agents.catalog import AGENTS
 from mnemo_tui.core.display import one_line
-from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.sessions.context_block import without_injected
 from mnemo_tui.files.git.checkout import find_checkout
-from mnemo_tui.files.text import read_text
 
 _BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)]) ")
 
@@ -35,7 +34,15 @@ def user_file(agent: Agent, planned: Collection[Path] = ()) -> Path | None:
 
 def project_files(agent: Agent, cwd: Path, planned: Collection[Path] = ()) -> list[Path]:
     """Outermost first. Files in `planned` count as existing."""
-    folders, users_own = _folders(agent, cwd), agent.user_instructions
+    folders = folders_read(agent, cwd)
+    if agent.chooses_in_each_folder:
+        return [path for each in folders for path in files_in(agent, [each], planned)]
+    return files_in(agent, folders, planned)
+
+
+def files_in(agent: Agent, folders: list[Path], planned: Collection[Path] = ()) -> list[Path]:
+    """The files of the agent's first group that these folders hold any of."""
+    users_own = agent.user_instructions
     for names in agent.project_instructions:
         found = [
             path
@@ -88,10 +95,11 @@ def _would_hide(new: Path, root: Path, planned: Collection[Path]) -> bool:
 
 def _has_own_text(path: Path) -> bool:
     """A file that holds only our block says nothing that a new one would not."""
-    return bool(without_injected(_text(path)))
+    return bool(without_injected(text_of(path)))
 
 
-def _folders(agent: Agent, cwd: Path) -> list[Path]:
+def folders_read(agent: Agent, cwd: Path) -> list[Path]:
+    """The folders whose instruction files an agent started in `cwd` reads, outermost first."""
     cwd = cwd.resolve()
     folders = [*reversed(cwd.parents), cwd]
     if agent.reads_above_project:
@@ -114,15 +122,8 @@ def _loaded_text(agent: Agent, cwd: Path) -> str:
         for each in project_files(agent, cwd)
         if not any(map(each.match, agent.conditional_instructions))
     )
-    project = "\n".join(map(_text, certain)).encode()[: agent.instruction_bytes]
-    return f"{_text(own) if own else ''}\n{project.decode(errors='ignore')}"
-
-
-def _text(path: Path) -> str:
-    try:
-        return read_text(path)
-    except (OSError, InvalidError):
-        return ""
+    project = "\n".join(map(text_of, certain)).encode()[: agent.instruction_bytes]
+    return f"{text_of(own) if own else ''}\n{project.decode(errors='ignore')}"
 
 
 def _bare_lines(text: str) -> Iterable[str]:

@@ -51,6 +51,11 @@ class Opencode(Agent):
     def project_instructions(self) -> Tiers:
         return (("AGENTS.md",), ("CLAUDE.md",))
 
+    def skill_folders(self, folders: list[Path]) -> list[Path]:
+        shared = (".agents/skills", ".claude/skills")
+        own = [each / name for each in reversed(folders) for name in (".opencode/skills", *shared)]
+        return [*own, self.folder / "skills", *(Path.home() / name for name in shared)]
+
     def server_table(self, config: "AgentConfig") -> tuple[str, ...]:
         # Version 2 keeps its servers one level further down.
         is_nested = config.get(("mcp", "servers")) is not None
