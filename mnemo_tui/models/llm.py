@@ -8,6 +8,8 @@ import urllib.request
 from concurrent.futures import Future
 from datetime import datetime, timedelta
 from http.client import HTTPException
+from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from mnemo_tui.core.config import LlmSettings
 from mnemo_tui.core.errors import MnemoError
@@ -27,6 +29,16 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 
     def redirect_request(self, *_: object, **__: object) -> None:
         return None
+
+
+def _is_local(url: str) -> bool:
+    """Tell whether the endpoint is on this machine, so that no proxy may see its prompts."""
+    host = (urlsplit(url).hostname or "").rstrip(".")
+    try:
+        address = ip_address(host.removeprefix("::ffff:"))
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified
 
 
 class Llm:
@@ -64,8 +76,9 @@ class Llm:
 
     def _post(self, instruction: str, material: str) -> str:
         try:
-            opener = urllib.request.build_opener(_NoRedirects)
             request = self._request(instruction, material)
+            proxies = urllib.request.ProxyHandler({} if _is_local(request.full_url) else None)
+            opener = urllib.request.build_opener(_NoRedirects, proxies)
             with opener.open(request, timeout=self._settings.timeout_seconds) as response:
                 body = response.read(_MAX_REPLY_BYTES)
         except urllib.error.HTTPError as error:

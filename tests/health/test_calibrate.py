@@ -164,3 +164,12 @@ def test_the_command_writes_only_after_confirmation(here, cli):
 def test_each_range_fixes_as_many_parts_as_its_operator_says(allowed, stated, agrees):
     text = f"We use react {stated}"
     assert (corrected(text, {"react": allowed}) == text) is agrees
+
+
+@pytest.mark.parametrize(
+    ("allowed", "expected"),
+    [("<3.13,>=3.10", "Runs on Python 3.10"), ("!=3.9.*,>=3.11", "Runs on Python 3.11")],
+)
+def test_a_proposed_version_is_one_that_the_range_allows(allowed, expected):
+    assert corrected("Runs on Python 3.9", {"python": allowed}) == expected
+    assert corrected("Runs on Python 3.14", {"python": "<3.13"}) is None

@@ -93,3 +93,17 @@ def test_a_correction_that_the_model_extracts_still_leads_to_a_suggestion(agent,
         propose.capture_text(agent, ["No, use pnpm instead of npm for installs"])
     assert llm.script == []
     assert [each.source for each in reminders.listing(agent)] == ["correction"]
+
+
+@pytest.mark.parametrize(
+    ("host", "proxied"), [("127.0.0.1", False), ("localhost", False), ("llm.invalid", True)]
+)
+def test_only_another_machine_is_reached_through_a_proxy(host, proxied, mnemo, llm, monkeypatch):
+    """The endpoint is the proxy too, and only a proxy is sent the login."""
+    monkeypatch.setenv("http_proxy", f"http://me:pw@127.0.0.1:{llm.server_port}")
+    settings.change(mnemo, "llm.base_url", f"http://{host}:{llm.server_port}/v1")
+    llm.script = ["0.9"]
+
+    assert rate_importance(mnemo, NOTE) == 0.9
+    ((headers, _),) = llm.requests
+    assert ("Proxy-Authorization" in headers) is proxied

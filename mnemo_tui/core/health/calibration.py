@@ -97,10 +97,18 @@ def _with_versions(text: str, versions: Mapping[str, str]) -> str | None:
     claims = [each for each in _CLAIM.finditer(text) if _is_version_claim(each, versions)]
     for claim in reversed(claims):
         allowed = versions[_plain(claim["name"])]
-        if not _agrees(claim["version"], allowed) and (bound := _BOUND.search(allowed)):
-            current = ".".join(bound[2].split(".")[: claim["version"].count(".") + 1])
+        if not _agrees(claim["version"], allowed):
+            current = _allowed_version(allowed, parts=claim["version"].count(".") + 1)
+            if current is None:
+                return None
             text = text[: claim.start("version")] + current + text[claim.end("version") :]
     return text if claims else None
+
+
+def _allowed_version(allowed: str, parts: int) -> str | None:
+    """Find a version that a range both names and allows, which `<3.13` does not."""
+    named = (".".join(bound.split(".")[:parts]) for _, bound in _BOUND.findall(allowed))
+    return next((version for version in named if _agrees(version, allowed)), None)
 
 
 def _is_version_claim(claim: re.Match[str], versions: Mapping[str, str]) -> bool:
