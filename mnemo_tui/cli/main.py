@@ -43,6 +43,7 @@ _SECTIONS = {
         "install": "install",
         "uninstall": "install",
         "skills": "skills",
+        "instructions": "instructions",
         "brief": "brief",
         "serve": "serve",
         "hook": "hook",
@@ -69,7 +70,7 @@ class _Commands(click.Group):
         if cmd_name not in _MODULES:
             return None
         module = import_module(f"mnemo_tui.cli.{_MODULES[cmd_name]}")
-        command: click.Command = getattr(module, f"{cmd_name}_command")
+        command: click.Command = getattr(module, f"{cmd_name.replace('-', '_')}_command")
         return command
 
     def resolve_command(
@@ -86,7 +87,7 @@ class _Commands(click.Group):
             with formatter.section(title):
                 formatter.write_dl(
                     [
-                        (name.ljust(10), each.get_short_help_str(64))
+                        (name.ljust(12), each.get_short_help_str(64))
                         for name, each in commands
                         if each
                     ]

@@ -89,3 +89,9 @@ def _hugging_face_cache() -> Path:
 def short_path(path: Path | str) -> str:
     home = Path.home()
     return str("~" / Path(path).relative_to(home)) if Path(path).is_relative_to(home) else str(path)
+
+
+def path_from(folder: Path, path: Path) -> str:
+    """The path as someone in that folder would type it."""
+    is_below = path.is_relative_to(folder) and folder not in (Path.home(), *Path.home().parents)
+    return str(path.relative_to(folder)) if is_below else short_path(path)

@@ -1,0 +1,1 @@
+"""All that the agents load in a project, and the user's own edits to it."""
