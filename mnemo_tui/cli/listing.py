@@ -1,7 +1,8 @@
 """Commands that read memories: list, show."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
+from functools import wraps
 
 import click
 
@@ -23,34 +24,54 @@ from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import queries
 
 
+def filter_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options that choose memories, as a selection, an order and a limit."""
+
+    @category_option
+    @scope_option
+    @click.option(
+        "--status",
+        type=click.Choice([*map(str, Status), "all"], case_sensitive=False),
+        default="active",
+        metavar="STATUS",
+        help=f"{', '.join(Status)} or all. Default: active.",
+    )
+    @click.option("--tag", "-t", help="Only memories with this tag.")
+    @click.option("--author", help="user, agent, file, or one such as agent:codex.")
+    @click.option("--sort", type=OneOf(Order), default="id", help=", ".join(Order))
+    @click.option(
+        "--limit", "-n", type=click.IntRange(1, 2**31), metavar="N", help="Default: no limit."
+    )
+    @wraps(command)
+    def with_selection(
+        mnemo: Mnemo,
+        category: Category | None,
+        scope: str | None,
+        status: str,
+        tag: str | None,
+        author: str | None,
+        sort: Order,
+        limit: int | None,
+        **others: object,
+    ) -> None:
+        selection = Selection(
+            scopes=access.scopes_to_read(mnemo, scope),
+            statuses=None if status == "all" else (Status(status),),
+            categories=(category,) if category else None,
+            tag=tag,
+            author=author,
+        )
+        command(mnemo, selection, sort, limit or -1, **others)
+
+    return with_selection
+
+
 @click.command("list")
-@category_option
-@scope_option
-@click.option(
-    "--status",
-    type=click.Choice([*map(str, Status), "all"], case_sensitive=False),
-    default="active",
-    metavar="STATUS",
-    help=f"{', '.join(Status)} or all. Default: active.",
-)
-@click.option("--tag", "-t", help="Only memories with this tag.")
-@click.option("--author", help="user, agent, file, or one such as agent:codex.")
-@click.option("--sort", type=OneOf(Order), default="id", help=", ".join(Order))
-@click.option(
-    "--limit", "-n", type=click.IntRange(1, 2**31), metavar="N", help="Default: no limit."
-)
-@json_option
 @pass_mnemo
+@filter_options
+@json_option
 def list_command(
-    mnemo: Mnemo,
-    category: Category | None,
-    scope: str | None,
-    status: str,
-    tag: str | None,
-    author: str | None,
-    sort: Order,
-    limit: int | None,
-    as_json: bool,
+    mnemo: Mnemo, selection: Selection, order: Order, limit: int, as_json: bool
 ) -> None:
     """List memories.
 
@@ -59,14 +80,7 @@ def list_command(
       mnemo list --category workflow
       mnemo list --scope all --status all --json
     """
-    selection = Selection(
-        scopes=access.scopes_to_read(mnemo, scope),
-        statuses=None if status == "all" else (Status(status),),
-        categories=(category,) if category else None,
-        tag=tag,
-        author=author,
-    )
-    found, now = queries.find(mnemo, selection, sort, limit or -1), mnemo.now()
+    found, now = queries.find(mnemo, selection, order, limit), mnemo.now()
     if as_json:
         show_json(found)
     elif found:

@@ -23,6 +23,7 @@ _SECTIONS = {
         "list": "listing",
         "show": "listing",
         "edit": "memories",
+        "bulk-edit": "bulk_edit",
         "archive": "memories",
         "restore": "memories",
         "pin": "memories",
@@ -59,7 +60,7 @@ _SECTIONS = {
     "Setup": {"config": "config", "model": "model", "completion": "completion"},
 }
 _MODULES = {name: module for section in _SECTIONS.values() for name, module in section.items()}
-_WRITERS = ("add", "edit", "archive", "review", "forget", "sync")
+_WRITERS = ("add", "edit", "bulk-edit", "archive", "review", "forget", "sync")
 
 
 class _Commands(click.Group):

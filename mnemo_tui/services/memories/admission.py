@@ -74,7 +74,7 @@ def store(
         junk.refuse_unimportant(draft.importance)
         draft = _rated(mnemo, draft)
     with ChangeWriter(mnemo, "add") as change:
-        memory, is_new = _find_or_create(change, draft)
+        memory, is_new = find_or_create(change, draft)
         if replaces is not None:
             _supersede(change, queries.get(mnemo, replaces), memory)
         derived = _derive(change, memory) if derive and is_new else None
@@ -132,7 +132,7 @@ def _rated(mnemo: Mnemo, draft: Draft) -> Draft:
     return draft if rating is None else replace(draft, importance=max(rating, junk.MIN_IMPORTANCE))
 
 
-def _find_or_create(change: ChangeWriter, draft: Draft) -> tuple[Memory, bool]:
+def find_or_create(change: ChangeWriter, draft: Draft) -> tuple[Memory, bool]:
     mnemo = change.mnemo
     state = complete(mnemo, draft)
     twins = lookalikes.restated(mnemo, draft.text, _able_to_stand_in(change, draft, state))
@@ -204,7 +204,7 @@ def _derive(change: ChangeWriter, source: Memory) -> Memory | None:
         reviewed=False,
         derived_from=source.uuid,
     )
-    memory, is_new = _find_or_create(change, draft)
+    memory, is_new = find_or_create(change, draft)
     return memory if is_new else None
 
 
