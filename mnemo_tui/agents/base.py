@@ -27,7 +27,11 @@ class Moment(Enum):
     START = auto()
     SUBAGENT = auto()
     PROMPT = auto()
+    TURN_END = auto()
     COMPACTION = auto()
+    """Before one, in an agent that will not report a start after it."""
+    SUMMARY = auto()
+    """After a compaction, in an agent that hands over its summary."""
     END = auto()
 
 

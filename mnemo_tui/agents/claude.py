@@ -55,6 +55,8 @@ class Claude(Agent):
             "SessionStart": HookEvent(Moment.START, 10),
             "SubagentStart": HookEvent(Moment.SUBAGENT, 10),
             "UserPromptSubmit": HookEvent(Moment.PROMPT, 10),
+            "Stop": HookEvent(Moment.TURN_END, 10),
+            "PostCompact": HookEvent(Moment.SUMMARY, 10),
             "SessionEnd": HookEvent(Moment.END, 10),
         }
     )

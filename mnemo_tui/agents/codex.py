@@ -48,6 +48,7 @@ class Codex(Agent):
             "SessionStart": HookEvent(Moment.START, 10),
             "SubagentStart": HookEvent(Moment.SUBAGENT, 10),
             "UserPromptSubmit": HookEvent(Moment.PROMPT, 10),
+            "Stop": HookEvent(Moment.TURN_END, 10),
             "SessionEnd": HookEvent(Moment.END, 3),
         }
     )

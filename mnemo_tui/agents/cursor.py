@@ -31,6 +31,7 @@ class Cursor(Agent):
         {
             "sessionStart": HookEvent(Moment.START, 10),
             "beforeSubmitPrompt": HookEvent(Moment.PROMPT, 10, takes_context=False),
+            "afterAgentResponse": HookEvent(Moment.TURN_END, 10),
             "sessionEnd": HookEvent(Moment.END, 10),
         }
     )
@@ -68,6 +69,7 @@ class Cursor(Agent):
         roots = fields.get("workspace_roots")
         return fields | {
             "session_id": fields.get("session_id") or fields.get("conversation_id"),
+            "last_assistant_message": fields.get("text"),
             "cwd": fields.get("cwd") or (roots[0] if isinstance(roots, list) and roots else ""),
         }
 

@@ -45,6 +45,7 @@ class Gemini(Agent):
         {
             "SessionStart": HookEvent(Moment.START, _TIMEOUT_MS),
             "BeforeAgent": HookEvent(Moment.PROMPT, _TIMEOUT_MS),
+            "AfterAgent": HookEvent(Moment.TURN_END, _TIMEOUT_MS),
             "PreCompress": HookEvent(Moment.COMPACTION, _TIMEOUT_MS, matcher="manual"),
             "SessionEnd": HookEvent(Moment.END, _TIMEOUT_MS),
         }
@@ -82,7 +83,9 @@ class Gemini(Agent):
     def hook_fields(self, fields: Json) -> Json | None:
         # It sends an automatic PreCompress on every turn, whether it compresses or not.
         is_idle = fields["hook_event_name"] == "PreCompress" and fields.get("trigger") != "manual"
-        return None if is_idle else fields
+        return (
+            None if is_idle else fields | {"last_assistant_message": fields.get("prompt_response")}
+        )
 
     def is_transcript(self, source: "ImportSource") -> bool:
         header = _header(source)

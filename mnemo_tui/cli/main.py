@@ -46,6 +46,7 @@ _SECTIONS = {
         "skills": "skills",
         "instructions": "instructions",
         "brief": "brief",
+        "sessions": "sessions",
         "serve": "serve",
         "hook": "hook",
     },

@@ -137,6 +137,7 @@ def _checkpoint(fields: Fields) -> Checkpoint:
         scope=_scope(fields),
         author=present(fields.text("author"), "author"),
         session=fields.text("session"),
+        branch=fields.text("branch"),
         created_at=present(fields.time("created_at"), "created_at"),
         summary=fields.required("summary"),
         **{name: fields.texts(name) for name in LISTS},

@@ -22,10 +22,13 @@ class Event(NamedTuple):
     sender: str | None
     """The agent, as far as the event gives it away."""
     session: str | None
-    """None for a subagent: it has a context of its own, and its prompts are not the user's."""
+    subagent: str
+    """Empty for the main agent. A subagent has a context of its own, and no user's prompts."""
     cwd: Path
     prompt: str
     source: str
+    said: str
+    """The agent's last answer, or the summary of a compaction."""
 
     @classmethod
     def parse(cls, data: bytes) -> Self | None:
@@ -41,16 +44,18 @@ class Event(NamedTuple):
         if fields is None:
             return None
         session = _text(fields.get("session_id"))[:_LONGEST_SESSION]
-        is_subagent = kind.moment is Moment.SUBAGENT or bool(fields.get("agent_id"))
+        subagent = _text(fields.get("agent_id"))[:_LONGEST_SESSION]
         return cls(
             name=name,
             kind=kind,
             dialect=dialect,
             sender=sender.name if sender else None,
-            session=None if is_subagent else session or None,
+            session=session or None,
+            subagent=subagent or ("unnamed" if kind.moment is Moment.SUBAGENT else ""),
             cwd=Path(_text(fields.get("cwd")) or Path.cwd()),
             prompt=_text(fields.get("prompt")),
             source=_text(fields.get("source")),
+            said=_text(fields.get("compact_summary") or fields.get("last_assistant_message")),
         )
 
 

@@ -87,6 +87,15 @@ class Mnemo:
 
         return find_checkout(self.cwd)
 
+    @property
+    def root(self) -> Path:
+        """The root of the work tree, or outside one the folder itself."""
+        return self.checkout.root if self.checkout else self.cwd
+
+    @property
+    def branch(self) -> str | None:
+        return self.checkout.branch if self.checkout else None
+
     def now(self) -> datetime:
         return to_utc(self.clock())
 

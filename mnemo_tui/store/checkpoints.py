@@ -33,16 +33,33 @@ def by_uuid(db: Database, uuid: str) -> Checkpoint | None:
 
 
 def recent(db: Database, scope: str, limit: int) -> list[Checkpoint]:
-    """Newest first."""
-    rows = db.rows(
-        "SELECT * FROM checkpoints WHERE scope = ? ORDER BY created_at DESC, id DESC LIMIT ?",
-        [scope, limit],
-    )
-    return [_from_row(db, row) for row in rows]
+    return _newest_first(db, "scope = ?", [scope], limit)
+
+
+def latest_on_branch(db: Database, scope: str, branch: str | None) -> Checkpoint | None:
+    """One that names no branch belongs to every branch."""
+    condition = "scope = ? AND (branch IS NULL OR branch = ?)"
+    return next(iter(_newest_first(db, condition, [scope, branch], 1)), None)
+
+
+def latest_off_branch(db: Database, scope: str, branch: str | None) -> Checkpoint | None:
+    condition = "scope = ? AND branch IS NOT NULL AND branch IS NOT ?"
+    return next(iter(_newest_first(db, condition, [scope, branch], 1)), None)
+
+
+def of_session(db: Database, session: str) -> list[Checkpoint]:
+    return _newest_first(db, "session = ?", [session], -1)
 
 
 def delete(db: Database, uuid: str) -> None:
     db.run("DELETE FROM checkpoints WHERE uuid = ?", [uuid])
+
+
+def _newest_first(
+    db: Database, condition: str, values: list[str | None], limit: int
+) -> list[Checkpoint]:
+    sql = f"SELECT * FROM checkpoints WHERE {condition} ORDER BY created_at DESC, id DESC LIMIT ?"
+    return [_from_row(db, row) for row in db.rows(sql, [*values, limit])]
 
 
 def _from_row(db: Database, row: sqlite3.Row) -> Checkpoint:
@@ -55,6 +72,7 @@ def _from_row(db: Database, row: sqlite3.Row) -> Checkpoint:
         scope=row["scope"],
         author=row["author"],
         session=row["session"],
+        branch=row["branch"],
         created_at=datetime.fromisoformat(row["created_at"]),
         summary=row["summary"],
         **lists,

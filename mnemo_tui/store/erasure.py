@@ -15,6 +15,10 @@ _QUOTING_COLUMNS = (
     ("checkpoints", "summary"),
     ("checkpoint_items", "text"),
     ("buffered_prompts", "text"),
+    ("turns", "prompt"),
+    ("turns", "answer"),
+    ("sessions", "summary"),
+    ("deliveries", "trigger"),
     ("reminders", "trigger"),
     ("reminders", "action"),
     ("reminders", "evidence"),
@@ -23,6 +27,7 @@ _QUOTING_COLUMNS = (
 # What else a scope holds, with what identifies a row in a backup from before the scope was renamed.
 _SCOPED_TABLES = {
     "checkpoints": "uuid",
+    "sessions": "id",
     "reminders": "uuid",
     "workflow_runs": "at || workflow || summary",
     "entities": "name",

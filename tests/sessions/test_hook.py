@@ -7,7 +7,7 @@ import pytest
 from mnemo_tui.core.model.memory import Privacy, Status
 from mnemo_tui.files import error_log
 from mnemo_tui.services import filesync, reminders, settings
-from mnemo_tui.services.memories import editing, queries
+from mnemo_tui.services.memories import editing
 from mnemo_tui.services.sessions import auto_recall
 
 FACT = "Invoices are retried by the nightly billing worker"
@@ -52,7 +52,6 @@ def test_a_prompt_brings_up_a_memory_once_a_session(with_model, mnemo, hook, add
     assert f"[#{memory.id}, " in hook(PROMPT, prompt=QUESTION)
     assert hook(PROMPT, prompt=QUESTION) == ""
     assert FACT in hook("BeforeAgent", prompt=QUESTION, session_id="s2")
-    assert queries.get(mnemo, memory.id).access_count == 1
 
 
 def test_a_reworded_memory_is_news_again(with_model, mnemo, agent, add, clock):

@@ -17,6 +17,7 @@ class Checkpoint:
     scope: str
     author: str
     session: str | None = None
+    branch: str | None = None
     created_at: datetime
     summary: str
     decisions: tuple[str, ...] = ()

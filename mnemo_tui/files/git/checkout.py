@@ -70,6 +70,23 @@ class Checkout:
     def root_commit(self) -> str | None:
         return ask_git(self.root, "rev-list", "--max-parents=0", "--first-parent", "HEAD") or None
 
+    @property
+    def branch(self) -> str | None:
+        """The branch checked out now, if any. Hooks ask on every event, so git is not started."""
+        try:
+            folder = self.root / ".git"
+            if folder.is_file():
+                folder = (
+                    self.root / os.fsdecode(folder.read_bytes()).removeprefix("gitdir:").strip()
+                )
+            head = (folder / "HEAD").read_text(encoding="utf-8", errors="replace").strip()
+        except OSError:
+            return None
+        name = head.partition("ref: refs/heads/")[2]
+        if name == ".invalid":  # The repository keeps its references in a table.
+            return ask_git(self.root, "branch", "--show-current") or None
+        return name or None
+
     def holds_commit(self, commit: str) -> bool:
         if (
             commit not in self._held

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from mnemo_tui.services import backup
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.forget import erase, evidence
+from mnemo_tui.services.sessions import notes
 
 Chore = Callable[[Mnemo], object]
 
 
 def run_due(mnemo: Mnemo) -> None:
     """Cheap when nothing is due."""
-    for chore in (_finish_forgetting, evidence.expire, backup.rotate):
+    for chore in (_finish_forgetting, evidence.expire, notes.drop_old, backup.rotate):
         attempt(mnemo, "upkeep", chore)
 
 

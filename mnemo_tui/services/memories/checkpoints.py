@@ -25,6 +25,7 @@ def save(
         scope=THIS_PROJECT,
         author=str(mnemo.actor),
         session=mnemo.session,
+        branch=mnemo.branch,
         created_at=mnemo.now(),
         summary=summary.strip(),
         decisions=_tidy(decisions),
@@ -49,9 +50,10 @@ def adopt(mnemo: Mnemo, checkpoint: Checkpoint) -> bool:
 
 
 def latest(mnemo: Mnemo, scope: str | None = None) -> Checkpoint | None:
-    """The last checkpoint of a scope: by default of the current project, else of global."""
-    scopes = access.scopes_to_read(mnemo, scope) or access.own_scopes(mnemo)
-    return next(iter(rows.recent(mnemo.db, scopes[0], 1)), None)
+    """The last checkpoint of a scope, or by default of the branch and project at hand."""
+    if scope and (scopes := access.scopes_to_read(mnemo, scope)):
+        return next(iter(rows.recent(mnemo.db, scopes[0], 1)), None)
+    return rows.latest_on_branch(mnemo.db, access.own_scopes(mnemo)[0], mnemo.branch)
 
 
 def _tidy(items: Iterable[str]) -> tuple[str, ...]:

@@ -1,86 +1,58 @@
-"""The governor of what a prompt brings up: a budget, and nothing that the agent already has.
+"""What a prompt brings up: memories, reminders, and the earlier work that it asks for.
 
 Most prompts bring up nothing, so each step loads its modules only when a prompt gets that far.
 """
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-
-from mnemo_tui.core.model.memory import Memory
+from mnemo_tui.core.display import counted
 from mnemo_tui.core.reminders.reminder import ReminderStatus
-from mnemo_tui.core.sessions import context_block
+from mnemo_tui.core.sessions import resuming
 from mnemo_tui.core.sessions.context_block import Budget
+from mnemo_tui.core.sessions.delivery import Notices, Occasion, Recall
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.search import for_prompt
 from mnemo_tui.store import reminders as reminder_rows
-from mnemo_tui.store import sessions
 
-_LONGEST_SHARE = 0.8
-
-
-@dataclass(frozen=True)
-class Recall:
-    text: str
-    """Empty when there is nothing to add."""
-    memories: tuple[Memory, ...]
-    cut: tuple[Memory, ...]
-    """Relevant, but over the budget."""
-    in_files: int
-    """How many were passed over because the agent loads them from a file."""
+_EARLIER_WORK_SHARE = 0.6
 
 
 def preview(mnemo: Mnemo, prompt: str, agent: str | None = None) -> Recall:
     """What a new session would be given for this prompt. It fires and records nothing."""
-    return _governed(mnemo, prompt, agent, told=(), notices=())
+    stranger = mnemo.acting_as(mnemo.actor)
+    return _governed(stranger, prompt, agent, _earlier_work(stranger, prompt))
 
 
 def for_session(mnemo: Mnemo, prompt: str, agent: str | None) -> Recall:
     """What to add to a prompt of `mnemo.session`, with any reminders that it sets off."""
-    if for_prompt.is_skipped(prompt) and not _any_reminder_waits(mnemo):
+    notices = _earlier_work(mnemo, prompt)
+    if for_prompt.is_skipped(prompt) and not notices and not _any_reminder_waits(mnemo):
         return Recall("", memories=(), cut=(), in_files=0)
     if mnemo.config.hooks.recall:
         for_prompt.prepare_for(mnemo, prompt)
-    told = sessions.told(mnemo.db, mnemo.session) if mnemo.session else set()
-    recall = _governed(mnemo, prompt, agent, told, _reminder_lines(mnemo, prompt))
-    if recall.memories:
-        _note_told(mnemo, recall.memories)
-    return recall
+    return _governed(mnemo, prompt, agent, notices | _reminders(mnemo, prompt))
 
 
-def _note_told(mnemo: Mnemo, told: Sequence[Memory]) -> None:
-    from mnemo_tui.services.memories import usage
+def _governed(mnemo: Mnemo, prompt: str, agent: str | None, notices: Notices) -> Recall:
+    from mnemo_tui.services.sessions import deliveries, governor
 
-    usage.note_use(mnemo, told)
-    if session := mnemo.session:
-        ids = [each.id for each in told]
-        mnemo.db.write_if_free(lambda: sessions.note_told(mnemo.db, session, ids, mnemo.now()))
-
-
-def _governed(
-    mnemo: Mnemo, prompt: str, agent: str | None, told: Collection[int], notices: Sequence[str]
-) -> Recall:
-    from mnemo_tui.agents import catalog
-    from mnemo_tui.agents.instructions import Loaded
-
-    settings, reader = mnemo.config.hooks, catalog.named(agent) if agent else None
-    budget = Budget(settings.recall_chars, reader.context_bytes if reader else None)
-    # What the agent has is dropped, not made up for: the next best are no more relevant for it.
+    settings = mnemo.config.hooks
     hits = for_prompt.matches(mnemo, prompt, settings.recall_items) if settings.recall else []
-    fresh = [hit.memory for hit in hits if hit.memory.id not in told]
-    loaded = Loaded(reader if fresh else None, mnemo.cwd)
-    unseen = [memory for memory in fresh if not loaded.holds(memory.text)]
-    lines, chosen = list(notices), []
-    for memory in unseen:
-        line = context_block.entry(memory, mnemo.now(), budget.share(_LONGEST_SHARE))
-        if budget.admits(context_block.frame([*lines, line])):
-            lines.append(line)
-            chosen.append(memory)
-    return Recall(
-        text=context_block.frame(lines) if lines else "",
-        memories=tuple(chosen),
-        cut=tuple(memory for memory in unseen if memory not in chosen),
-        in_files=len(fresh) - len(unseen),
-    )
+    offers = {hit.memory: deliveries.offer_of(hit, prompt) for hit in hits}
+    return governor.deliver(mnemo, Occasion.PROMPT, offers, agent, notices=notices)
+
+
+def _earlier_work(mnemo: Mnemo, prompt: str) -> Notices:
+    """The note or checkpoint that a prompt asks for, unless the session has it."""
+    settings = mnemo.config.hooks
+    if not (settings.recall and resuming.asks_to_resume(prompt)):
+        return {}
+    from mnemo_tui.core.sessions import handover_text
+    from mnemo_tui.services.sessions import deliveries, handover
+
+    found = handover.about(mnemo, prompt)
+    if found is None or deliveries.has_given(mnemo, name := handover_text.name_of(found)):
+        return {}
+    room = Budget(settings.recall_chars).share(_EARLIER_WORK_SHARE)
+    return {name: handover_text.lines(found, mnemo.now(), room)}
 
 
 def _any_reminder_waits(mnemo: Mnemo) -> bool:
@@ -89,11 +61,12 @@ def _any_reminder_waits(mnemo: Mnemo) -> bool:
     return bool(reminder_rows.find(mnemo.db, statuses=waiting))
 
 
-def _reminder_lines(mnemo: Mnemo, prompt: str) -> list[str]:
+def _reminders(mnemo: Mnemo, prompt: str) -> Notices:
     from mnemo_tui.services import reminders
 
     due = reminders.fire_due(mnemo, prompt, automatic=True)
-    return [
+    lines = [
         *(f'- Reminder, set for "{each.trigger}": {each.action}' for each in due.reminders),
         *(f"- Suggested reminder ({each.evidence}): {each.action}" for each in due.suggestions),
     ]
+    return {counted(len(lines), "reminder"): lines} if lines else {}

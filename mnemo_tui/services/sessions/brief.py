@@ -9,9 +9,11 @@ from mnemo_tui.agents.instructions import Loaded
 from mnemo_tui.core.model.memory import Category, Memory
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.sessions.context_block import Budget
+from mnemo_tui.core.sessions.delivery import IN_BRIEF, Occasion, Offer
 from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.memories import checkpoints, queries
+from mnemo_tui.services.memories import queries
+from mnemo_tui.services.sessions import deliveries, handover
 from mnemo_tui.services.sessions.brief_layout import FOR_TASK, PINNED, STANDING, Page, Section
 
 _HITS_FOR_TASK = 5
@@ -28,6 +30,12 @@ class Brief:
     size: int
     budget: int
     memory_ids: tuple[int, ...]
+    sections: dict[int, str]
+    """The title under which each memory stands, by its id."""
+    earlier_work: tuple[str, ...]
+    """The names of the notes and checkpoints that it starts with."""
+    continues: str | None
+    """The session that left the first of them."""
     cut: int
     """How many memories did not fit."""
     cut_by_section: dict[str, int]
@@ -43,12 +51,13 @@ def compose(mnemo: Mnemo, *, task: str | None = None, agent: str | None = None) 
     budget = Budget(config.hooks.brief_chars, reader.context_bytes if reader else None)
     recallable = access.recallable(mnemo, include_private=False)
     totals = _totals(mnemo, recallable)
-    page = Page(budget, mnemo.now(), totals, Loaded(reader, mnemo.cwd), config.recall.narrative)
+    cues = deliveries.irrelevant_cues(mnemo)
+    unwelcome = {memory_id for memory_id in cues if IN_BRIEF in cues[memory_id]}
+    loaded = Loaded(reader, mnemo.cwd)
+    page = Page(budget, mnemo.now(), totals, loaded, config.recall.narrative, unwelcome)
 
-    if checkpoint := checkpoints.latest(mnemo):
-        from mnemo_tui.services import private_quotes
-
-        page.add_checkpoint(*private_quotes.hidden_in(mnemo, [checkpoint]))
+    opening = handover.opening(mnemo)
+    earlier_work = page.add_opening(opening)
     if task and task.strip() and totals:
         page.fill({FOR_TASK: _closest(mnemo, task)}, share=0.6)
     # Pins come first, but leave the other sections a little before they take what remains.
@@ -62,10 +71,23 @@ def compose(mnemo: Mnemo, *, task: str | None = None, agent: str | None = None) 
         size=len(text),
         budget=budget.share(1),
         memory_ids=tuple(each.id for each in page.shown),
+        sections=page.sections,
+        earlier_work=tuple(earlier_work),
+        continues=next((each.session for each in opening.here), None),
         cut=sum(cut.values()),
         cut_by_section={section.title: count for section, count in cut.items()},
         in_files=len(page.in_files),
-        empty=not totals and checkpoint is None,
+        empty=not totals and not opening.here,
+    )
+
+
+def record(mnemo: Mnemo, brief: Brief, moment: Occasion, subagent: str = "") -> None:
+    """Log that `mnemo.session` was given this brief."""
+    offers = [Offer(memory_id, title.lower()) for memory_id, title in brief.sections.items()]
+    cuts = [f"cut: {count:,} of {title.lower()}" for title, count in brief.cut_by_section.items()]
+    extras = [*brief.earlier_work, *cuts]
+    deliveries.record(
+        mnemo, moment, brief.text, offers, extras=extras, cut=brief.cut, subagent=subagent
     )
 
 

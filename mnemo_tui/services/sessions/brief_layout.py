@@ -1,24 +1,24 @@
 """The sections of a brief, and filling them line by line until the budget is spent."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
 from mnemo_tui.agents.instructions import Loaded
 from mnemo_tui.core.display import counted, one_line
-from mnemo_tui.core.model.checkpoint import Checkpoint
 from mnemo_tui.core.model.memory import Category, Memory
-from mnemo_tui.core.sessions import context_block
+from mnemo_tui.core.sessions import context_block, handover_text
 from mnemo_tui.core.sessions.context_block import Budget
-from mnemo_tui.core.times import ago
+from mnemo_tui.core.sessions.handover_text import name_of
+from mnemo_tui.services.sessions.handover import Opening
 
 _EMPTY = (
     "The memory is empty: no memories are stored for this project or globally yet. "
     "Use store_memory when the user states something worth keeping."
 )
 _ALL_IN_FILES = "All that is stored is in your instruction files already."
-_CHECKPOINT_SHARE = 0.4
+_OPENING_SHARE = 0.4
 _LONGEST_SHARE = 0.25
 _MISSES_UNTIL_FULL = 3
 
@@ -62,13 +62,15 @@ class Page:
         totals: dict[Section, int],
         loaded: Loaded,
         by_narrative: bool,
+        unwelcome: Collection[int],
     ) -> None:
         self._budget = budget
         self._now = now
         self._totals = totals
         self._loaded = loaded
         self._by_narrative = by_narrative
-        self._checkpoint: list[str] = []
+        self._unwelcome = unwelcome
+        self._opening: list[str] = []
         self._entries: dict[Section, list[tuple[Memory, str]]] = {each: [] for each in ALL}
         self._settled: set[int] = set()
         self.in_files: list[Memory] = []
@@ -77,27 +79,33 @@ class Page:
     def shown(self) -> list[Memory]:
         return [memory for entries in self._entries.values() for memory, _ in entries]
 
-    def add_checkpoint(self, checkpoint: Checkpoint) -> None:
-        """Open loops come before the rest, since nothing else in the store records them."""
-        longest = self._budget.share(_CHECKPOINT_SHARE / 4)
-        age = ago(checkpoint.created_at, self._now)
-        items = [
-            f"- {label}: {context_block.clipped(text, longest)}"
-            for label, texts in (
-                ("Open", checkpoint.open_loops),
-                ("Next", checkpoint.next_actions),
-                ("Decided", checkpoint.decisions),
-            )
-            for text in texts
+    @property
+    def sections(self) -> dict[int, str]:
+        """The title under which each memory stands, by its id."""
+        return {
+            memory.id: section.title
+            for section, entries in self._entries.items()
+            for memory, _ in entries
+        }
+
+    def add_opening(self, opening: Opening) -> list[str]:
+        """Start with where the work stands, and return the log's names for what fitted."""
+        rooms = [_OPENING_SHARE] if len(opening.here) == 1 else [_OPENING_SHARE * 0.6] * 3
+        parts = [
+            (name_of(each), handover_text.lines(each, self._now, self._budget.share(room)))
+            for each, room in zip(opening.here, rooms, strict=False)
         ]
-        head = [f"## Last checkpoint ({age})", context_block.clipped(checkpoint.summary, longest)]
-        for kept in range(len(items), -1, -1):
-            rest = [f"({len(items) - kept} more cut)"] if items[kept:] else []
-            self._checkpoint = [*head, *items[:kept], *rest]
-            within_share = len("\n".join(self._checkpoint)) <= self._budget.share(_CHECKPOINT_SHARE)
-            if within_share and self._budget.admits(self.render()):
-                return
-        self._checkpoint = []
+        if other := opening.elsewhere:
+            line = handover_text.other_branch_line(other, self._now)
+            parts.append((f"one line of {name_of(other)}", [line]))
+        names = []
+        for name, lines in parts:
+            self._opening += lines
+            if self._budget.admits(self.render()):
+                names.append(name)
+            else:
+                del self._opening[-len(lines) :]
+        return names
 
     def fill(self, offers: dict[Section, Iterator[Memory]], share: float = 1.0) -> None:
         """Sections take turns, so that a large one cannot starve the others."""
@@ -113,7 +121,7 @@ class Page:
         return dict(Counter(self._totals) - placed)
 
     def render(self) -> str:
-        lines = list(self._checkpoint)
+        lines = list(self._opening)
         for section, entries in self._entries.items():
             if entries:
                 lines += [f"## {section.title}", *self._arranged(section, entries)]
@@ -124,6 +132,8 @@ class Page:
     def _take_one(self, section: Section, memories: Iterator[Memory], share: float) -> bool:
         misses = 0
         for memory in (each for each in memories if each.id not in self._settled):
+            if memory.id in self._unwelcome:
+                continue
             if self._loaded.holds(memory.text):
                 self._settled.add(memory.id)
                 self.in_files.append(memory)

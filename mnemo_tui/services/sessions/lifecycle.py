@@ -1,35 +1,38 @@
 """The life of an agent's session, as its hooks report it. `mnemo.session` names the session."""
 
 from collections.abc import Callable
-from datetime import timedelta
 
 from mnemo_tui.core.sessions.context_block import without_injected
+from mnemo_tui.core.sessions.delivery import Occasion
 from mnemo_tui.services.capture import prompt_buffer
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.sessions import notes
 from mnemo_tui.store import sessions as rows
 
-_KEPT_FOR = timedelta(days=30)
+_COMPACTED = "compact"
 # Codex gives the last hook three seconds in all.
 _LLM_SECONDS_AT_END = 1.5
 
 
-def start(mnemo: Mnemo, agent: str | None, *, resumed: bool = False) -> str:
+def start(mnemo: Mnemo, agent: str | None, *, source: str = "", subagent: str = "") -> str:
     """The brief. Unless the session is resumed, all that it was told before is gone from view."""
-    text = _brief(mnemo, agent, resumed)
+    notes.drop_old(mnemo)
+    text = _brief(mnemo, agent, source, subagent)
     _aside(mnemo, lambda: prompt_buffer.flush_old(mnemo, llm_seconds=0))
     return text
 
 
 def prompt(mnemo: Mnemo, agent: str | None, text: str, *, can_inject: bool = True) -> str:
-    """Buffer the prompt for capture, and return what it should bring up."""
+    """Keep the prompt for the note and for capture, and return what it should bring up."""
     from mnemo_tui.services.sessions import auto_recall
 
     said = without_injected(text)
+    _aside(mnemo, lambda: notes.begin_turn(mnemo, said))
     _aside(mnemo, lambda: prompt_buffer.add(mnemo, said))
     if not can_inject:
         return ""
     is_owed = mnemo.session and rows.has_flag(mnemo.db, mnemo.session, "compacted")
-    opening = _brief(mnemo, agent, resumed=False) if is_owed else ""
+    opening = _brief(mnemo, agent, _COMPACTED) if is_owed else ""
     return "\n".join(filter(None, (opening, auto_recall.for_session(mnemo, said, agent).text)))
 
 
@@ -42,24 +45,25 @@ def compacted(mnemo: Mnemo) -> None:
 
 def end(mnemo: Mnemo) -> None:
     if mnemo.session:
+        _aside(mnemo, lambda: notes.close(mnemo))
         prompt_buffer.flush(mnemo, mnemo.session, llm_seconds=_LLM_SECONDS_AT_END)
 
 
-def _brief(mnemo: Mnemo, agent: str | None, resumed: bool) -> str:
+def _brief(mnemo: Mnemo, agent: str | None, source: str, subagent: str = "") -> str:
     from mnemo_tui.services.sessions import brief
 
     composed = brief.compose(mnemo, agent=agent)
-    db, now = mnemo.db, mnemo.now()
 
-    def note(session: str) -> None:
-        rows.drop_before(db, now - _KEPT_FOR)
-        if not resumed:
-            rows.clear_told(db, session)
-        rows.clear_flag(db, session, "compacted")
-        rows.note_told(db, session, composed.memory_ids, now)
+    def begin() -> None:
+        session = notes.touch(mnemo, continues=composed.continues).id
+        rows.clear_flag(mnemo.db, session, "compacted")
+        if source != "resume":
+            rows.clear_told(mnemo.db, session)
 
-    if session := mnemo.session:
-        db.write_if_free(lambda: note(session))
+    if mnemo.session and not subagent:
+        mnemo.db.write_if_free(begin)
+    moment = Occasion.COMPACTION if source == _COMPACTED else Occasion.START
+    brief.record(mnemo, composed, Occasion.SUBAGENT if subagent else moment, subagent)
     return composed.text
 
 

@@ -1,0 +1,52 @@
+"""The governor of what a prompt or a tool call adds: a budget, and nothing that the agent has."""
+
+from collections.abc import Mapping
+
+from mnemo_tui.agents import catalog
+from mnemo_tui.agents.instructions import Loaded
+from mnemo_tui.core.model.memory import Memory
+from mnemo_tui.core.sessions import context_block
+from mnemo_tui.core.sessions.context_block import Budget
+from mnemo_tui.core.sessions.delivery import Notices, Occasion, Offer, Recall
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.sessions import deliveries
+
+_LONGEST_SHARE = 0.8
+
+
+def deliver(
+    mnemo: Mnemo,
+    moment: Occasion,
+    offers: Mapping[Memory, Offer],
+    agent: str | None,
+    *,
+    notices: Notices,
+    most: int | None = None,
+    trigger: str = "",
+    subagent: str = "",
+) -> Recall:
+    """Write out the offers that are news and fit, in their order, and log that they were given."""
+    reader = catalog.named(agent) if agent else None
+    budget = Budget(mnemo.config.hooks.recall_chars, reader.context_bytes if reader else None)
+    # What the agent has is dropped, not made up for: the next best are no more relevant for it.
+    told, welcome = deliveries.told(mnemo, subagent), deliveries.welcome(mnemo, offers.values())
+    fresh = [each for each, offer in offers.items() if each.id not in told and offer in welcome]
+    loaded = Loaded(reader if fresh else None, mnemo.cwd)
+    unseen = [memory for memory in fresh if not loaded.holds(memory.text)]
+    lines, chosen = [line for each in notices.values() for line in each], []
+    for memory in unseen[:most]:
+        line = context_block.entry(memory, mnemo.now(), budget.share(_LONGEST_SHARE))
+        if budget.admits(context_block.frame([*lines, line])):
+            lines.append(line)
+            chosen.append(memory)
+    text = context_block.frame(lines) if lines else ""
+    logged = [offers[each]._replace(is_cut=each not in chosen) for each in unseen]
+    deliveries.record(
+        mnemo, moment, text, logged, trigger=trigger, extras=list(notices), subagent=subagent
+    )
+    return Recall(
+        text=text,
+        memories=tuple(chosen),
+        cut=tuple(memory for memory in unseen if memory not in chosen),
+        in_files=len(fresh) - len(unseen),
+    )

@@ -1,0 +1,137 @@
+"""Finding where earlier work stands: the notes and checkpoints that a session should be given."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import timedelta
+from typing import NamedTuple
+
+from mnemo_tui.core.model.checkpoint import Checkpoint
+from mnemo_tui.core.model.memory import GLOBAL
+from mnemo_tui.core.sessions import note as note_rules
+from mnemo_tui.core.sessions.handover_text import Handover, time_of
+from mnemo_tui.core.sessions.note import Note, Session
+from mnemo_tui.services import access
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories import checkpoints
+from mnemo_tui.services.sessions.notes import KEPT_FOR
+from mnemo_tui.store import checkpoints as checkpoint_rows
+from mnemo_tui.store import session_notes as rows
+
+_SESSIONS_READ = 300
+_CHECKPOINTS_READ = 30
+_OTHER_BRANCH_FOR = timedelta(days=7)
+_LEAST_COVERAGE = 0.5
+
+
+class Opening(NamedTuple):
+    here: list[Handover]
+    """This branch's work, the newest first."""
+    elsewhere: Handover | None
+    """The latest work on another branch."""
+
+
+def note_of(mnemo: Mnemo, session: Session) -> Note | None:
+    """A session that was only told to go on has the task of the one that it continues."""
+    db = mnemo.db
+    parts = rows.turns(db, session.id), rows.edits(db, session.id), rows.summary(db, session.id)
+    note = note_rules.compose(session, *parts)
+    if note and not note.task and (earlier := rows.get(db, session.continues or "")):
+        inherited = note_of(mnemo, earlier)
+        return replace(note, task=inherited.task) if inherited else note
+    return note
+
+
+def opening(mnemo: Mnemo) -> Opening:
+    """What a brief starts with."""
+    scope = access.own_scopes(mnemo)[0]
+    sessions, branch = _sessions(mnemo, scope), mnemo.branch
+    here = str(mnemo.root)
+    # After a compaction, a session's own work comes before that of one running beside it.
+    ours = sorted(
+        (each for each in sessions if each.branch == branch and (branch or each.folder == here)),
+        key=lambda each: each.id != mnemo.session,
+    )
+    latest = _latest(_work(mnemo, ours), checkpoints.latest(mnemo))
+
+    recently = mnemo.now() - _OTHER_BRANCH_FOR
+    theirs = (each for each in sessions if each.branch not in (None, branch))
+    others: list[Handover | None] = [
+        next((note for note in _work(mnemo, theirs) if note.is_solid), None),
+        checkpoint_rows.latest_off_branch(mnemo.db, scope, branch),
+    ]
+    recent = (each for each in others if each and time_of(each) > recently)
+    elsewhere = max(recent, key=time_of, default=None)
+    shown = _fit_for_agents(mnemo, [*latest, elsewhere] if elsewhere else latest)
+    return Opening(shown[: len(latest)], shown[-1] if elsewhere else None)
+
+
+def about(mnemo: Mnemo, question: str) -> Handover | None:
+    """The earlier work in this project, on any branch, that a question is about."""
+    from mnemo_tui.core.sessions import resuming
+
+    scope, subject = access.own_scopes(mnemo)[0], resuming.subject_of(question)
+    if not subject:
+        return next(iter(opening(mnemo).here), None)
+    earlier = (each for each in _sessions(mnemo, scope) if each.id != mnemo.session)
+    notes = filter(None, (note_of(mnemo, each) for each in earlier))
+    saved = checkpoint_rows.recent(mnemo.db, scope, _CHECKPOINTS_READ)
+
+    def coverage(each: Handover) -> float:
+        files = each.files if isinstance(each, Note) else ()
+        return resuming.coverage(subject, [*each.texts, *files, each.branch or ""])
+
+    def rank(each: Handover) -> tuple[object, ...]:
+        weight = (each.is_solid, each.is_work) if isinstance(each, Note) else (True, True)
+        return weight[1], coverage(each), weight[0], time_of(each)
+
+    candidates: list[Handover] = [*saved, *notes]
+    matching = [each for each in candidates if coverage(each) >= _LEAST_COVERAGE]
+    return _fit_for_agents(mnemo, [max(matching, key=rank)])[0] if matching else None
+
+
+def _sessions(mnemo: Mnemo, scope: str) -> list[Session]:
+    """Folders outside any project share a scope, but not their work."""
+    long_ago = mnemo.now() - KEPT_FOR
+    return [
+        each
+        for each in rows.find(mnemo.db, scope=scope, limit=_SESSIONS_READ)
+        if each.active_at >= long_ago and (scope != GLOBAL or each.folder == str(mnemo.root))
+    ]
+
+
+def _work(mnemo: Mnemo, sessions: Iterable[Session]) -> Iterator[Note]:
+    return (note for each in sessions if (note := note_of(mnemo, each)) and note.is_work)
+
+
+def _latest(notes: Iterator[Note], checkpoint: Checkpoint | None) -> list[Handover]:
+    """The newest note, unless the checkpoint is newer, and what that note must not push out."""
+    since = (each for each in notes if not checkpoint or each.at >= checkpoint.created_at)
+    newest = next(since, None)
+    before = next((each for each in since if each.is_solid), None)
+    # Only a checkpoint lists open loops, so it stays until two sessions of real work have followed.
+    if newest and newest.is_solid and before:
+        return [newest]
+    return [each for each in (newest, before, checkpoint) if each]
+
+
+def _fit_for_agents(mnemo: Mnemo, handovers: list[Handover]) -> list[Handover]:
+    """Hide private memories, and drop words that steer: nobody has reviewed a note."""
+    if not handovers:
+        return []
+    from mnemo_tui.services import private_quotes
+
+    def cleaned(note: Note) -> Note:
+        from mnemo_tui.core.safety.injection import suspicion
+
+        hidden = private_quotes.among(mnemo, note.texts)
+        task, latest, answer, summary = (
+            "" if suspicion(text) else hidden.get(text, text) for text in note.texts
+        )
+        # The session that wrote a summary has it already.
+        summary = "" if note.session == mnemo.session else summary
+        return replace(note, task=task, latest=latest, answer=answer, summary=summary)
+
+    return [
+        cleaned(each) if isinstance(each, Note) else private_quotes.hidden_in(mnemo, [each])[0]
+        for each in handovers
+    ]
