@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from mnemo_tui.core.model.limits import MAX_TEXT
 from mnemo_tui.core.model.memory import GLOBAL, Category, Draft, Origin
-from mnemo_tui.formats import frontmatter, markdown
+from mnemo_tui.formats import frontmatter, long_notes, markdown
 from mnemo_tui.formats.fields import Fields
-from mnemo_tui.formats.records import Entry, Note, Omission, Record, read_each
+from mnemo_tui.formats.records import Entry, Note, Omission, read_each
 from mnemo_tui.formats.source import ImportSource, check_decoded
 
 INDEX = "MEMORY.md"
@@ -35,8 +34,12 @@ def read(source: ImportSource) -> Iterator[Entry]:
     settings, body = frontmatter.split(source.text)
     fields = source.fields(settings)
     kind = _kind(fields)
-    if kind and len(body.strip()) <= MAX_TEXT:
-        entries = read_each([("line 1", body.strip())], lambda text: [_fact(text, kind, fields)])
+    if kind:
+        name = fields.text("name") or source.path.stem
+        entries = read_each(
+            [("line 1", body.strip())],
+            lambda text: long_notes.split(_fact(text, kind, fields), name),
+        )
     else:
         entries = markdown.read(source)
     scope, folder = (GLOBAL, None) if kind == "user" else _home(source.path)
@@ -47,7 +50,7 @@ def read(source: ImportSource) -> Iterator[Entry]:
             yield Entry(place, Omission("it only points to a file in the same folder"))
         else:
             draft = replace(record.draft, scope=scope)
-            yield Entry(place, Note(draft, folder=folder or record.folder))
+            yield Entry(place, replace(record, draft=draft, folder=folder or record.folder))
 
 
 def _kind(fields: Fields) -> str | None:
@@ -55,16 +58,17 @@ def _kind(fields: Fields) -> str | None:
     return kind if kind in _CATEGORIES else None
 
 
-def _fact(body: str, kind: str, fields: Fields) -> Record:
+def _fact(body: str, kind: str, fields: Fields) -> Note:
     check_decoded(body)
     written = fields.time("modified") or fields.inner("metadata").time("modified")
     draft = Draft(
         text=body or fields.required("description"),
+        summary=fields.text("description") if body else None,
         category=_CATEGORIES[kind],
         tags=fields.texts("name"),
         origin=Origin(created_at=written),
     )
-    return Note(draft)
+    return Note(draft, line=1)
 
 
 def _is_pointer(note: Note, path: Path) -> bool:

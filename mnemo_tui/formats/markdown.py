@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from mnemo_tui.core.filesync import bullets, document
 from mnemo_tui.core.model.limits import MAX_NAME
-from mnemo_tui.core.model.memory import Category, Draft, Status
-from mnemo_tui.formats import frontmatter, statements
-from mnemo_tui.formats.records import Entry, Note, read_each
+from mnemo_tui.core.model.memory import Category, Draft
+from mnemo_tui.formats import frontmatter, long_notes, statements
+from mnemo_tui.formats.markup import LeftOut
+from mnemo_tui.formats.records import Entry, Note, Omission, Record, read_each
 from mnemo_tui.formats.source import (
     MARKDOWN_SUFFIXES,
     MEGABYTE,
@@ -16,26 +17,21 @@ from mnemo_tui.formats.source import (
     check_decoded,
     check_size,
 )
-from mnemo_tui.formats.statements import MarkdownStatement
 
 MAX_BYTES = 32 * MEGABYTE
 
 _RULE_FILES = (".cursorrules", ".windsurfrules", ".clinerules")
-_NOT_A_MEMORY = re.compile(
-    r"""@\S+\Z                              # an included file
-    | This\sfile\sprovides\sguidance\sto\s  # Claude Code's boilerplate
-    | \[?!\[[^\n]*\)\Z                      # a badge
-    | \[[^\]\n]*\]\(\#[^)\s]*\)\Z           # an entry in a table of contents
-    | (?:<details>\s*)?<summary>[^\n]*</summary>\Z
-    """,
-    re.VERBOSE,
-)
+_READ_SETTINGS = ("tags", "globs", "paths")
+_NOT_A_MEMORY = {
+    "a line that includes another file": r"@\S+",
+    "a description of the file itself": (
+        r"This (?:file|document) (?:provides|tracks|records|outlines|describes|documents) "
+        r"(?:(?!\. [A-Z]).)*"
+    ),
+    "an image or a badge": r"\[?!\[[^\n]*\)",
+    "a table of contents": r"(?:\s*(?:(?:[-*]|[\d.]+) )?\[[^\]\n]*\]\(#[^)\s]*\))+",
+}
 _ALTERNATIVES = re.compile(r"\{[^{}]*\}")
-_FORBIDDING_HEADING = re.compile(
-    r"\W*(?:(?:things|what) (?:to )?)?(?:don['’]?ts?|do not|not to|never|avoid|anti-?patterns?"
-    r"|forbidden)(?: do)?(?: this| these)?\W*|(?:禁止|不要|避免).{0,3}"
-)
-_NEGATION = re.compile(r"\b(?:no|not|never|avoid)\b|n['’]t\b|[禁不别勿]|避免", re.IGNORECASE)
 _TOPICS = {
     Category.IDENTITY: re.compile(r"\b(?:about me|who i am|profile)\b|关于我|身份"),
     Category.CODING_STYLE: re.compile(
@@ -64,12 +60,26 @@ def read(source: ImportSource) -> Iterator[Entry]:
     tags = (*fields.texts("tags"), *map(_as_tag, fields.texts("globs") + fields.texts("paths")))
     folder = None if source.path == STANDARD_INPUT else source.path.parent
 
-    def note(statement: MarkdownStatement) -> list[Note]:
-        check_decoded(statement.text)
-        return [Note(_draft(statement.text, statement.headings, tags), folder=folder)]
+    def records(part: statements.Part) -> Sequence[Record]:
+        if isinstance(part, LeftOut):
+            return [Omission(part.cause)]
+        check_decoded(part.context + part.text)
+        if cause := _why_no_memory(part.text):
+            return [Omission(cause)]
+        draft = _draft(part.text, part.headings, tags)
+        note = Note(draft, folder=folder, line=part.line, wording=part.text)
+        return long_notes.titled(note, part.context)
 
-    found = (each for each in statements.cut(body) if not _NOT_A_MEMORY.match(each.text))
-    return read_each(((f"line {each.line}", each) for each in found), note)
+    if unread := [name for name in settings if name.lower() not in _READ_SETTINGS]:
+        yield Entry("line 1", Omission(f"settings in the frontmatter: {', '.join(unread)}"))
+    if linked and linked.bullets:
+        cause = "mnemo's own block, which `mnemo link` reads"
+        yield Entry(f"line {linked.bullet_lines[0]}", Omission(cause))
+    yield from read_each(((f"line {each.line}", each) for each in statements.parts(body)), records)
+
+
+def _why_no_memory(text: str) -> str | None:
+    return next((cause for cause, form in _NOT_A_MEMORY.items() if re.fullmatch(form, text)), None)
 
 
 def _as_tag(globs: str) -> str:
@@ -85,19 +95,9 @@ def _draft(text: str, headings: Sequence[str], tags: tuple[str, ...]) -> Draft:
         for each in titles
         if not (each.endswith(MARKDOWN_SUFFIXES) or bullets.category_of(f"# {each}"))
     )
-    return Draft(
-        text=text,
-        category=category,
-        tags=tags + topics,
-        status=Status.PENDING_REVIEW if _is_inverted(text, titles) else Status.ACTIVE,
-    )
+    return Draft(text=text, category=category, tags=tags + topics)
 
 
 def _category_of(title: str) -> Category | None:
     suggested = (category for category, words in _TOPICS.items() if words.search(title))
     return bullets.category_of(f"# {title}") or next(suggested, None)
-
-
-def _is_inverted(text: str, titles: Sequence[str]) -> bool:
-    """Without its heading `Never`, the item `Push to main` says the opposite of what was meant."""
-    return bool(titles and _FORBIDDING_HEADING.fullmatch(titles[-1]) and not _NEGATION.search(text))

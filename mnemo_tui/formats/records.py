@@ -28,6 +28,10 @@ class Note:
     """The names of the entities that it is an observation of."""
     folder: Path | None = None
     """Without a scope, it goes to this folder's project, or to global if there is none."""
+    line: int | None = None
+    """Where it starts in a Markdown file."""
+    wording: str | None = None
+    """The file's own words, without the headings or the title that were put before them."""
 
 
 @dataclass(frozen=True)

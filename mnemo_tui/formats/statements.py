@@ -1,7 +1,8 @@
-"""Markdown cut into statements that can stand alone."""
+"""Cuts Markdown into statements, keeping together what only makes sense together."""
 
 import re
-from collections.abc import Iterator, Sequence
+import textwrap
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from unicodedata import east_asian_width
@@ -9,22 +10,46 @@ from unicodedata import east_asian_width
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from mnemo_tui.core.display import one_line
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.filesync.lines import fenced, split_lines
+from mnemo_tui.core.text import sentences, tokens
+from mnemo_tui.formats import headings, markup
+from mnemo_tui.formats.markup import LeftOut
 
 MAX_NESTING = 40
 
 _LONGEST_LEAD = 300
+_LONGEST_LABEL = 60
+_LONGEST_WHOLE_ITEM = 700
+_FEWEST_WORDS_IN_A_RULE = 4
+_SHORTEST_WRAP = 25
 _BELOW_ALL_HEADINGS = 7
-_BOLD = re.compile(r"(\*\*|__)([^*_]{1,80})\1[:：]?")
-_LABEL = re.compile(r"[A-Za-z][A-Za-z0-9.+#/-]{0,30}(?<!\.)|\w{1,4}")
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_LONE_TAG = re.compile(r"^ {0,3}<[^<>\n]*>[ \t]*$", re.MULTILINE)
-_PASTED_BULLET = re.compile(
-    r"^([ \t]*)(?:[•◦▪·–][ \t\u00a0]|[-*][\u00a0\u3000]"
-    r"|\d{1,3}[、．）](?!\d)|（\d{1,3}）|\d{1,3}\.(?=[\u4e00-\u9fff]))"
-)
+_LISTS = ("bullet_list", "ordered_list")
+_CODE = ("fence", "code_block")
+_COLONS = (":", "：")
 _PUNCTUATION = tuple(".,;:!?。，、；：！？")
+_BOLD = re.compile(r"(\*\*|__)([^*]{1,80}?)\1[:：]?")
+_LABEL = re.compile(r"[A-Za-z][A-Za-z0-9.+#/-]{0,30}(?<!\.)|\w{1,4}")
+_FIELD = re.compile(r"\*\*[^*]{1,60}(?:\*\*[:：]|[:：]\*\*)")
+_MARKER = re.compile(r"^(?:[-*+•]|\d{1,9}[.)])\s+")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+_GOES_ON = re.compile(
+    r"(?:(?:This|These|That)\b(?! (?:project|repo|file|doc|codebase|app|package|guide|section))"
+    r"|(?:It|They|Or|Otherwise|Instead)\b|这会|这样|或者|否则)"
+)
+_IN_ORDER = tokens.cues(
+    "steps?|order|process|procedure|sequence|(?:work)?flow|priority|precedence|how to|then",
+    "步骤|流程|顺序|优先级|然后",
+)
+_A_COLLECTION = tokens.cues(
+    "rules|principles|guidelines|conventions|practices|standards|constraints|requirements|notes"
+    "|tips|gotchas|pitfalls|problems|issues|decisions|features|ideas|goals|patterns|preferences"
+    "|components|lessons|learnings|reminders|contents",
+    "规则|原则|规范|约定|注意|问题|功能|偏好",
+)
+_A_RULE = tokens.cues(
+    "always|never|must|prefer|(?<![a-z,] )use|avoid|do not|don['’]t", "必须|禁止|不要|总是"
+)
 
 
 @dataclass(frozen=True)
@@ -33,112 +58,228 @@ class MarkdownStatement:
     text: str
     headings: tuple[str, ...]
     """Those it stands under, outermost first."""
+    context: str = ""
+    """What the headings add to the text."""
+
+
+Part = MarkdownStatement | LeftOut
 
 
 def cut(markdown: str) -> Iterator[MarkdownStatement]:
-    """Each list item, paragraph and table row, with any code that follows it."""
-    lines = split_lines(markdown)
-    code = fenced(lines)
-    plain = (
-        each if n in code else _PASTED_BULLET.sub(r"\1- ", each) for n, each in enumerate(lines)
-    )
-    blocks = _parse("".join(plain), html=True)
-    return _Walk().container(blocks, lead="", in_item=False)
+    """Give each list item, procedure, paragraph and table row, with any code that follows it."""
+    return (each for each in parts(markdown) if isinstance(each, MarkdownStatement))
+
+
+def parts(markdown: str) -> list[Part]:
+    """Give the statements and whatever else the text holds, in its order."""
+    simple = markup.simplify(markdown)
+    blocks = _parse("\n".join(simple.plain))
+    walk = _Walk(simple, _title(blocks))
+    found = [*walk.container(blocks, lead=""), *walk.enter(0, "", 0), *simple.left_out]
+    return sorted(found, key=lambda each: each.line)
 
 
 class _Walk:
-    def __init__(self) -> None:
-        self._headings: dict[int, str] = {}
+    def __init__(self, simple: markup.Markup, title: SyntaxTreeNode | None) -> None:
+        self._markup = simple
+        self._title_line = _line(title) + 1 if title else None
+        self._headings: dict[int, tuple[str, int]] = {}
+        """The title and line of each open heading, by level."""
+        self._is_section_empty = False
 
     def container(
-        self, blocks: Sequence[SyntaxTreeNode], lead: str, in_item: bool
-    ) -> Iterator[MarkdownStatement]:
+        self, blocks: Sequence[SyntaxTreeNode], lead: str, in_item: bool = False
+    ) -> Iterator[Part]:
         """`lead` is what introduced the enclosing list, without which its items could mislead."""
         gathered: list[SyntaxTreeNode] = []
         for block in blocks:
-            if block.type in ("fence", "code_block") or (in_item and block.type == "paragraph"):
+            if self._continues(gathered, block, in_item):
                 gathered.append(block)
-                continue
-            introduces = block.type in ("bullet_list", "ordered_list", "table", "blockquote")
-            own_lead = _as_lead(gathered) if introduces else ""
-            if not own_lead:
-                yield from self._gathered(gathered, lead)
-            gathered = []
-            if heading := _as_heading(block):
-                self._enter(*heading)
-            elif rules := _as_bare_list(block):
-                yield from (self._statement(block, lead + each, n) for n, each in enumerate(rules))
-            elif block.type == "paragraph":
-                gathered = [block]
+            elif block.type in (*_LISTS, "table", "blockquote"):
+                own_lead = yield from self._introduction(gathered, lead, in_item)
+                gathered = []
+                yield from self._compound(
+                    block, headings.under(lead, own_lead) if own_lead else lead
+                )
             else:
-                yield from self._compound(block, lead + own_lead)
-        yield from self._gathered(gathered, lead)
+                yield from self._gathered(gathered, lead, in_item)
+                gathered = []
+                if heading := _as_heading(block):
+                    yield from self.enter(*heading, _line(block) + 1)
+                elif rules := _as_bare_list(block):
+                    yield from (self._say(block, lead, each, n) for n, each in enumerate(rules))
+                elif block.type == "paragraph":
+                    gathered = [block]
+        yield from self._gathered(gathered, lead, in_item)
 
-    def _compound(self, block: SyntaxTreeNode, lead: str) -> Iterator[MarkdownStatement]:
-        match block.type:
-            case "bullet_list" | "ordered_list":
-                for item in block.children:
+    def enter(self, level: int, title: str, line: int) -> Iterator[Part]:
+        """Open a section. A heading with nothing under it may be a rule written large."""
+        if self._is_section_empty and (innermost := max(self._headings)) >= level:
+            empty, at = self._headings.pop(innermost)
+            is_rule = len(tokens.surface_terms(empty)) >= _FEWEST_WORDS_IN_A_RULE
+            if is_rule and at != self._title_line:
+                yield self._statement(at, empty)
+            else:
+                yield LeftOut(at, "a heading with nothing under it")
+        self._headings = {depth: each for depth, each in self._headings.items() if depth < level}
+        self._is_section_empty = bool(title)
+        if title:
+            self._headings[level] = (title, line)
+
+    def _continues(
+        self, gathered: Sequence[SyntaxTreeNode], block: SyntaxTreeNode, in_item: bool
+    ) -> bool:
+        if block.type != "paragraph":
+            return block.type in _CODE
+        if in_item or not gathered or _as_heading(block):
+            return in_item
+        announced = gathered[-1].type == "paragraph" and _ends_in_colon(_prose(gathered[-1]))
+        return (announced and not _as_bare_list(block)) or bool(_GOES_ON.match(_prose(block)))
+
+    def _introduction(
+        self, gathered: Sequence[SyntaxTreeNode], lead: str, in_item: bool
+    ) -> Generator[Part, None, str]:
+        """Give what stands before a list, and return the words that each item is to start with."""
+        last = _prose(gathered[-1]) if gathered and gathered[-1].type == "paragraph" else ""
+        *earlier, closing = sentences.split_wrapped(last)
+        if _is_label(last) and not earlier:
+            own_lead = _unbolded(last)
+        elif _ends_in_colon(closing) and len(closing) <= _LONGEST_LEAD:
+            own_lead = _unbolded(closing.strip())
+        else:
+            yield from self._gathered(gathered, lead, in_item)
+            return _label_of(_prose(gathered[0])) if in_item and last else ""
+        rest = [*map(self._text, gathered[:-1]), "".join(earlier)]
+        if text := "\n".join(rest).strip():
+            yield self._say(gathered[0], lead, text)
+            if in_item and gathered[0].type == "paragraph":
+                return headings.under(_label_of(text), own_lead)
+        return own_lead
+
+    def _compound(self, block: SyntaxTreeNode, lead: str) -> Iterator[Part]:
+        if block.type == "blockquote":
+            yield from self.container(block.children, lead)
+        elif block.type == "table":
+            yield from self._rows(block, lead)
+        elif self._is_procedure(block, lead):
+            yield self._say(block, lead, self._typed(block))
+        else:
+            for item in block.children:
+                if self._is_one_thought(item):
+                    yield self._say(item, lead, _without_marker(self._typed(item)))
+                else:
                     yield from self.container(item.children, lead, in_item=True)
-            case "blockquote":
-                yield from self.container(block.children, lead, in_item=False)
-            case "table":
-                yield from (self._statement(row, lead + text) for row, text in _rows(block))
-            case "html_block":
-                yield from self.container(_inside_html(block), lead, in_item=False)
 
-    def _gathered(self, blocks: Sequence[SyntaxTreeNode], lead: str) -> Iterator[MarkdownStatement]:
-        if text := "\n".join(map(_text, blocks)).strip():
-            opening = lead if blocks[0].type == "paragraph" or not lead else lead.rstrip() + "\n"
-            yield self._statement(blocks[0], opening + text)
+    def _is_procedure(self, block: SyntaxTreeNode, lead: str) -> bool:
+        """A numbered list is taken for steps unless it is clearly a collection of rules."""
+        items = block.children
+        if block.type != "ordered_list" or len(items) < 2:
+            return False
+        heading = self._headings[max(self._headings)][0] if self._headings else ""
+        for label in (lead, heading):
+            if _IN_ORDER.search(label) or _A_COLLECTION.search(label):
+                return bool(_IN_ORDER.search(label))
+        return 2 * sum(bool(_A_RULE.search(self._typed(each))) for each in items) < len(items)
 
-    def _statement(self, block: SyntaxTreeNode, text: str, offset: int = 0) -> MarkdownStatement:
-        return MarkdownStatement(_line(block) + offset + 1, text, tuple(self._headings.values()))
+    def _is_one_thought(self, item: SyntaxTreeNode) -> bool:
+        """Whether an item has a few subitems that belong to what it says."""
+        blocks = item.children
+        if not any(each.type in _LISTS for each in blocks) or blocks[0].type != "paragraph":
+            return False
+        opening = _prose(blocks[0])
+        is_topic = _LABEL.fullmatch(_unbolded(opening).rstrip(":："))
+        return not is_topic and len(self._typed(item)) <= _LONGEST_WHOLE_ITEM
 
-    def _enter(self, level: int, title: str) -> None:
-        outer = {depth: each for depth, each in self._headings.items() if depth < level}
-        self._headings = outer | {level: title}
+    def _rows(self, table: SyntaxTreeNode, lead: str) -> Iterator[Part]:
+        header, *body = (row for part in table.children for row in part.children)
+        titles = list(map(_prose, header.children))
+        if not body:
+            yield self._say(header, lead, "; ".join(filter(None, titles)))
+        for row in body:
+            # The parser drops the cells beyond the header's, which a bar inside code makes.
+            typed = self._typed(row).strip().removeprefix("|").removesuffix("|")
+            cells = (each.strip() for each in _CELL_BORDER.split(typed, max(len(titles) - 1, 1)))
+            pairs = zip([*titles, ""], (each.replace("\\|", "|") for each in cells), strict=False)
+            if named := [headings.under(title, text) for title, text in pairs if text]:
+                yield self._say(row, lead, "; ".join(named))
+
+    def _gathered(
+        self, blocks: Sequence[SyntaxTreeNode], lead: str, in_item: bool
+    ) -> Iterator[Part]:
+        if not (text := "\n".join(map(self._text, blocks)).strip()):
+            return
+        says_more = lead or sentences.split(text)[1:] or _A_RULE.search(text)
+        is_bare = _ends_in_colon(text) and not says_more
+        if not tokens.words(text):
+            yield LeftOut(_line(blocks[0]) + 1, "a divider")
+        elif is_bare or (
+            not (in_item or lead or self._is_section_empty) and _LABEL.fullmatch(text)
+        ):
+            yield LeftOut(_line(blocks[0]) + 1, "a label with nothing under it")
+        else:
+            yield self._say(blocks[0], lead, text)
+
+    def _say(self, block: SyntaxTreeNode, lead: str, text: str, offset: int = 0) -> Part:
+        return self._statement(_line(block) + offset + 1, headings.under(lead, text))
+
+    def _statement(self, line: int, text: str) -> MarkdownStatement:
+        self._is_section_empty = False
+        above = list(self._headings.values())
+        # A document's title names the project or the file, and a section's heading says more.
+        sections = [title for title, at in above if at != self._title_line or len(above) == 1]
+        titles = tuple(title for title, _ in above)
+        return MarkdownStatement(line, text, titles, headings.context(text, sections))
+
+    def _text(self, block: SyntaxTreeNode) -> str:
+        if block.type not in _CODE:
+            return _prose(block)
+        if _line(block) in self._markup.tagged_code:
+            return self._typed(block)
+        fence, code = block.markup or "```", block.content.removesuffix("\n")
+        return f"{fence}{block.info.strip()}\n{code}\n{fence}"
+
+    def _typed(self, block: SyntaxTreeNode) -> str:
+        """Give a block as it stands in the file, without the indent or quote marks around it."""
+        lines = [each.rstrip() for each in self._markup.typed[slice(*block.map or (0, 0))]]
+        while lines and lines[0].lstrip().startswith(">"):
+            lines = [each.lstrip().removeprefix(">") for each in lines]
+        return textwrap.dedent("\n".join(lines)).strip()
 
 
-def _parse(markdown: str, *, html: bool, first_line: int = 0) -> list[SyntaxTreeNode]:
+def _parse(markdown: str) -> list[SyntaxTreeNode]:
     # Only blocks matter: what is inside them stays as it was typed.
-    parser = MarkdownIt("commonmark", {"html": html, "maxNesting": MAX_NESTING + 2})
-    tokens = parser.enable("table").disable(["inline", "text_join", "reference"]).parse(markdown)
-    for token in tokens:
-        token.map = token.map and [line + first_line for line in token.map]
+    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_NESTING + 2})
+    found = parser.enable("table").disable(["inline", "text_join", "reference"]).parse(markdown)
+    for token in found:
         if token.level > MAX_NESTING:
             line = token.map[0] + 1 if token.map else 1
             raise InvalidError(f"line {line} is nested too deeply; flatten the list")
-    return SyntaxTreeNode(tokens).children
+    return SyntaxTreeNode(found).children
 
 
-def _inside_html(block: SyntaxTreeNode) -> list[SyntaxTreeNode]:
-    """Comments are dropped, and so are the tags that prompt writers put around their rules."""
-    uncommented = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), block.content)
-    return _parse(_LONE_TAG.sub("", uncommented), html=False, first_line=_line(block))
+def _title(blocks: Sequence[SyntaxTreeNode]) -> SyntaxTreeNode | None:
+    """Find the first heading, if it is the only one of the first level."""
+    titles = [each for each in blocks if each.tag == "h1" and _prose(each)]
+    return titles[0] if len(titles) == 1 else None
 
 
 def _line(block: SyntaxTreeNode) -> int:
     return block.map[0] if block.map else 0
 
 
-def _text(block: SyntaxTreeNode) -> str:
-    if block.type in ("fence", "code_block"):
-        fence, code = block.markup or "```", block.content.removesuffix("\n")
-        return f"{fence}{block.info.strip()}\n{code}\n{fence}"
-    typed = block.children[0].content
-    # Beside a backtick, what looks like a comment may be quoted code.
-    return _unwrapped(typed if "`" in typed else _COMMENT.sub(_unless_closed, typed))
-
-
-def _unless_closed(comment: re.Match[str]) -> str:
-    return "" if comment[0].endswith("-->") else comment[0]
-
-
-def _unwrapped(text: str) -> str:
-    """Wrapped lines become one. Chinese and Japanese take no space at the join."""
-    lines = [stripped for line in text.split("\n") if (stripped := line.strip())]
-    joins = ("" if _is_wide(a[-1]) and _is_wide(b[0]) else " " for a, b in pairwise(lines))
+def _prose(block: SyntaxTreeNode) -> str:
+    """Give a block's text with its wrapped lines joined."""
+    typed = block.children[0].content if block.children else ""
+    lines = [stripped for line in typed.split("\n") if (stripped := line.strip())]
+    joins = (_join(*each) for each in pairwise(lines))
     return "".join(join + line for join, line in zip(["", *joins], lines, strict=False))
+
+
+def _join(line: str, following: str) -> str:
+    """Chinese and Japanese take no space at a join, and `**Status:**` starts a new line."""
+    if _FIELD.match(following):
+        return "\n"
+    return "" if _is_wide(line[-1]) and _is_wide(following[0]) else " "
 
 
 def _is_wide(character: str) -> bool:
@@ -147,11 +288,11 @@ def _is_wide(character: str) -> bool:
 
 def _as_heading(block: SyntaxTreeNode) -> tuple[int, str] | None:
     if block.type == "heading":
-        return int(block.tag[1]), _text(block).strip("*_`:： ")
-    bold = _BOLD.fullmatch(_text(block)) if block.type == "paragraph" else None
+        return int(block.tag[1]), headings.tidy(_prose(block))
+    bold = _BOLD.fullmatch(_prose(block)) if block.type == "paragraph" else None
     # A bold line with no full stop is how many people write a heading.
-    if bold and len(bold[2].split()) <= 3 and not bold[2].endswith(tuple(".!。！:：")):
-        return _BELOW_ALL_HEADINGS, bold[2]
+    if bold and len(bold[2].split()) <= 3 and not bold[0].rstrip("*_").endswith(_PUNCTUATION):
+        return _BELOW_ALL_HEADINGS, headings.tidy(bold[2])
     return None
 
 
@@ -163,23 +304,35 @@ def _as_bare_list(block: SyntaxTreeNode) -> list[str]:
         not each or each[0].islower() or each.rstrip('*_`)"”').endswith(_PUNCTUATION)
         for each in lines
     )
-    return [] if is_prose or len(lines) == 1 or "<!--" in typed else lines
+    # Chinese has no capitals to go by, but nobody wraps it this early.
+    is_terse = all(
+        tokens.count_cjk(each) and len(each) < _SHORTEST_WRAP and not each.endswith(_PUNCTUATION)
+        for each in lines[:-1]
+    )
+    return [] if (is_prose and not is_terse) or len(lines) == 1 or _FIELD.match(typed) else lines
 
 
-def _as_lead(gathered: Sequence[SyntaxTreeNode]) -> str:
-    """`Never do these:` or a bare label, as the start of each item below it; else nothing."""
-    text = _text(gathered[0]) if len(gathered) == 1 and gathered[0].type == "paragraph" else ""
-    if bold := _BOLD.fullmatch(text):
-        return bold[2].rstrip(":：") + ": "
-    if text.endswith((":", "：")) and len(text) <= _LONGEST_LEAD:
-        return text + " " * text.endswith(":")
-    return f"{text}: " if _LABEL.fullmatch(text) else ""
+def _is_label(text: str) -> bool:
+    is_short = len(text.split()) < _FEWEST_WORDS_IN_A_RULE and len(text) <= _LONGEST_LABEL
+    is_phrase = bool(text) and is_short and not text.endswith(_PUNCTUATION)
+    return is_phrase or bool(_BOLD.fullmatch(text))
 
 
-def _rows(table: SyntaxTreeNode) -> Iterator[tuple[SyntaxTreeNode, str]]:
-    header, *body = (row for part in table.children for row in part.children)
-    titles = [_text(cell) for cell in header.children]
-    for row in body:
-        cells = zip(titles, map(_text, row.children), strict=False)
-        if named := [f"{title}: {text}" if title else text for title, text in cells if text]:
-            yield row, "; ".join(named)
+def _ends_in_colon(text: str) -> bool:
+    return text.rstrip("*_ ").endswith(_COLONS)
+
+
+def _unbolded(text: str) -> str:
+    return bold[2] if (bold := _BOLD.fullmatch(text)) else text
+
+
+def _label_of(text: str) -> str:
+    """Name an item for the subitems that are cut off from it."""
+    bold = _BOLD.match(text)
+    opening = bold[2] if bold else sentences.split(text)[0]
+    return one_line(opening, 2 * _LONGEST_LABEL).rstrip(".。")
+
+
+def _without_marker(item: str) -> str:
+    first, _, rest = item.partition("\n")
+    return f"{_MARKER.sub('', first)}\n{textwrap.dedent(rest)}"

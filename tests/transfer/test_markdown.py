@@ -16,7 +16,7 @@ from tests.support import git
             ["First step", "Second step", "Third step"],
         ),
         ("• Pasted one\n• Pasted two", ["Pasted one", "Pasted two"]),
-        ("- Keep it small.\n  - Split at fifty", ["Keep it small.", "Split at fifty"]),
+        ("- Keep it small.\n  - Split at fifty", ["Keep it small.\n- Split at fifty"]),
         ("- Python\n\t- use uv\n\t- use ruff", ["Python: use uv", "Python: use ruff"]),
         ("Never do these:\n\n- force push", ["Never do these: force push"]),
         ("- Use `a_b` and **bold** <T> &amp;", ["Use `a_b` and **bold** <T> &amp;"]),
@@ -26,10 +26,13 @@ from tests.support import git
             "Build with\n\n~~~\nmake\n~~~\nThen ship it.",
             ["Build with\n~~~\nmake\n~~~", "Then ship it."],
         ),
-        ("# Build\n```\n• make\n```", ["```\n• make\n```"]),
+        ("# Build\n```\n• make\n```", ["Build:\n```\n• make\n```"]),
         ("| Env | Host |\n|-|-|\n| prod | a.io |", ["Env: prod; Host: a.io"]),
         ("<!-- a\n- b -->\n<rules>\n- Ask first <!-- c -->\n</rules>", ["Ask first"]),
-        ("1、先跑测试\n2.不要用 any\n（3）再提交", ["先跑测试", "不要用 any", "再提交"]),
+        (
+            "# 规则\n1、先跑测试\n2.不要用 any\n（3）提交要小",
+            ["先跑测试", "不要用 any", "提交要小"],
+        ),
         ("Use type hints\nPrefer pathlib\n@more.md", ["Use type hints", "Prefer pathlib"]),
         ("We ship with\nDocker on Fridays.", ["We ship with Docker on Fridays."]),
         ("- We ship with\n  Docker", ["We ship with Docker"]),
@@ -47,14 +50,18 @@ def test_markdown_is_cut_into_statements(bring, stored, markdown, texts):
 def test_headings_become_tags_or_the_category(bring, stored):
     bring("CLAUDE.md", "# CLAUDE.md\n## Coding style\n### Go\n- a b\n\nGit\n---\n**Hooks**\n- c d")
     assert [(each.text, each.category, each.tags) for each in stored()] == [
-        ("a b", "coding_style", ("go",)),
-        ("c d", "workflow", ("git", "hooks")),
+        ("Go: a b", "coding_style", ("go",)),
+        ("Git > Hooks: c d", "workflow", ("git", "hooks")),
     ]
 
 
-def test_an_item_that_inverts_without_its_heading_waits_for_review(bring, stored):
+def test_an_item_keeps_the_heading_that_forbids_it(bring, stored):
     bring("a.md", "# Don't\n- Push to main\n- Never skip CI\n# How to avoid flakes\n- Seed it")
-    assert stored("status") == ["pending_review", "active", "active"]
+    assert stored("text") == [
+        "Don't: Push to main",
+        "Never skip CI",
+        "How to avoid flakes: Seed it",
+    ]
 
 
 @pytest.mark.parametrize("globs", ["*.js,*.{ts,tsx}", '["*.js", "*.{ts,tsx}"]'])
@@ -71,7 +78,8 @@ def test_a_linked_file_is_imported_without_mnemos_own_block(mnemo, add, write, s
     path.write_text(path.read_text() + "\n- Below the block\n")
     assert "Prefers short answers" in path.read_text()
 
-    assert run_import.run(mnemo, path).skipped == []
+    [skipped] = run_import.run(mnemo, path).skipped
+    assert "own block" in skipped.cause
     assert stored("text") == ["Prefers short answers", "Above the block", "Below the block"]
 
 
@@ -89,7 +97,7 @@ def test_user_level_files_stay_global_in_a_dotfiles_repository(mnemo, home, brin
 
 
 def test_a_refused_item_is_named_by_its_line(bring):
-    report = bring("a.md", f"---\nglobs: a\n---\n\n- fine one\n- {'long ' * 900}\n- fine two")
+    report = bring("a.md", b"---\nglobs: a\n---\n\n- fine one\n- caf\xe9 au lait\n- fine two")
     assert (report.imported, [each.place for each in report.problems]) == (2, ["line 6"])
 
 

@@ -9,6 +9,7 @@ from mnemo_tui.agents import catalog
 from mnemo_tui.agents.base import Agent
 from mnemo_tui.core.errors import MnemoError
 from mnemo_tui.formats import markdown
+from mnemo_tui.formats.records import Note
 from mnemo_tui.formats.source import ImportSource
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.transfer.importers import AUTO_MEMORY
@@ -61,7 +62,8 @@ def _committed_instructions(agent: Agent) -> list[str]:
 def _is_handwritten(path: Path) -> bool:
     """A file that holds nothing but mnemo's block has nothing to import."""
     try:
-        return path.is_file() and any(markdown.read(ImportSource(path)))
+        entries = markdown.read(ImportSource(path)) if path.is_file() else ()
+        return any(isinstance(record, Note) for _, record in entries)
     except (MnemoError, OSError):
         return False
 

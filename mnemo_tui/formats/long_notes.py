@@ -1,0 +1,86 @@
+"""Splits a note that is too long for one memory, where it hurts least."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mnemo_tui.core.display import one_line
+from mnemo_tui.core.model.limits import MAX_NAME, MAX_TEXT
+from mnemo_tui.core.model.memory import Origin
+from mnemo_tui.core.safety.secrets import refuse_secrets
+from mnemo_tui.formats import headings
+from mnemo_tui.formats.fields import as_uuid
+from mnemo_tui.formats.records import Note
+
+PIECE = MAX_TEXT - 2 * MAX_NAME
+"""Leaves room for the note's name, and for the fences around code that is cut."""
+
+_BREAKS = tuple(
+    map(re.compile, (r"\n(?=#{1,6} )", r"\n\n", r"\n(?=\S)", r"\n", r"[.!?] |[。！？]", r"\s"))
+)
+_FENCE = re.compile(r"^[ \t]*(`{3,20}|~{3,20})([^`\n]{0,40})$", re.MULTILINE)
+
+
+def titled(note: Note, title: str) -> list[Note]:
+    """Put the title before the note's text, or before each piece of a long one."""
+    draft = note.draft
+    whole = headings.under(title, draft.text)
+    if len(whole) <= MAX_TEXT:
+        return [replace(note, draft=replace(draft, text=whole))]
+    # A secret that is cut in two might be recognised in neither piece.
+    refuse_secrets(whole)
+    name = one_line(title, MAX_NAME)
+    body = draft.text if len(title) <= MAX_NAME else whole
+    return [
+        replace(
+            note,
+            draft=replace(
+                draft, text=headings.under(name, text), origin=_of_piece(draft.origin, n)
+            ),
+            wording=text,
+        )
+        for n, text in enumerate(_pieces(body))
+    ]
+
+
+def split(note: Note, name: str = "") -> list[Note]:
+    """Leave a note that fits as it is. The pieces of a long one start with its name."""
+    return [note] if len(note.draft.text) <= MAX_TEXT else titled(note, name)
+
+
+def _of_piece(origin: Origin, number: int) -> Origin:
+    if number == 0:
+        return origin
+    return replace(origin, id=None, uuid=origin.uuid and as_uuid(f"{origin.uuid} piece {number}"))
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """Code that is cut is closed in one piece and opened again in the next."""
+    start, reopening = 0, ""
+    while start < len(text):
+        end = start + _length(text[start : start + PIECE + 1])
+        piece = reopening + text[start:end].strip("\n")
+        fence = _open_fence(piece)
+        start, reopening = end, f"{fence[0]}\n" if fence else ""
+        if piece.strip():
+            yield piece.strip() + (f"\n{fence[1]}" if fence else "")
+
+
+def _length(ahead: str) -> int:
+    """How much of the text to take: up to the best break that leaves no tiny piece."""
+    if len(ahead) <= PIECE:
+        return len(ahead)
+    for pattern in _BREAKS:
+        if ends := [each.end() for each in pattern.finditer(ahead, PIECE // 3, PIECE)]:
+            return ends[-1]
+    return PIECE
+
+
+def _open_fence(text: str) -> re.Match[str] | None:
+    opening = None
+    for fence in _FENCE.finditer(text):
+        if opening is None:
+            opening = fence
+        elif fence[1].startswith(opening[1]) and not fence[2].strip():
+            opening = None
+    return opening
