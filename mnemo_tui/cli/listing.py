@@ -18,10 +18,14 @@ from mnemo_tui.cli.output import memory_row, say, show, show_json, show_table
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.model.memory import Category, Memory, Status
 from mnemo_tui.core.model.selection import Order, Selection
+from mnemo_tui.core.model.source import Label
+from mnemo_tui.core.serialize import plain
 from mnemo_tui.core.times import age, stamp
-from mnemo_tui.services import access
+from mnemo_tui.services import access, projects
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.freshness import arrivals
 from mnemo_tui.services.memories import queries
+from mnemo_tui.services.memories.labels import Labels
 
 
 def filter_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -80,7 +84,10 @@ def list_command(
       mnemo list --category workflow
       mnemo list --scope all --status all --json
     """
+    arrivals.anchor_if_any(mnemo)
     found, now = queries.find(mnemo, selection, order, limit), mnemo.now()
+    if notice := projects.notice(mnemo):
+        say(notice)
     if as_json:
         show_json(found)
     elif found:
@@ -102,15 +109,17 @@ def show_command(mnemo: Mnemo, memory_id: int, as_json: bool) -> None:
     Example:
       mnemo show 12
     """
+    arrivals.anchor_if_any(mnemo)
     memory = queries.get(mnemo, memory_id)
+    label = Labels(mnemo).of(memory)
     if as_json:
-        show_json(memory)
+        show_json(plain(memory) | ({"outdated": label.outdated} if label.outdated else {}))
         return
-    show(memory.text + "\n")
-    show_table(fact for fact in _facts(mnemo, memory) if fact[1])
+    show(label.subject_and(memory.text) + "\n")
+    show_table(fact for fact in _facts(mnemo, memory, label) if fact[1])
 
 
-def _facts(mnemo: Mnemo, memory: Memory) -> Iterator[tuple[str, object]]:
+def _facts(mnemo: Mnemo, memory: Memory, label: Label) -> Iterator[tuple[str, object]]:
     def when(moment: datetime | None) -> str:
         if moment is None:
             return "never"
@@ -124,6 +133,11 @@ def _facts(mnemo: Mnemo, memory: Memory) -> Iterator[tuple[str, object]]:
     yield "summary", memory.summary
     yield "category", memory.category
     yield "scope", memory.scope
+    yield "only in", memory.only_folder
+    yield "source", memory.source.describe()
+    yield "said", memory.source.sentence
+    yield from ((anchor.kind, anchor.value) for anchor in memory.anchors)
+    yield "freshness", label.describe_freshness(memory.anchors)
     yield "status", f"{memory.status}, pinned" if memory.pinned else memory.status
     yield "replaced by", linked(memory.successor)
     yield "derived from", linked(memory.derived_from)

@@ -19,13 +19,20 @@ from mnemo_tui.core.model.memory import Draft, Edits, Memory, Privacy
 from mnemo_tui.core.safety.secrets import find_secret
 from mnemo_tui.files.text import decode, read_input
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.memories import admission, editing, history, queries
+from mnemo_tui.services.memories import admission, editing, history, placing, queries
 
 _LARGEST_INPUT = 1_000_000
 
 _scope_option = click.option("--scope", "-s", help="global, or a project's name.")
 _privacy_option = click.option("--privacy", "-p", type=OneOf(Privacy), help=", ".join(Privacy))
 _tag_option = click.option("--tag", "-t", "tags", multiple=True, help="May be repeated.")
+_path_option = click.option(
+    "--path",
+    "paths",
+    multiple=True,
+    metavar="GLOB",
+    help="A file or folder that it is about, from the project's root. May be repeated.",
+)
 _importance_option = click.option("--importance", type=click.FloatRange(0, 1), help="0 to 1.")
 
 
@@ -35,6 +42,7 @@ _importance_option = click.option("--importance", type=click.FloatRange(0, 1), h
 @_scope_option
 @_privacy_option
 @_tag_option
+@_path_option
 @_importance_option
 @click.option("--replaces", type=int, metavar="ID", help="The memory that this one corrects.")
 @json_option
@@ -56,6 +64,8 @@ def add_command(mnemo: Mnemo, text: str, replaces: int | None, as_json: bool, **
     show_json(memory) if as_json else show(str(memory.id))
     verb = "Stored as" if stored.is_new else "Already stored as"
     say(f"{verb} memory {memory.id} ({memory.category}, {memory.scope}, {memory.privacy}).")
+    if note := placing.remark_on(mnemo, memory):
+        say(note)
     for other in stored.conflicts:
         say(f"It may conflict with memory {other.id}: {one_line(other.text, 200)}")
 
@@ -67,6 +77,7 @@ def add_command(mnemo: Mnemo, text: str, replaces: int | None, as_json: bool, **
 @_scope_option
 @_privacy_option
 @_tag_option
+@_path_option
 @_importance_option
 @click.option("--trust", type=click.FloatRange(0, 1), help="0 to 1.")
 @json_option
@@ -76,7 +87,7 @@ def edit_command(
 ) -> None:
     """Change a memory. With no options, opens its text in $EDITOR.
 
-    Tags replace the old ones, and --tag "" removes them all.
+    Tags and paths replace the old ones, and --tag "" or --path "" removes them all.
 
     \b
     Examples:

@@ -57,6 +57,7 @@ def memory_row(memory: Memory, now: datetime) -> list[object]:
     """A memory as every table shows it."""
     notes = [
         *([memory.status] if memory.status is not Status.ACTIVE else []),
+        *([f"in {memory.package}"] if memory.package else []),
         *(["pinned"] if memory.pinned else []),
         *([] if memory.privacy.may_leave else [memory.privacy]),
     ]

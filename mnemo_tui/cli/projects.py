@@ -28,6 +28,8 @@ def projects_command(mnemo: Mnemo, as_json: bool) -> None:
         return
     current, known = projects.current(mnemo), projects.all_projects(mnemo)
     counts = queries.count_by(mnemo, Selection(), "scope")
+    if notice := projects.notice(mnemo):
+        say(notice)
     if as_json:
         show_json(
             [
@@ -66,7 +68,8 @@ def rename(mnemo: Mnemo, old: str, new: str) -> None:
 @pass_mnemo
 def merge(mnemo: Mnemo, source: str, target: str, yes: bool) -> None:
     """Move SOURCE's memories and repositories into TARGET."""
-    projects.require(mnemo, source)
+    if source != projects.current(mnemo):
+        projects.require(mnemo, source)
     projects.require(mnemo, target)
     confirm(f"Merge {source} into {target}? This cannot be undone.", yes)
     projects.merge(mnemo, source, target)

@@ -1,5 +1,6 @@
 """`mnemo search`."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -80,10 +81,11 @@ def _show_results(mnemo: Mnemo, results: list[dict[str, Any]], explain: bool) ->
     rows = []
     for memory in queries.load(mnemo, by_id):
         result = by_id[memory.id]
-        memory_id, *cells = memory_row(memory, mnemo.now())
+        memory_id, *cells = memory_row(replace(memory, text=result["text"]), mnemo.now())
         rows.append([memory_id, f"{result['score']:.2f}", *cells])
-        if explain:
-            rows += [[*[""] * len(cells), "", line] for line in _explanation(result)]
+        notes = [f"outdated: {result['outdated']}"] if "outdated" in result else []
+        notes += _explanation(result) if explain else []
+        rows += [[*[""] * len(cells), "", line] for line in notes]
     show_table(rows)
 
 

@@ -95,3 +95,11 @@ def path_from(folder: Path, path: Path) -> str:
     """The path as someone in that folder would type it."""
     is_below = path.is_relative_to(folder) and folder not in (Path.home(), *Path.home().parents)
     return str(path.relative_to(folder)) if is_below else short_path(path)
+
+
+def modified_at(path: Path) -> int:
+    """The time of the last write in nanoseconds, or 0 for what is not there."""
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return 0

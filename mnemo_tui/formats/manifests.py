@@ -1,4 +1,4 @@
-"""What pyproject.toml, package.json, Cargo.toml and go.mod say about a project."""
+"""What the manifests of Python, JavaScript, Rust and Go say about a project."""
 
 import json
 import re
@@ -74,11 +74,18 @@ def _go_mod(text: str) -> Manifest:
     return _manifest({"name": name}, {"Go": go}, required, {}, {})
 
 
+def _requirements_txt(text: str) -> Manifest:
+    lines = (line.partition("#")[0].rstrip("\\ ") for line in text.splitlines())
+    named = [line for line in lines if line[:1].isalnum() and "://" not in line]
+    return _manifest({}, {}, _requirements(named), {}, {})
+
+
 READERS: dict[str, Callable[[str], Manifest]] = {
     "pyproject.toml": _pyproject,
     "package.json": _package_json,
     "Cargo.toml": _cargo,
     "go.mod": _go_mod,
+    "requirements.txt": _requirements_txt,
 }
 
 

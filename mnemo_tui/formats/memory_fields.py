@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.model.limits import tidy_tags
+from mnemo_tui.core.model.limits import tags_and_paths, tidy_paths, tidy_tags
 from mnemo_tui.core.model.memory import Category, Draft, Emotion, Origin, Privacy, Status, Tier
+from mnemo_tui.core.model.source import SOURCE_FIELDS, Source
 from mnemo_tui.formats.fields import Fields
 
 TEXT_NAMES = ("text", "content", "memory", "fact", "note", "内容", "记忆")
@@ -28,14 +29,13 @@ def foreign_draft_from(fields: Fields) -> Draft:
 
 def attributes_from(fields: Fields) -> Draft:
     """The fields that a revision records."""
-    return Draft(
+    draft = Draft(
         text=fields.required(*TEXT_NAMES),
         summary=fields.text("summary"),
         category=fields.choice(Category, *_CATEGORY_NAMES),
         scope=fields.text("scope"),
         status=fields.choice(Status, "status") or Draft.status,
         privacy=fields.choice(Privacy, "privacy") or Draft.privacy,
-        tags=_tags_from(fields),
         importance=fields.number("importance", default=Draft.importance),
         trust=fields.number("trust", "trust_score", default=Draft.trust),
         pinned=bool(fields.flag("pinned")),
@@ -46,6 +46,12 @@ def attributes_from(fields: Fields) -> Draft:
         verified_at=fields.time("verified_at"),
         expires_at=fields.time("expires_at"),
     )
+    return replace(draft, **tags_and_paths(_tags_from(fields), tidy_paths(fields.texts("paths"))))
+
+
+def source_from(fields: Fields) -> Source:
+    texts = {name: fields.text(name) for name in SOURCE_FIELDS if name != "line"}
+    return Source(**texts, line=fields.count("line") or None)
 
 
 def _tags_from(fields: Fields) -> tuple[str, ...]:
@@ -65,6 +71,7 @@ def _origin_from(fields: Fields) -> Origin:
         emotion=_emotion_from(fields.inner("emotion")),
         period=fields.text("period"),
         event=fields.text("event"),
+        source=source_from(fields.inner("source")),
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.model.checkpoint import Checkpoint, check_checkpoint
-from mnemo_tui.core.model.limits import check_state
+from mnemo_tui.core.model.limits import PATH_TAG, check_state
 from mnemo_tui.core.model.memory import Origin
 from mnemo_tui.core.model.project import Project, check_name
 from mnemo_tui.core.model.revision import Revision
@@ -18,6 +18,7 @@ from mnemo_tui.core.safety.secrets import refuse_secrets
 from mnemo_tui.core.serialize import plain
 from mnemo_tui.formats import native
 from mnemo_tui.formats.fields import Fields, present
+from mnemo_tui.formats.memory_fields import source_from
 
 VERSION = 1
 ROOT = "mnemo-data"
@@ -104,8 +105,10 @@ def check_version(data: bytes) -> None:
 
 
 def write_revision(file: RevisionFile) -> bytes:
-    origin = {name: getattr(file.origin, name) for name in ("uuid", *ORIGIN_FIELDS)}
-    return _sealed(native.revision_to_json(file.revision) | {"memory": plain(origin)}, file.project)
+    origin = {name: getattr(file.origin, name) for name in ("uuid", *ORIGIN_FIELDS, "source")}
+    values = native.revision_to_json(file.revision)
+    values["tags"] += [PATH_TAG + path for path in values.pop("paths")]
+    return _sealed(values | {"memory": plain(origin)}, file.project)
 
 
 def read_revision(name: Name, data: bytes) -> RevisionFile:
@@ -142,6 +145,7 @@ def _origin(memory: Fields) -> Origin:
         updated_at=present(memory.time("updated_at"), "memory's updated_at"),
         period=present(memory.text("period"), "memory's period"),
         event=present(memory.text("event"), "memory's event"),
+        source=source_from(memory.inner("source")),
     )
 
 

@@ -1,6 +1,7 @@
 """What an actor may read and where it may write. The person at the terminal can do anything."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from mnemo_tui.core.errors import RefusedError
 from mnemo_tui.core.model.memory import GLOBAL, Memory, Privacy, Status
@@ -14,9 +15,8 @@ TRUST_FLOOR = 0.3
 
 
 def own_scopes(mnemo: Mnemo) -> tuple[str, ...]:
-    """The current project, if there is one, then global."""
-    project = projects.current(mnemo)
-    return (project, GLOBAL) if project else (GLOBAL,)
+    """The current project if there is one, any that has it as a submodule, then global."""
+    return (*projects.enclosing(mnemo), GLOBAL)
 
 
 def in_sight_of(mnemo: Mnemo, scope: str) -> Selection:
@@ -75,7 +75,14 @@ def recallable(
     )
     if include_private:
         return selection
-    return replace(selection, privacies=tuple(set(Privacy) - {Privacy.PRIVATE}))
+    privacies = tuple(set(Privacy) - {Privacy.PRIVATE})
+    return replace(selection, privacies=privacies, folders=_folders_here(mnemo))
+
+
+def _folders_here(mnemo: Mnemo) -> tuple[str, ...]:
+    """The working folder and those above it, short of the home folder, which holds everything."""
+    here, home = mnemo.cwd.resolve(), Path.home().resolve()
+    return (str(here), *(str(each) for each in here.parents if not home.is_relative_to(each)))
 
 
 def check_visible(mnemo: Mnemo, memory: Memory) -> None:

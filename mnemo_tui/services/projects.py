@@ -1,5 +1,6 @@
 """Which project a folder belongs to, and the projects' names."""
 
+import shlex
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
@@ -10,6 +11,11 @@ from mnemo_tui.core.model.project import Project, check_name, is_reserved
 from mnemo_tui.files.git.checkout import Checkout
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import projects as rows
+
+_MANIFESTS = (
+    *("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml"),
+    *("build.gradle", "build.gradle.kts", "composer.json", "Gemfile", "pubspec.yaml", "mix.exs"),
+)
 
 
 def all_projects(mnemo: Mnemo) -> list[Project]:
@@ -22,7 +28,26 @@ def current(mnemo: Mnemo) -> str | None:
     project = _identify(mnemo, known)
     if project and project in known and _with_keys(project, mnemo.checkout) != project:
         mnemo.db.write_if_free(lambda: register(mnemo))
+        project = _identify(mnemo, all_projects(mnemo))
     return project.name if project else None
+
+
+def enclosing(mnemo: Mnemo) -> dict[str, Mnemo]:
+    """Find the current project and those that have it as a submodule, each with a handle in it."""
+    found = {name: mnemo} if (name := current(mnemo)) else {}
+    if outer := mnemo.checkout and mnemo.checkout.superproject:
+        found |= enclosing(mnemo.cached(outer, lambda: mnemo.at(outer.root)))
+    return found
+
+
+def current_package(mnemo: Mnemo) -> str | None:
+    """Find the nearest folder with a manifest of its own, below the repository's root."""
+    if mnemo.checkout is None:
+        return None
+    here, root = mnemo.cwd.resolve(), mnemo.checkout.root
+    inner = (each for each in (here, *here.parents) if root in each.parents)
+    packages = (each for each in inner if any((each / name).is_file() for name in _MANIFESTS))
+    return next((each.relative_to(root).as_posix() for each in packages), None)
 
 
 def register(mnemo: Mnemo) -> str | None:
@@ -30,6 +55,11 @@ def register(mnemo: Mnemo) -> str | None:
     with mnemo.db.write():
         known = all_projects(mnemo)
         project = _identify(mnemo, known)
+        if project is None and mnemo.checkout:
+            raise RefusedError(f"not stored: {_refusal(mnemo.checkout)}")
+        if project and mnemo.checkout and _part_clones(mnemo, project, mnemo.checkout):
+            known = all_projects(mnemo)
+            project = _identify(mnemo, known)
         if project and (keyed := _with_keys(project, mnemo.checkout)) not in known:
             _claim(mnemo, keyed)
     return project.name if project else None
@@ -60,8 +90,8 @@ def adopt(mnemo: Mnemo, foreign: Project) -> str:
 
 def folder_of(mnemo: Mnemo, scope: str) -> Path | None:
     """Where the project is checked out on this machine, if anywhere."""
-    if mnemo.checkout and current(mnemo) == scope:
-        return mnemo.checkout.root
+    if (inside := enclosing(mnemo).get(scope)) and inside.checkout:
+        return inside.checkout.root
     paths = [
         Path(path) for each in all_projects(mnemo) if each.name == scope for path in each.paths
     ]
@@ -88,10 +118,61 @@ def merge(mnemo: Mnemo, source: str, target: str) -> None:
     if source == target:
         raise RefusedError("a project cannot be merged into itself")
     with mnemo.db.write():
+        if source == current(mnemo):
+            register(mnemo)
         require(mnemo, source)
         require(mnemo, target)
         rows.merge(mnemo.db, source, target)
         _audit(mnemo, "merge projects", f"{source} into {target}")
+
+
+def notice(mnemo: Mnemo) -> str | None:
+    """Say why this checkout lacks memories that its user may expect, and what mends that."""
+    checkout, name = mnemo.checkout, current(mnemo)
+    if checkout is None:
+        return None
+    if checkout.is_refused:
+        return f"{_refusal(checkout)}."
+    others = set(checkout.remotes.values()) - {checkout.remote}
+    for each in all_projects(mnemo) if others and name else ():
+        is_upstream = each.name != name and not others.isdisjoint(each.remotes)
+        if is_upstream and rows.size(mnemo.db, each.name) > rows.size(mnemo.db, name or ""):
+            command = shlex.join(["mnemo", "projects", "merge", name or "", each.name])
+            return f"If this is a fork of {each.name}, `{command}` gives both one memory."
+    return None
+
+
+def _refusal(checkout: Checkout) -> str:
+    command = shlex.join(
+        ["git", "config", "--global", "--add", "safe.directory", str(checkout.root)]
+    )
+    return (
+        f"git refuses {checkout.root} because another user owns it, so mnemo cannot read its "
+        f"history; if you trust it, run `{command}`"
+    )
+
+
+def _part_clones(mnemo: Mnemo, project: Project, checkout: Checkout) -> bool:
+    """Make clones of one template two projects, once their remotes differ.
+
+    The first clone keeps the project. Each other one takes the memories that were written in it.
+    """
+    if checkout.remote is None or checkout.remote in project.remotes:
+        return False
+    clones = [Checkout(Path(each)) for each in project.paths if Path(each, ".git").exists()]
+    if checkout.main_folder not in (each.root for each in clones):
+        return False
+    first, *others = clones
+    parting = [each for each in others if each.remote and first.remote not in (None, each.remote)]
+    for clone in parting:
+        known = all_projects(mnemo)
+        same = next(
+            (each.name for each in known if each != project and clone.remote in each.remotes), None
+        )
+        parted = _with_keys(Project(same or _name_for(known, clone)), clone)
+        rows.split(mnemo.db, project.name, parted, clone.root)
+        _audit(mnemo, "split project", f"{parted.name} from {project.name}")
+    return bool(parting)
 
 
 def _audit(mnemo: Mnemo, action: str, note: str) -> None:
@@ -111,7 +192,11 @@ def _identify(mnemo: Mnemo, known: list[Project]) -> Project | None:
     checkout = mnemo.checkout
     if checkout is None:
         return _enclosing_folder_project(known, mnemo.cwd.resolve())
-    return _recognise(known, checkout) or Project(_name_for(known, checkout))
+    recognised = _recognise(known, checkout)
+    # With neither a remote nor a history to go by, it may be any project that is known.
+    if recognised or (checkout.remote is None and checkout.is_refused):
+        return recognised
+    return Project(_name_for(known, checkout))
 
 
 def _with_keys(project: Project, checkout: Checkout | None) -> Project:
@@ -135,6 +220,7 @@ def _recognise(known: list[Project], checkout: Checkout) -> Project | None:
             not project.root_commits
             or checkout.root_commit in project.root_commits
             or any(map(checkout.holds_commit, project.root_commits))
+            or checkout.is_refused
         )
 
     def by_root_commit(project: Project) -> bool:

@@ -9,10 +9,12 @@ from mnemo_tui.core.filesync.bullets import tidy
 from mnemo_tui.core.model.memory import Privacy
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store.database import IN_LIST, Database, as_list
+from mnemo_tui.store.selections import KEPT_TO_A_FOLDER
 
 _SHOWABLE = (
     "status = 'active' AND reviewed AND scope = ? AND privacy = ?"
     " AND trust >= ? AND (expires_at IS NULL OR expires_at > ?)"
+    f" AND id NOT IN ({KEPT_TO_A_FOLDER})"
 )
 _COLUMNS = "id, text, category, pinned, importance, updated_at"
 _ORDERS = {

@@ -4,6 +4,7 @@ import sqlite3
 from datetime import datetime
 from typing import Any
 
+from mnemo_tui.core.model.limits import PATH_TAG, tags_and_paths
 from mnemo_tui.core.model.memory import STATE_FIELDS, Category, Privacy, State, Status, Tier
 from mnemo_tui.core.times import stamp
 
@@ -18,7 +19,7 @@ def optional_time(column: str | None) -> datetime | None:
     return datetime.fromisoformat(column) if column else None
 
 
-def split_tags(column: str) -> tuple[str, ...]:
+def split_tags(column: str | None) -> tuple[str, ...]:
     return tuple(column.split(",")) if column else ()
 
 
@@ -27,7 +28,7 @@ def state_columns(state: State) -> dict[str, Any]:
 
 
 def state_values(row: sqlite3.Row | dict[str, Any]) -> dict[str, Any]:
-    return {
+    values = {
         "text": row["text"],
         "summary": row["summary"],
         "category": Category(row["category"]),
@@ -35,6 +36,7 @@ def state_values(row: sqlite3.Row | dict[str, Any]) -> dict[str, Any]:
         "status": Status(row["status"]),
         "privacy": Privacy(row["privacy"]),
         "tags": split_tags(row["tags"]),
+        "paths": split_tags(row["paths"]),
         "importance": row["importance"],
         "trust": row["trust"],
         "pinned": bool(row["pinned"]),
@@ -45,3 +47,7 @@ def state_values(row: sqlite3.Row | dict[str, Any]) -> dict[str, Any]:
         "verified_at": optional_time(row["verified_at"]),
         "expires_at": optional_time(row["expires_at"]),
     }
+    # A store of format 1 keeps the paths that another machine sent it as tags.
+    if PATH_TAG in row["tags"]:
+        values |= tags_and_paths(values["tags"], values["paths"])
+    return values

@@ -12,6 +12,7 @@ ERASED = "[forgotten]"
 # Free text that may quote a memory. Whatever is derived from one goes with it, by cascade.
 _QUOTING_COLUMNS = (
     ("changes", "note"),
+    ("memories", "source_sentence"),
     ("checkpoints", "summary"),
     ("checkpoint_items", "text"),
     ("buffered_prompts", "text"),
@@ -83,6 +84,7 @@ def delete_quotes(db: Database, texts: Collection[str]) -> int:
     changed = 0
     for table, column in _QUOTING_COLUMNS:
         originals = db.column(f'SELECT DISTINCT "{column}" FROM {table}')
+        originals = [each for each in originals if each]
         for original, cleaned in redaction.replaced(originals, texts, ERASED).items():
             sql = f'UPDATE {table} SET "{column}" = ? WHERE "{column}" = ?'
             changed += db.run(sql, [cleaned, original])

@@ -8,7 +8,7 @@ from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store import selections
 from mnemo_tui.store.database import IN_LIST, Database, as_list
-from mnemo_tui.store.memories import from_row
+from mnemo_tui.store.memories import COLUMNS, from_row
 
 
 def dismiss(db: Database, key: str, now: datetime) -> None:
@@ -34,7 +34,7 @@ def orphans(db: Database, selection: Selection) -> list[Memory]:
     condition, parameters = selections.where(selection)
     link = "coalesce(successor, derived_from)"
     rows = db.rows(
-        f"SELECT * FROM memories WHERE {link} IS NOT NULL AND {condition}"
+        f"SELECT {COLUMNS} FROM memories WHERE {link} IS NOT NULL AND {condition}"
         f" AND {link} NOT IN (SELECT uuid FROM memories)",
         parameters,
     )

@@ -46,7 +46,8 @@ def _matching(db: Database, selection: Selection, query: str, order: str) -> lis
         return []
     condition, parameters = selections.where(selection)
     rows = db.rows(
-        "SELECT memories.* FROM search_index CROSS JOIN memories ON id = search_index.rowid"
+        f"SELECT {memories.COLUMNS} FROM search_index"
+        " CROSS JOIN memories ON id = search_index.rowid"
         f" WHERE search_index MATCH ? AND {condition} ORDER BY {order} LIMIT ?",
         [query, *parameters, _MOST_MEMORIES],
     )

@@ -1,5 +1,6 @@
 """Rows of `memories`. Only the write gate inserts or updates them."""
 
+import json
 import sqlite3
 import zlib
 from collections.abc import Iterable
@@ -7,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from mnemo_tui.core.model.memory import Emotion, Memory, Status
+from mnemo_tui.core.model.source import SOURCE_FIELDS, Anchor, AnchorKind, Source
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store.columns import optional_time, state_columns, state_values, to_column
 from mnemo_tui.store.database import IN_LIST, Database, as_list
@@ -15,12 +17,21 @@ _PLAIN_FIELDS = ("id", "uuid", "revision", "author", "session", "period", "event
 _COUNTERS = ("access_count", "helpful_count")
 _TIMES = ("created_at", "updated_at", "last_accessed_at")
 
+COLUMNS = (
+    "memories.*, (SELECT json_group_array(json_array(kind, value)) FROM anchors"
+    " WHERE memory_id = memories.id) AS anchor_list"
+)
+"""What `from_row` needs to be selected."""
+
 
 def from_row(found: sqlite3.Row) -> Memory:
     row = dict(zip(found.keys(), found, strict=True))  # A Row searches its names one by one.
     values = state_values(row)
     values |= {name: row[name] for name in _PLAIN_FIELDS + _COUNTERS}
     values |= {name: optional_time(row[name]) for name in _TIMES}
+    values["source"] = Source(**{name: row[f"source_{name}"] for name in SOURCE_FIELDS})
+    listed = json.loads(row["anchor_list"]) if row["anchor_list"] != "[]" else ()
+    values["anchors"] = tuple(Anchor(AnchorKind(kind), value) for kind, value in listed)
     return Memory(**values, emotion=Emotion(row["valence"], row["arousal"], row["emotion_source"]))
 
 
@@ -31,20 +42,20 @@ def get(db: Database, memory_id: int) -> Memory | None:
 def get_many(db: Database, ids: Iterable[int]) -> list[Memory]:
     """In the order asked for, leaving out those that do not exist."""
     wanted = list(ids)
-    rows = db.rows(f"SELECT * FROM memories WHERE id {IN_LIST}", [as_list(wanted)])
+    rows = db.rows(f"SELECT {COLUMNS} FROM memories WHERE id {IN_LIST}", [as_list(wanted)])
     found = {row["id"]: from_row(row) for row in rows}
     return [found[each] for each in wanted if each in found]
 
 
 def by_uuid(db: Database, uuid: str) -> Memory | None:
-    row = db.row("SELECT * FROM memories WHERE uuid = ?", [uuid])
+    row = db.row(f"SELECT {COLUMNS} FROM memories WHERE uuid = ?", [uuid])
     return from_row(row) if row else None
 
 
 def with_text(db: Database, text: str, scope: str, status: Status = Status.ACTIVE) -> list[Memory]:
     """The memories of a scope with exactly this text, oldest first."""
     rows = db.rows(
-        "SELECT * FROM memories INDEXED BY memories_by_text"
+        f"SELECT {COLUMNS} FROM memories INDEXED BY memories_by_text"
         " WHERE text_hash = ? AND text = ? AND scope = ? AND status = ? ORDER BY id",
         [_hash(text), text, scope, status],
     )
@@ -54,6 +65,31 @@ def with_text(db: Database, text: str, scope: str, status: Status = Status.ACTIV
 def kept_back(db: Database) -> list[str]:
     """The UUIDs of the memories that may not leave this machine."""
     return db.column("SELECT uuid FROM memories WHERE privacy IN ('private', 'ephemeral')")
+
+
+def subject_of(db: Database, memory_id: int) -> str | None:
+    """The entity that the memory is an observation of, unless its text names that."""
+    name: str | None = db.value(
+        "SELECT name FROM observations JOIN entities ON entities.id = entity_id"
+        " JOIN memories ON memories.id = memory_id WHERE memory_id = ? AND NOT archived"
+        " AND NOT instr(replace(lower(text), '_', ' '), replace(lower(name), '_', ' '))",
+        [memory_id],
+    )
+    return name
+
+
+def is_anchored(db: Database, memory_id: int) -> bool:
+    return bool(db.value("SELECT anchored FROM memories WHERE id = ?", [memory_id]))
+
+
+def unanchored(db: Database, scopes: Iterable[str], limit: int) -> list[int]:
+    """The active memories whose anchors have not been looked for yet, newest first."""
+    return db.column(
+        "SELECT id FROM memories INDEXED BY memories_unanchored"
+        f" WHERE anchored IS NULL AND status = 'active' AND scope {IN_LIST}"
+        " ORDER BY id DESC LIMIT ?",
+        [as_list(scopes), limit],
+    )
 
 
 def next_id(db: Database) -> int:
@@ -67,6 +103,8 @@ def insert(db: Database, memory: Memory) -> None:
 def update(db: Database, before: Memory, after: Memory) -> None:
     old = _columns(before)
     changed = {name: value for name, value in _columns(after).items() if value != old[name]}
+    if changed.keys() & {"tags", "paths"}:
+        changed |= {name: to_column(getattr(after, name)) for name in ("tags", "paths")}
     assignments = ", ".join(f"{name} = ?" for name in changed)
     db.run(f"UPDATE memories SET {assignments} WHERE id = ?", [*changed.values(), after.id])
 
@@ -101,6 +139,7 @@ def _columns(memory: Memory) -> dict[str, Any]:
     return {
         **state_columns(memory),
         **{name: to_column(getattr(memory, name)) for name in _PLAIN_FIELDS + _COUNTERS + _TIMES},
+        **{f"source_{name}": value for name, value in vars(memory.source).items()},
         "valence": memory.emotion.valence,
         "arousal": memory.emotion.arousal,
         "emotion_source": memory.emotion.source,

@@ -1,10 +1,12 @@
 """Rows of `scopes` and `project_keys`."""
 
+import os
 from collections import defaultdict
+from pathlib import Path
 
 from mnemo_tui.core.model.memory import GLOBAL
 from mnemo_tui.core.model.project import Project
-from mnemo_tui.store.database import Database
+from mnemo_tui.store.database import IN_LIST, Database, as_list
 
 _KINDS = ("remotes", "root_commits", "paths")
 
@@ -44,6 +46,37 @@ def merge(db: Database, source: str, target: str) -> None:
     for table, column in _scope_columns(db):
         db.run(f"UPDATE OR REPLACE {table} SET {column} = ? WHERE {column} = ?", [target, source])
     db.run("DELETE FROM scopes WHERE name = ?", [source])
+
+
+def split(db: Database, source: str, parted: Project, folder: Path) -> None:
+    """Move a checkout to another project, with the memories and linked files from there."""
+    release_path(db, str(folder))
+    sql = f"DELETE FROM project_keys WHERE scope = ? AND kind = 'remotes' AND value {IN_LIST}"
+    db.run(sql, [source, as_list(parted.remotes)])
+    save(db, parted)
+    names = {
+        "source": source,
+        "target": parted.name,
+        "folder": str(folder),
+        "below": f"{folder}{os.sep}",
+    }
+    written_there = "SELECT id FROM memories WHERE source_folder = :folder"
+    for table, column, condition in (
+        ("revisions", "scope", f"memory_id IN ({written_there})"),
+        ("memories", "scope", "source_folder = :folder"),
+        ("memories", "source_project", "source_folder = :folder"),
+        ("links", "scope", "instr(path, :below) = 1"),
+    ):
+        db.run(
+            f"UPDATE {table} SET {column} = :target WHERE {column} = :source AND {condition}", names
+        )
+
+
+def size(db: Database, name: str) -> int:
+    """Count a project's active memories."""
+    return int(
+        db.value("SELECT count(*) FROM memories WHERE status = 'active' AND scope = ?", [name])
+    )
 
 
 def _scope_columns(db: Database) -> list[tuple[str, str]]:

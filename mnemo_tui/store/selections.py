@@ -7,7 +7,7 @@ from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.store.columns import to_column
 from mnemo_tui.store.database import IN_LIST, Database, as_list
-from mnemo_tui.store.memories import from_row, get_many
+from mnemo_tui.store.memories import COLUMNS, from_row, get_many
 
 Grouping = Literal[
     "category", "scope", "status", "privacy", "tier", "author", "tags", "period", "event", "day"
@@ -48,6 +48,10 @@ _CORRECTS = (
     "uuid IN (SELECT successor FROM memories INDEXED BY memories_by_successor"
     " WHERE successor IS NOT NULL AND status = 'superseded')"
 )
+KEPT_TO_A_FOLDER = (
+    "SELECT id FROM memories INDEXED BY memories_of_one_folder"
+    " WHERE source_folder IS NOT NULL AND source_project IS NULL AND scope = 'global'"
+)
 
 
 def where(selection: Selection, *, by_age: bool = False) -> tuple[str, list[Any]]:
@@ -69,6 +73,9 @@ def where(selection: Selection, *, by_age: bool = False) -> tuple[str, list[Any]
             parameters.append(to_column(value))
     if selection.corrects:
         conditions.append(_CORRECTS)
+    if selection.folders is not None:
+        conditions.append(f"id NOT IN ({KEPT_TO_A_FOLDER} AND source_folder NOT {IN_LIST})")
+        parameters.append(as_list(selection.folders))
     if selection.ids is not None:
         conditions.append(f"id {IN_LIST}")
         parameters.append(as_list(selection.ids))
@@ -83,7 +90,7 @@ def where(selection: Selection, *, by_age: bool = False) -> tuple[str, list[Any]
 
 def stream(db: Database, selection: Selection, order: Order = Order.ID) -> Iterator[Memory]:
     condition, parameters = where(selection)
-    sql = f"SELECT * FROM memories WHERE {condition} ORDER BY {_ORDERS[order]}"
+    sql = f"SELECT {COLUMNS} FROM memories WHERE {condition} ORDER BY {_ORDERS[order]}"
     return map(from_row, db.stream(sql, parameters))
 
 

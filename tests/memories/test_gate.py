@@ -12,25 +12,19 @@ from tests.support import add_memory
 
 
 @pytest.mark.parametrize(
-    ("text", "category", "scope"),
+    ("text", "category"),
     [
-        ("My name is Ada and I live in Leeds", Category.IDENTITY, "global"),
-        ("Ada lives in Leeds", Category.IDENTITY, "global"),
-        ("The entry lives in src/main.py", Category.PROJECT, "api"),
-        ("Indent Python with four spaces", Category.CODING_STYLE, "global"),
-        ("Uses pnpm for JavaScript packages", Category.TOOL_PREF, "global"),
-        ("提交之前必须先跑完单元测试", Category.WORKFLOW, "global"),
-        ("Prefers short answers and/or bullet lists", Category.PREFERENCE, "global"),
-        ("This repo uses pnpm", Category.TOOL_PREF, "api"),
-        ("本项目一律使用单引号", Category.CODING_STYLE, "api"),
-        ("The entry point is server/main.py", Category.PROJECT, "api"),
-        ("The timeout was caused by a missing index", Category.CASE, "api"),
-        ("Invoices are retried nightly", Category.GENERAL, "api"),
+        ("My name is Ada and I live in Leeds", Category.IDENTITY),
+        ("Indent Python with four spaces", Category.CODING_STYLE),
+        ("Uses pnpm for JavaScript packages", Category.TOOL_PREF),
+        ("提交之前必须先跑完单元测试", Category.WORKFLOW),
+        ("Prefers short answers and/or bullet lists", Category.PREFERENCE),
+        ("本项目一律使用单引号", Category.CODING_STYLE),
+        ("The timeout was caused by a missing index", Category.CASE),
     ],
 )
-def test_category_and_scope_are_inferred(mnemo, make_repo, text, category, scope):
-    memory = add_memory(mnemo.at(make_repo("api")), Draft(text=text))
-    assert (memory.category, memory.scope) == (category, scope)
+def test_the_category_is_inferred(add, text, category):
+    assert add(text).category is category
 
 
 def test_outside_any_project_everything_is_global(add):

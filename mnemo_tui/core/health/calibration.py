@@ -15,7 +15,8 @@ _LISTING_LENGTH = MAX_TEXT - 300
 _NUMBER = r"\d{1,9}(?:\.\d{1,9}){0,3}"
 _CLAIM = re.compile(
     r"(?<![\w@/.-])(?P<name>[a-z@][\w@/.-]{0,80})"
-    r"(?: is)?(?: at)?(?: version)?(?: is)?(?: ?的?版本号?[是为]? ?|[ @]v?)"
+    r"`?(?: is)?(?: (?:pinned|locked|held))?(?: at| to)?(?: version)?(?: is)?"
+    r"(?: ?的?(?:版本号?[是为]?|(?:版本)?[固锁]定[在为到]?) ?| ?== ?|[ @])`?v?"
     rf"(?P<version>{_NUMBER})(?![\w%]|\.\w)",
     re.IGNORECASE | re.ASCII,
 )
@@ -81,6 +82,16 @@ def corrected(text: str, versions: Mapping[str, str]) -> str | None:
     """The text with the manifests' versions and package manager, or None if it states neither."""
     managed = _with_package_manager(text, versions)
     return _with_versions(managed or text, versions) or managed
+
+
+def claimed_versions(text: str, versions: Mapping[str, str]) -> dict[str, bool]:
+    """Find the names that the text gives a version for, and whether the manifest allows each."""
+    claims = (each for each in _CLAIM.finditer(text) if _is_version_claim(each, versions))
+    found: dict[str, bool] = {}
+    for claim in claims:
+        name = _plain(claim["name"])
+        found[name] = found.get(name, False) or _agrees(claim["version"], versions[name])
+    return found
 
 
 def _with_package_manager(text: str, versions: Mapping[str, str]) -> str | None:

@@ -42,8 +42,10 @@ def is_safe(copy: Memory, kept: Memory) -> bool:
 def inheritance(kept: Memory, others: Sequence[Memory]) -> Edits:
     """The survivor gets the best standing of them all, and stays private if any was."""
     everyone = [kept, *others]
+    tags = tidy_tags(tag for each in everyone for tag in each.tags)[:MAX_TAGS]
     edits = Edits(
-        tags=tidy_tags(tag for each in everyone for tag in each.tags)[:MAX_TAGS],
+        tags=tags,
+        paths=tidy_tags(path for each in everyone for path in each.paths)[: MAX_TAGS - len(tags)],
         importance=max(each.importance for each in everyone),
         trust=max(each.trust for each in everyone),
         pinned=any(each.pinned for each in everyone),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mnemo_tui.core.model.memory import Category, Emotion
 from mnemo_tui.core.text.tokens import cues
 
-_GLOBAL_BY_DEFAULT = frozenset(
+GLOBAL_BY_DEFAULT = frozenset(
     {
         Category.IDENTITY,
         Category.PREFERENCE,
@@ -18,16 +18,15 @@ _GLOBAL_BY_DEFAULT = frozenset(
     }
 )
 
+_PERSON = cues(
+    r"(?:i|user)(?: \w+)? (?:prefer|like|love|hate|dislike|use|live|work)s?"
+    r"|my|me|i am|i'm|^prefers",
+    "我(?!们)|^用户",
+)
 _THIS_PROJECT = re.compile(
     r"\b(?:this|our|the current) (?:repo|repository|project|codebase|monorepo|service|app)\b"
-    r"|(?:本|这个|当前|该|此|我们的)(?:项目|仓库|代码库|工程|服务)",
+    r"|\bhere\b|这里|这边|(?:本|这个|当前|该|此|我们的)(?:项目|仓库|代码库|工程|服务)",
     re.IGNORECASE | re.ASCII,
-)
-_RELATIVE_PATH = re.compile(
-    r"(?<![\w/~.:@$-])(?:\./[\w.-]+"
-    r"|(?:src|lib|app|apps|packages|cmd|internal|tests|docs|scripts)/[\w./-]*"
-    r"|(?:[a-z0-9_][\w-]*/)+[\w-]+\.[a-z]{1,5}\b)",
-    re.ASCII,
 )
 
 
@@ -117,7 +116,13 @@ _THEMES: dict[str, re.Pattern[str]] = {
 
 
 def speaks_of_project(text: str) -> bool:
-    return bool(_THIS_PROJECT.search(text) or _RELATIVE_PATH.search(text))
+    """Whether the text says in so many words that it is about the project at hand."""
+    return _THIS_PROJECT.search(text) is not None
+
+
+def is_about_person(text: str) -> bool:
+    """Whether the text is about the person, and so holds in every repository."""
+    return _PERSON.search(text) is not None
 
 
 def infer_category(text: str) -> Category:
@@ -125,10 +130,6 @@ def infer_category(text: str) -> Category:
         if pattern.search(text):
             return category
     return Category.PROJECT if speaks_of_project(text) else Category.GENERAL
-
-
-def belongs_to_project(text: str, category: Category) -> bool:
-    return category not in _GLOBAL_BY_DEFAULT or speaks_of_project(text)
 
 
 def infer_emotion(text: str) -> Emotion:

@@ -1,14 +1,18 @@
 """What a memory may hold."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.model.memory import State
+from mnemo_tui.core.model.memory import Edits, State
 
 MAX_TEXT = 4000
 MAX_TAGS = 32
 MAX_NAME = 200
+MAX_PATH = 180
+PATH_TAG = "mnemo:path:"
+"""Paths travel as tags, which a machine on format 1 keeps when it edits the memory."""
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _TAG_SEPARATORS = re.compile("[,，\r\n]")
@@ -29,8 +33,12 @@ def check_state(state: State) -> None:
     check_text(state.text)
     if state.summary is not None:
         check_text(state.summary, "summary")
-    if len(state.tags) > MAX_TAGS:
-        raise InvalidError(f"{len(state.tags)} tags are too many; the limit is {MAX_TAGS}")
+    # One limit for both, since a path travels to other machines as a tag.
+    if (count := len(state.tags + state.paths)) > MAX_TAGS:
+        what = "tags and paths" if state.paths else "tags"
+        raise InvalidError(f"{count} {what} are too many; the limit is {MAX_TAGS}")
+    for path in state.paths:
+        check_text(path, "path", MAX_PATH)
     for tag in state.tags:
         check_text(tag, "tag", MAX_NAME)
     for name, value in (("importance", state.importance), ("trust", state.trust)):
@@ -42,3 +50,27 @@ def tidy_tags(tags: Iterable[str]) -> tuple[str, ...]:
     """Split at commas, trim, and drop blanks and repeats."""
     parts = (part.strip() for tag in tags for part in _TAG_SEPARATORS.split(tag))
     return tuple(dict.fromkeys(part for part in parts if part))
+
+
+def tidy_paths(paths: Iterable[str]) -> tuple[str, ...]:
+    """Spell out `{a,b}`, use forward slashes, and then tidy them like tags."""
+    globs = (each for path in paths for each in _alternatives(path.replace("\\", "/")))
+    return tidy_tags(each.removeprefix("./") for each in tidy_tags(islice(globs, 4 * MAX_TAGS)))
+
+
+def tags_and_paths(tags: Iterable[str], paths: Iterable[str]) -> Edits:
+    """Tell the paths that have travelled as tags from the real tags."""
+    tags = tuple(tags)
+    travelled = (tag.removeprefix(PATH_TAG) for tag in tags if tag.startswith(PATH_TAG))
+    return Edits(
+        tags=tuple(tag for tag in tags if not tag.startswith(PATH_TAG)), paths=(*paths, *travelled)
+    )
+
+
+def _alternatives(glob: str) -> Iterator[str]:
+    braces = re.search(r"{([^{}]*,[^{}]*)}", glob[: 4 * MAX_PATH])
+    if braces is None:
+        yield glob
+        return
+    for option in braces[1].split(","):
+        yield from _alternatives(glob[: braces.start()] + option + glob[braces.end() :])

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Self, TypedDict
 
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.model.source import NO_SOURCE, Anchor, Source
 
 GLOBAL = "global"
 
@@ -101,6 +102,8 @@ class _Attributes:
     status: Status = Status.ACTIVE
     privacy: Privacy = Privacy.DURABLE
     tags: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    """The files, folders or globs that its writer says it is about."""
     importance: float = 0.5
     trust: float = 0.5
     pinned: bool = False
@@ -124,7 +127,7 @@ class State(_Attributes):
     @property
     def texts(self) -> tuple[str, ...]:
         """All of its free text."""
-        return (self.text, *filter(None, [self.summary]), *self.tags)
+        return (self.text, *filter(None, [self.summary]), *self.tags, *self.paths)
 
 
 STATE_FIELDS = tuple(each.name for each in fields(State))
@@ -140,6 +143,7 @@ class Edits(TypedDict, total=False):
     status: Status
     privacy: Privacy
     tags: tuple[str, ...]
+    paths: tuple[str, ...]
     importance: float
     trust: float
     pinned: bool
@@ -170,6 +174,23 @@ class Memory(State):
     emotion: Emotion
     period: str
     event: str
+    source: Source = NO_SOURCE
+    anchors: tuple[Anchor, ...] = ()
+
+    @property
+    def only_folder(self) -> str | None:
+        """The one folder where it comes unasked, if it was meant for a project outside any."""
+        return self.source.folder if self.scope == GLOBAL and not self.source.project else None
+
+    @property
+    def home(self) -> str | None:
+        """The project whose files its anchors name."""
+        return self.source.project if self.scope == GLOBAL else self.scope
+
+    @property
+    def package(self) -> str | None:
+        """The package of its own project that it was written in."""
+        return self.source.package if self.scope == self.source.project else None
 
     @property
     def state(self) -> State:
@@ -192,6 +213,7 @@ class Origin:
     emotion: Emotion | None = None
     period: str | None = None
     event: str | None = None
+    source: Source = NO_SOURCE
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ UNDO = "undo"
 FORGET = "forget"
 DISMISS = "lint dismiss"
 
-VOUCHED_FOR = frozenset({"text", "summary", "tags", "category", "scope", "privacy"})
+VOUCHED_FOR = frozenset({"text", "summary", "tags", "paths", "category", "scope", "privacy"})
 """What a review vouches for: an agent that changes any of these needs a new one."""
 
 

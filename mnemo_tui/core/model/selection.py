@@ -43,3 +43,5 @@ class Selection:
     created_before: datetime | None = None
     unused_since: datetime | None = None
     unexpired_at: datetime | None = None
+    folders: tuple[str, ...] | None = None
+    """A memory that is kept to one folder must be kept to one of these."""

@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from pathlib import PurePath
 from typing import NamedTuple, Self
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.model.memory import Memory, Origin
 from mnemo_tui.core.model.project import Project
 from mnemo_tui.core.model.revision import Revision
+from mnemo_tui.core.model.source import Source
 from mnemo_tui.core.safety.secrets import find_secret
 
 ORIGIN_FIELDS = ("author", "session", "created_at", "updated_at", "period", "event")
@@ -78,7 +80,18 @@ class SharedHistory:
 
 def origin_of(memory: Memory) -> Origin:
     origin = Origin(uuid=memory.uuid, **{name: getattr(memory, name) for name in ORIGIN_FIELDS})
-    return replace(origin, author=without_folders(memory.author))
+    return replace(origin, author=without_folders(memory.author), source=_portable_source(memory))
+
+
+def _portable_source(memory: Memory) -> Source:
+    """Leave out local paths and the user's own words. A folder's name keeps a memory to itself."""
+    source, folder = memory.source, memory.only_folder
+    return Source(
+        folder=folder and PurePath(folder).name,
+        branch=source.branch,
+        commit=source.commit,
+        package=memory.package,
+    )
 
 
 def with_origin(memory: Memory, origin: Origin) -> Memory:

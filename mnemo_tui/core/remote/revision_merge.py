@@ -116,11 +116,9 @@ def _combined(winner: State, loser: State, base: State | None) -> State:
 
     values: dict[str, Any] = {name: getattr(source(name), name) for name in STATE_FIELDS}
     lifecycle = source("status", "successor")
-    dropped = set(base.tags if base else ()) - (set(winner.tags) & set(loser.tags))
-    tags = [tag for tag in dict.fromkeys(winner.tags + loser.tags) if tag not in dropped]
-    values.update(
-        status=lifecycle.status, successor=lifecycle.successor, tags=tuple(tags[:MAX_TAGS])
-    )
+    tags = _joined(winner.tags, loser.tags, base.tags if base else ())[:MAX_TAGS]
+    paths = _joined(winner.paths, loser.paths, base.paths if base else ())[: MAX_TAGS - len(tags)]
+    values.update(status=lifecycle.status, successor=lifecycle.successor, tags=tags, paths=paths)
     if winner.text != loser.text:
         values.update(summary=source("text").summary)
     if base is None:
@@ -128,6 +126,14 @@ def _combined(winner: State, loser: State, base: State | None) -> State:
     if base is None or not (winner.privacy.may_leave and loser.privacy.may_leave):
         values.update(privacy=min(winner.privacy, loser.privacy, key=_MOST_GUARDED_FIRST.index))
     return State(**values)
+
+
+def _joined(
+    ours: tuple[str, ...], theirs: tuple[str, ...], base: tuple[str, ...]
+) -> tuple[str, ...]:
+    """Keep what either side added, and drop what either side removed."""
+    dropped = set(base) - (set(ours) & set(theirs))
+    return tuple(each for each in dict.fromkeys(ours + theirs) if each not in dropped)
 
 
 def _guarded(state: State, *sides: State) -> State:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import chain
 from typing import Self
@@ -10,6 +10,7 @@ from typing import Self
 from mnemo_tui.core.config import RecallSettings
 from mnemo_tui.core.model import decay
 from mnemo_tui.core.model.memory import Emotion, Memory
+from mnemo_tui.core.model.source import NO_LABEL, Label
 from mnemo_tui.core.search.query import Query
 from mnemo_tui.core.text import date_phrases, stop_words, tokens
 
@@ -56,6 +57,14 @@ class Hit:
     """Between 0 and 1."""
     signals: dict[str, float]
     """Each signal's share. They add up to the score."""
+    label: Label = NO_LABEL
+
+    def adjusted(self, signal: str, score: float) -> "Hit":
+        """Give the hit another score, and the difference to a signal."""
+        if score == self.score:
+            return self
+        share = self.signals.get(signal, 0) + score - self.score
+        return replace(self, score=score, signals=self.signals | {signal: share})
 
 
 def hit(memory: Memory, signals: dict[str, float]) -> Hit:

@@ -7,6 +7,7 @@ from typing import Self
 
 from mnemo_tui.core.filesync.link import Position
 from mnemo_tui.files.git.checkout import ask_git, find_checkout, git_output
+from mnemo_tui.files.paths import modified_at
 from mnemo_tui.files.text import decode
 
 _UNDER_WAY = {
@@ -42,13 +43,7 @@ class TrackedFile:
     @classmethod
     def find(cls, real_path: Path) -> Self | None:
         checkout = find_checkout(real_path.parent)
-        if checkout is None:
-            return None
-        folder = checkout.root / ".git"
-        if folder.is_file():
-            pointer = folder.read_text(encoding="utf-8", errors="replace")
-            folder = checkout.root / pointer.removeprefix("gitdir:").strip()
-        return cls(real_path, folder)
+        return cls(real_path, checkout.git_folder) if checkout else None
 
     def operation_under_way(self) -> str | None:
         self._let_head_follow()
@@ -58,7 +53,7 @@ class TrackedFile:
     def activity(self) -> tuple[int, ...]:
         """Changes whenever the file, the index or HEAD is written."""
         ours = (self.git_folder / name for name in ("index", "HEAD", "logs/HEAD"))
-        return tuple(map(_modified, (self.path, *ours)))
+        return tuple(map(modified_at, (self.path, *ours)))
 
     def position(self) -> Position | None:
         answer = self._ask("rev-parse", "HEAD", "--symbolic-full-name", "HEAD")
@@ -111,13 +106,13 @@ class TrackedFile:
 
     def _is_handwritten(self) -> bool:
         """git makes a file anew, which touches its folder, and updates the index afterwards."""
-        written = _modified(self.path)
-        in_place = written > _modified(self.path.parent) + _LONGEST_WRITE_SECONDS * 1e9
-        return in_place or written > _modified(self.git_folder / "index")
+        written = modified_at(self.path)
+        in_place = written > modified_at(self.path.parent) + _LONGEST_WRITE_SECONDS * 1e9
+        return in_place or written > modified_at(self.git_folder / "index")
 
     def _let_head_follow(self) -> None:
         """A pull looks like a restore until HEAD moves, a moment after the index is free."""
-        lag = _HEAD_LAG_SECONDS - (time.time() - _modified(self.git_folder / "index") / 1e9)
+        lag = _HEAD_LAG_SECONDS - (time.time() - modified_at(self.git_folder / "index") / 1e9)
         is_fresh = 0 < lag <= _HEAD_LAG_SECONDS and not self._is_handwritten()
         if is_fresh and self._blob("") != self._blob("HEAD"):
             time.sleep(lag)
@@ -128,7 +123,7 @@ class TrackedFile:
             return False
         if blob == self._blob(""):
             loose = self._ask("rev-parse", "--git-path", f"objects/{blob[:2]}/{blob[2:]}") or ""
-            return _modified(self.path.parent / loose) < _modified(self.path)
+            return modified_at(self.path.parent / loose) < modified_at(self.path)
         search = ("log", "--branches", "--remotes", "--tags", "-1", f"--find-object={blob}")
         return bool(self._ask(*search, "--format=%H", "--", self.path.name))
 
@@ -158,10 +153,3 @@ class TrackedFile:
 
     def _ask(self, *arguments: str) -> str | None:
         return ask_git(self.path.parent, *arguments)
-
-
-def _modified(path: Path) -> int:
-    try:
-        return path.stat().st_mtime_ns
-    except OSError:
-        return 0

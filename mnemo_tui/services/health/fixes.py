@@ -61,7 +61,10 @@ def absorb(
     if text is not None:
         edits["text"] = text
     elif change.mnemo.actor.is_agent:
-        del edits["tags"]  # an agent's change of tags would cost the survivor its review
+        del (
+            edits["tags"],
+            edits["paths"],
+        )  # an agent's change of these would cost the survivor its review
     merged = change.update(kept, **edits)
     for other in others:
         change.update(other, status=Status.CONSOLIDATED, successor=kept.uuid)

@@ -60,10 +60,12 @@ def _do_chores(mnemo: Mnemo, stop: threading.Event) -> None:
     from mnemo_tui.files.locks import LockedError, holding
     from mnemo_tui.services import embeddings, remote
     from mnemo_tui.services.capture import prompt_buffer
+    from mnemo_tui.services.freshness import anchoring
     from mnemo_tui.services.maintenance import chores
 
     with suppress(LockedError), holding(mnemo.paths.home / "chores.lock", timeout=0):
         chores.run_due(mnemo)
         chores.attempt(mnemo, "capture", prompt_buffer.flush_old)
         chores.attempt(mnemo, "remote", remote.sync_if_due)
+        chores.attempt(mnemo, "anchors", anchoring.catch_up)
         chores.attempt(mnemo, "model", embeddings.fill)

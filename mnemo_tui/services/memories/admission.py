@@ -7,6 +7,7 @@ from typing import Unpack
 
 from mnemo_tui.core.capture.implied import implied_preference
 from mnemo_tui.core.errors import RefusedError
+from mnemo_tui.core.model import inference
 from mnemo_tui.core.model.memory import (
     GLOBAL,
     UNRETIRED,
@@ -23,10 +24,12 @@ from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.safety import junk
 from mnemo_tui.core.safety.secrets import find_secret, refuse_secrets
 from mnemo_tui.core.text.compare import Verdict
-from mnemo_tui.services import access, llm
+from mnemo_tui.services import access, llm, projects
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.freshness import anchoring
 from mnemo_tui.services.memories import editing, lookalikes, queries
 from mnemo_tui.services.memories.gate import ChangeWriter, complete
+from mnemo_tui.store import contradictions
 
 MOST_PER_MINUTE = 300
 _MOST_LISTED = 5
@@ -74,11 +77,15 @@ def store(
         junk.refuse_unimportant(draft.importance)
         draft = _rated(mnemo, draft)
     with ChangeWriter(mnemo, "add") as change:
-        memory, is_new = find_or_create(change, draft)
+        memory, is_new = find_or_create(change, draft, state)
         if replaces is not None:
             _supersede(change, queries.get(mnemo, replaces), memory)
         derived = _derive(change, memory) if derive and is_new else None
     related = lookalikes.judged(mnemo, memory.text, _in_sight(mnemo, state))
+    rivals = _listed(related, (Verdict.CONTRADICTION,), memory.id) if is_new else []
+    if pairs := [(each.id, memory.id) for each in rivals if each.package == memory.package]:
+        mnemo.db.write_if_free(lambda: contradictions.add(mnemo.db, pairs))
+    memory = anchoring.anchored(mnemo, memory)
     return Stored(memory, is_new, _listed(related, _CONFLICTING, memory.id), derived)
 
 
@@ -119,8 +126,9 @@ def _inheriting(draft: Draft, old: Memory) -> Draft:
     return replace(
         draft,
         category=draft.category or old.category,
-        scope=draft.scope or old.scope,
+        scope=draft.scope or (THIS_PROJECT if old.only_folder else old.scope),
         tags=draft.tags or old.tags,
+        paths=draft.paths or old.paths,
         pinned=draft.pinned or old.pinned,
         privacy=old.privacy if draft.privacy is Privacy.DURABLE else draft.privacy,
     )
@@ -132,20 +140,32 @@ def _rated(mnemo: Mnemo, draft: Draft) -> Draft:
     return draft if rating is None else replace(draft, importance=max(rating, junk.MIN_IMPORTANCE))
 
 
-def find_or_create(change: ChangeWriter, draft: Draft) -> tuple[Memory, bool]:
+def find_or_create(
+    change: ChangeWriter, draft: Draft, state: State | None = None
+) -> tuple[Memory, bool]:
+    """Store the draft unless it restates a memory. `state` is the draft, if already completed."""
+    state = state or complete(change.mnemo, draft)
     mnemo = change.mnemo
-    state = complete(mnemo, draft)
-    twins = lookalikes.restated(mnemo, draft.text, _able_to_stand_in(change, draft, state))
+    restated = lookalikes.restated(mnemo, draft.text, _able_to_stand_in(change, draft, state))
+    twins = [each for each in restated if _holds_here(mnemo, each)]
     if not twins:
         if mnemo.actor.is_agent:
             count_against_rate(mnemo)
-        return change.create(draft), True
+        return change.create(replace(draft, category=state.category, scope=state.scope)), True
     twin = twins[0]
     if mnemo.actor.is_agent:
         return twin, False
     tags, pinned = twin.tags + state.tags, twin.pinned or state.pinned
     reviewed = twin.reviewed or state.reviewed
-    return change.update(twin, tags=tags, pinned=pinned, reviewed=reviewed), False
+    return change.update(
+        twin, tags=tags, paths=twin.paths + state.paths, pinned=pinned, reviewed=reviewed
+    ), False
+
+
+def _holds_here(mnemo: Mnemo, memory: Memory) -> bool:
+    """The same words say something else in another package, or in another plain folder."""
+    same_folder = memory.only_folder in (None, str(mnemo.cwd.resolve()))
+    return same_folder and memory.package in (None, projects.current_package(mnemo))
 
 
 def _able_to_stand_in(change: ChangeWriter, draft: Draft, state: State) -> Selection:
@@ -199,6 +219,7 @@ def _derive(change: ChangeWriter, source: Memory) -> Memory | None:
     draft = Draft(
         text=text,
         category=Category.PREFERENCE,
+        scope=None if inference.is_about_person(text) else source.scope,
         status=source.status,
         privacy=Privacy.DURABLE if source.privacy.may_leave else source.privacy,
         reviewed=False,

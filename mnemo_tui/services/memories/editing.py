@@ -8,8 +8,11 @@ from mnemo_tui.core.errors import StaleError
 from mnemo_tui.core.model.memory import Edits, Memory, Status
 from mnemo_tui.core.model.revision import differences
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.freshness import anchoring
+from mnemo_tui.services.freshness.outdated import Freshness
 from mnemo_tui.services.memories import queries
 from mnemo_tui.services.memories.gate import ChangeWriter
+from mnemo_tui.store import anchors
 from mnemo_tui.store import memories as rows
 
 _HELPFUL_STEP = 0.05
@@ -30,7 +33,8 @@ def edit(
             edits = _own_edits(opened, memory, edits)
         if edits and not mnemo.actor.is_agent:
             edits.setdefault("reviewed", True)
-        return change.update(memory, **edits)
+        edited = change.update(memory, **edits)
+    return anchoring.anchored(mnemo, edited)
 
 
 def edit_all(mnemo: Mnemo, ids: Iterable[int], action: str, **edits: Unpack[Edits]) -> list[Memory]:
@@ -53,9 +57,18 @@ def pin(mnemo: Mnemo, ids: Iterable[int], pinned: bool = True) -> list[Memory]:
 def approve(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
     def approval(memory: Memory) -> Edits:
         status = Status.ACTIVE if memory.status is Status.PENDING_REVIEW else memory.status
-        return Edits(status=status, reviewed=True, verified_at=mnemo.now())
+        return Edits(status=status, reviewed=True)
 
     return _change_each(mnemo, ids, "approve", approval)
+
+
+def verify(change: ChangeWriter, memory: Memory) -> Memory:
+    """Record that the memory still holds, although some of what it names may be gone."""
+    mnemo, now = change.mnemo, change.mnemo.now()
+    lost = [each.anchor.value for each in Freshness(mnemo).losses(memory)]
+    with change:
+        anchors.waive(mnemo.db, memory.id, lost, now)
+        return change.update(memory, verified_at=now)
 
 
 def rate(mnemo: Mnemo, ids: Iterable[int], *, helpful: bool) -> list[Memory]:

@@ -11,9 +11,8 @@ from uuid import uuid4
 
 from mnemo_tui.core.errors import NotFoundError, RefusedError
 from mnemo_tui.core.model import inference
-from mnemo_tui.core.model.limits import check_state, check_text, tidy_tags
+from mnemo_tui.core.model.limits import check_state, check_text, tidy_paths, tidy_tags
 from mnemo_tui.core.model.memory import (
-    GLOBAL,
     STATE_FIELDS,
     Draft,
     Edits,
@@ -23,7 +22,6 @@ from mnemo_tui.core.model.memory import (
     State,
     Status,
 )
-from mnemo_tui.core.model.project import THIS_PROJECT
 from mnemo_tui.core.model.revision import VOUCHED_FOR, Revision, differences
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.core.safety import injection
@@ -31,6 +29,7 @@ from mnemo_tui.core.safety.secrets import refuse_secrets
 from mnemo_tui.core.text import mentions
 from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories import placing
 from mnemo_tui.store import keyword_index, memories, revisions, tombstones
 from mnemo_tui.store import mentions as mention_rows
 
@@ -56,6 +55,7 @@ class ChangeWriter:
         self._is_trusted = typed and not mnemo.actor.is_agent
         self.id: int | None = None
         """Set by the first write: a change that wrote nothing leaves no trace."""
+        self._writing = placing.Writing(mnemo)
         self._open: list[tuple[AbstractContextManager[None], int | None]] = []
 
     def __enter__(self) -> Self:
@@ -104,7 +104,12 @@ class ChangeWriter:
     def create(self, draft: Draft) -> Memory:
         self._refuse_forgotten(draft.origin)
         state = self._validated(None, complete(self.mnemo, draft), draft.origin.created_at)
-        return self._write(None, [self._revision(None, state)], draft.origin)
+        with self:
+            scope = access.scope_to_write(self.mnemo, state.scope)
+            source = self._writing.source_of(scope, draft.origin.source)
+            source = self._writing.kept_to_folder(state.scope, scope, source)
+            revision = self._revision(None, replace(state, scope=scope))
+            return self._write(None, [revision], replace(draft.origin, source=source))
 
     def update(self, memory: Memory, **edits: Unpack[Edits]) -> Memory:
         """Apply edits to the memory as it is now. Edits that change nothing write nothing."""
@@ -118,6 +123,10 @@ class ChangeWriter:
         if "reviewed" not in edits:
             state = replace(state, reviewed=self._still_reviewed(current, state))
         state = self._validated(current, state)
+        if "scope" in edits:
+            with self:
+                wanted, scope = state.scope, access.scope_to_write(self.mnemo, state.scope)
+                current, state = self._refiled(current, wanted, scope), replace(state, scope=scope)
         if state == current.state:
             return current
         return self._write(current, [self._revision(current.revision, state)], Origin())
@@ -151,6 +160,15 @@ class ChangeWriter:
         memories.change_uuid(self.mnemo.db, memory.uuid, uuid)
         return memories.get_many(self.mnemo.db, [memory.id])[0]
 
+    def _refiled(self, memory: Memory, wanted: str, scope: str) -> Memory:
+        """Let a scope that is given anew decide whether the memory is kept to one folder."""
+        freed = replace(memory.source, folder=None) if memory.only_folder else memory.source
+        refiled = replace(memory, source=self._writing.kept_to_folder(wanted, scope, freed))
+        if refiled != memory:
+            memories.update(self.mnemo.db, memory, refiled)
+            self.record()
+        return refiled
+
     def _refuse_forgotten(self, origin: Origin) -> None:
         if origin.uuid and tombstones.exists(self.mnemo.db, origin.uuid):
             raise RefusedError("this memory has been forgotten, so it is not brought back")
@@ -165,7 +183,12 @@ class ChangeWriter:
         self, before: Memory | None, state: State, since: datetime | None = None
     ) -> State:
         """Check a wanted state, and add what follows from it."""
-        state = replace(state, tags=tidy_tags(state.tags), trust=round(state.trust, 6))
+        state = replace(
+            state,
+            tags=tidy_tags(state.tags),
+            paths=tidy_paths(state.paths),
+            trust=round(state.trust, 6),
+        )
         reworded = before is None or before.texts != state.texts
         check_state(state)
         # A memory that a newer rule would refuse can still be archived or mended.
@@ -231,6 +254,7 @@ class ChangeWriter:
             emotion=origin.emotion or inference.infer_emotion(last.state.text),
             period=origin.period or story.period,
             event=origin.event or story.event,
+            source=self._writing.with_known_project(last.state.scope, origin.source),
         )
 
     def _index(self, before: Memory | None, memory: Memory) -> None:
@@ -247,9 +271,7 @@ def complete(mnemo: Mnemo, draft: Draft) -> State:
     given = {name: getattr(draft, name) for name in STATE_FIELDS}
     check_text(draft.text)
     category = draft.category or inference.infer_category(draft.text)
-    scope = draft.scope or (
-        THIS_PROJECT if inference.belongs_to_project(draft.text, category) else GLOBAL
-    )
+    scope = draft.scope or placing.infer_scope(mnemo, draft)
     reviewed = (
         draft.status is not Status.PENDING_REVIEW if draft.reviewed is None else draft.reviewed
     )

@@ -6,13 +6,14 @@ from typing import Any
 
 from mnemo_tui.core.model.memory import Category
 from mnemo_tui.core.model.selection import Selection
-from mnemo_tui.core.search import ranking
 from mnemo_tui.core.search.query import refine
 from mnemo_tui.core.search.ranking import Hit, Weights
 from mnemo_tui.core.serialize import plain
 from mnemo_tui.services import access, reminders
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.freshness import arrivals
 from mnemo_tui.services.memories import related, usage
+from mnemo_tui.services.search import placement
 
 _EMBEDDING_SECONDS = 0.5
 # The tail of a list is seldom read, so only its head counts as used.
@@ -42,6 +43,7 @@ def search(
         created_before=before,
         min_trust=access.TRUST_FLOOR if min_trust is None else min_trust,
     )
+    arrivals.anchor_if_any(mnemo)
     hits = best_matches(mnemo, query, selection, limit, Weights())
     if count_use:
         _count_use(mnemo, hits)
@@ -57,7 +59,7 @@ def best_matches(
     from mnemo_tui.services.search.scoring import Request, rank
 
     hits = rank(mnemo, Request(refined, selection, limit, weights, _EMBEDDING_SECONDS))
-    return ranking.shortlist(hits, limit)
+    return placement.final_list(mnemo, hits, limit)
 
 
 def reply(
@@ -98,6 +100,8 @@ def _result(mnemo: Mnemo, hit: Hit, explain: bool) -> dict[str, Any]:
     memory = hit.memory
     result = {name: getattr(memory, name) for name in _FIELDS}
     result |= {"score": round(hit.score, 4), "updated_at": plain(memory.updated_at)}
+    result["text"] = hit.label.subject_and(memory.text)
+    result |= {name: value for name, value in hit.label._asdict().items() if value}
     if explain:
         siblings = related.siblings(mnemo, memory, _SIBLINGS_SHOWN)
         result |= {

@@ -12,9 +12,18 @@ from mnemo_tui.core.sessions.context_block import Budget
 from mnemo_tui.core.sessions.delivery import IN_BRIEF, Occasion, Offer
 from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.freshness import arrivals
 from mnemo_tui.services.memories import queries
+from mnemo_tui.services.memories.labels import Labels
 from mnemo_tui.services.sessions import deliveries, handover
-from mnemo_tui.services.sessions.brief_layout import FOR_TASK, PINNED, STANDING, Page, Section
+from mnemo_tui.services.sessions.brief_layout import (
+    FOR_TASK,
+    OUTDATED,
+    PINNED,
+    STANDING,
+    Page,
+    Section,
+)
 
 _HITS_FOR_TASK = 5
 
@@ -50,11 +59,12 @@ def compose(mnemo: Mnemo, *, task: str | None = None, agent: str | None = None) 
     config = mnemo.config
     budget = Budget(config.hooks.brief_chars, reader.context_bytes if reader else None)
     recallable = access.recallable(mnemo, include_private=False)
+    arrivals.anchor_if_any(mnemo)
     totals = _totals(mnemo, recallable)
     cues = deliveries.irrelevant_cues(mnemo)
     unwelcome = {memory_id for memory_id in cues if IN_BRIEF in cues[memory_id]}
-    loaded = Loaded(reader, mnemo.cwd)
-    page = Page(budget, mnemo.now(), totals, loaded, config.recall.narrative, unwelcome)
+    loaded, labels = Loaded(reader, mnemo.cwd), Labels(mnemo)
+    page = Page(budget, mnemo.now(), totals, loaded, labels, config.recall.narrative, unwelcome)
 
     opening = handover.opening(mnemo)
     earlier_work = page.add_opening(opening)
@@ -65,6 +75,7 @@ def compose(mnemo: Mnemo, *, task: str | None = None, agent: str | None = None) 
     page.fill(_section_candidates(mnemo, recallable))
     page.fill({PINNED: _pinned(mnemo, recallable)})
 
+    page.fill({OUTDATED: iter(list(page.outdated.values()))})
     text, cut = page.render(), page.cut()
     return Brief(
         text=text,

@@ -11,6 +11,7 @@ from mnemo_tui.core.model.memory import Category, Memory
 from mnemo_tui.core.sessions import context_block, handover_text
 from mnemo_tui.core.sessions.context_block import Budget
 from mnemo_tui.core.sessions.handover_text import name_of
+from mnemo_tui.services.memories.labels import Labels
 from mnemo_tui.services.sessions.handover import Opening
 
 _EMPTY = (
@@ -21,6 +22,7 @@ _ALL_IN_FILES = "All that is stored is in your instruction files already."
 _OPENING_SHARE = 0.4
 _LONGEST_SHARE = 0.25
 _MISSES_UNTIL_FULL = 3
+_MOST_OUTDATED = 200
 
 
 class Section(NamedTuple):
@@ -47,7 +49,8 @@ STANDING = (
     Section("Project facts", (Category.PROJECT, Category.GENERAL)),
     Section("Recent cases and events", (Category.CASE, Category.EVENT), newest_first=True),
 )
-ALL = (FOR_TASK, PINNED, *STANDING)
+OUTDATED = Section("Outdated: check these against the code, and correct them")
+ALL = (FOR_TASK, PINNED, *STANDING, OUTDATED)
 
 
 def section_of(category: Category) -> Section:
@@ -61,6 +64,7 @@ class Page:
         now: datetime,
         totals: dict[Section, int],
         loaded: Loaded,
+        labels: Labels,
         by_narrative: bool,
         unwelcome: Collection[int],
     ) -> None:
@@ -68,12 +72,15 @@ class Page:
         self._now = now
         self._totals = totals
         self._loaded = loaded
+        self._labels = labels
         self._by_narrative = by_narrative
         self._unwelcome = unwelcome
         self._opening: list[str] = []
         self._entries: dict[Section, list[tuple[Memory, str]]] = {each: [] for each in ALL}
         self._settled: set[int] = set()
         self.in_files: list[Memory] = []
+        self.outdated: dict[int, Memory] = {}
+        """Those that were passed over, to be offered when the fresh ones have had their turn."""
 
     @property
     def shown(self) -> list[Memory]:
@@ -137,6 +144,10 @@ class Page:
             if self._loaded.holds(memory.text):
                 self._settled.add(memory.id)
                 self.in_files.append(memory)
+            elif section is not OUTDATED and self._labels.of(memory).outdated:
+                self.outdated[memory.id] = memory
+                if len(self.outdated) > _MOST_OUTDATED:
+                    break
             elif self._try(section, memory, share):
                 return True
             elif (misses := misses + 1) == _MISSES_UNTIL_FULL:
@@ -144,7 +155,9 @@ class Page:
         return False
 
     def _try(self, section: Section, memory: Memory, share: float) -> bool:
-        line = context_block.entry(memory, self._now, self._budget.share(_LONGEST_SHARE))
+        line = context_block.entry(
+            memory, self._labels.of(memory), self._now, self._budget.share(_LONGEST_SHARE)
+        )
         self._entries[section].append((memory, line))
         self._settled.add(memory.id)
         text = self.render()
@@ -156,6 +169,7 @@ class Page:
 
     def _arranged(self, section: Section, entries: list[tuple[Memory, str]]) -> list[str]:
         """An episode gets a heading only where that tells it from others."""
+        entries = sorted(entries, key=lambda each: self._labels.distance(each[0]))
         if not (section.newest_first and self._by_narrative):
             return [line for _, line in entries]
         episodes = defaultdict(list)

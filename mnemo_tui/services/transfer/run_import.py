@@ -13,6 +13,7 @@ from mnemo_tui.formats.records import Entry, Note, Prompt
 from mnemo_tui.services import backup, embeddings
 from mnemo_tui.services.capture import propose
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.freshness import anchoring
 from mnemo_tui.services.memories.gate import ChangeWriter
 from mnemo_tui.services.transfer import sources
 from mnemo_tui.services.transfer.report import ImportReport, Remark
@@ -40,6 +41,7 @@ def run(
             _store(copy, path, found.entries, scope, report, progress)
     else:
         _store(mnemo, path, found.entries, scope, report, progress)
+        anchoring.catch_up(mnemo)
         embeddings.fill(mnemo, progress)
     return report
 

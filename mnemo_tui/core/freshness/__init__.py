@@ -1,0 +1,1 @@
+"""What a memory names in its project, and what it means when that is gone."""

@@ -1,0 +1,66 @@
+"""An anchor with the evidence for it, and why one no longer holds."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from mnemo_tui.core.model.memory import Memory
+from mnemo_tui.core.model.source import AnchorKind
+
+
+class StoredAnchor(NamedTuple):
+    kind: AnchorKind
+    value: str
+    spelling: str
+    """As the text, or the writer's list of paths, has it."""
+    witnesses: tuple[str, ...] = ()
+    """Paths of which one must still exist, or hold the symbol. With none, it never goes."""
+    seen_at: str | None = None
+    """The commit at which the witnesses were seen."""
+    has_version: bool = False
+    """The text gives a version for it, and its witness is a manifest."""
+    waived_at: datetime | None = None
+    """When the user verified the memory although this anchor was gone."""
+
+    def is_checked(self, memory: Memory) -> bool:
+        """Whether it can make the memory outdated. Undoing a verification ends the waiver."""
+        verified = memory.verified_at
+        is_waived = self.waived_at and verified and verified >= self.waived_at
+        return bool(self.witnesses) and not is_waived
+
+
+class Departure(NamedTuple):
+    """What became of an anchor that is no longer where it was seen."""
+
+    now_at: str | None = None
+    """Where a path was moved to, or the file that holds a symbol now."""
+    commit: str | None = None
+    """The commit that moved or removed it."""
+    was_here: bool = True
+    """False if this branch never had it: it is another branch's, or was never committed."""
+
+
+class Loss(NamedTuple):
+    """One reason why a memory is outdated."""
+
+    anchor: StoredAnchor
+    reason: str
+    departure: Departure = Departure()
+
+
+def loss_of(anchor: StoredAnchor, departure: Departure) -> Loss:
+    name = anchor.value.removeprefix("**/")
+    if departure.now_at:
+        reason = f"{name} moved to {departure.now_at}"
+    elif not departure.was_here:
+        reason = f"{name} is not in this work tree"
+    elif anchor.kind is AnchorKind.PATH:
+        reason = f"{name} is gone"
+    else:
+        reason = f"{name} is no longer in {anchor.witnesses[0]}"
+    return Loss(anchor, reason, departure)
+
+
+def reason_of(losses: list[Loss]) -> str:
+    """Name the first two losses, and count the rest."""
+    more = f"; and {len(losses) - 2} more" if losses[2:] else ""
+    return "; ".join(each.reason for each in losses[:2]) + more
