@@ -16,7 +16,7 @@ def add(db: Database, pairs: Iterable[tuple[int, int]]) -> None:
 
 
 def remove_among(db: Database, ids: Iterable[int]) -> None:
-    sql = f"DELETE FROM contradictions WHERE older {IN_LIST} AND newer {IN_LIST}"
+    sql = f"DELETE FROM contradictions WHERE older {IN_LIST} AND +newer {IN_LIST}"
     db.run(sql, [as_list(ids)] * 2)
 
 

@@ -1,9 +1,10 @@
 """An anchor with the evidence for it, and why one no longer holds."""
 
+import re
 from datetime import datetime
 from typing import NamedTuple
 
-from mnemo_tui.core.model.memory import Memory
+from mnemo_tui.core.model.memory import Edits, Memory
 from mnemo_tui.core.model.source import AnchorKind
 
 
@@ -64,3 +65,22 @@ def reason_of(losses: list[Loss]) -> str:
     """Name the first two losses, and count the rest."""
     more = f"; and {len(losses) - 2} more" if losses[2:] else ""
     return "; ".join(each.reason for each in losses[:2]) + more
+
+
+def followed(memory: Memory, losses: list[Loss]) -> Edits:
+    """Give the memory's text and paths with each moved path rewritten. Nothing else changes."""
+    text, paths = memory.text, memory.paths
+    for anchor, _, departure in losses:
+        if anchor.kind is AnchorKind.PATH and departure.now_at:
+            below = anchor.value.removeprefix(
+                anchor.witnesses[0]
+            ) or "/" * anchor.spelling.endswith("/")
+            new = departure.now_at + below
+            whole = re.compile(
+                rf"(?<![\w/.-]){re.escape(anchor.spelling)}(?![\w/-]|\.\w)", re.ASCII
+            )
+            text = new.join(whole.split(text))
+            paths = tuple(new if each == anchor.spelling else each for each in paths)
+    return (
+        Edits(text=text, paths=paths) if (text, paths) != (memory.text, memory.paths) else Edits()
+    )

@@ -40,11 +40,15 @@ _FAILURE = re.compile(
 _ERROR_NAME = re.compile(
     r"\b(?:[A-Z]\w+(?:Error|Exception)|(?:E|TS|CS|ORA-)\d{4,5}|E[A-Z_]{3,})\b", re.ASCII
 )
-_CLAUSE_END = re.compile(r"[,;!?，。；！？\n]|\.(?:\s|$)|\b(?:but|instead|use|to|by|with)\b")
-_UNWANTED = re.compile(
-    r"\b(?:never|not|no|don['’]?t|avoid|removed?|deleted?|dropped|gone|replace[sd]|old"
-    r"|former(?:ly)?|(?:moved|renamed)(?= (?:from )?\S*[/._])|instead of)\b"
-    r"|不要|别|禁止|不再|[删移]除|删[掉了]|废弃|旧",
+_CLAUSE_END = re.compile(r"[,;!?，。；！？\n]|\.(?:\s|$)| (?:but|so|by|with|instead(?! of)) ")
+_FORBIDS = re.compile(
+    r"\b(?:never|do not|don['’]?t|must not|avoid|no longer|instead of|removed?|deleted?|dropped)\b"
+    r"|\b(?:not|no|old|former|replaced|moved from|renamed(?: from)?)\W*$|不要|别|禁止|不再|[删移]除|删[掉了]",
+    re.IGNORECASE | re.ASCII,
+)
+_WAS_REMOVED = re.compile(
+    r"\W*(?:\w+ ){0,3}(?:removed|deleted|dropped|gone|replaced|renamed|moved|no longer exists)\b"
+    r"|\W*[已被经]{1,2}(?:[删移]|废弃)",
     re.IGNORECASE | re.ASCII,
 )
 
@@ -121,8 +125,11 @@ def errors(text: str) -> list[str]:
 
 def is_unwanted(text: str, spelling: str) -> bool:
     """Whether the text names this only to forbid it, or to say that it was removed."""
-    clauses = [each for each in _CLAUSE_END.split(text) if spelling in each]
-    return bool(clauses) and all(map(_UNWANTED.search, clauses))
+    clauses = [each.partition(spelling) for each in _CLAUSE_END.split(text) if spelling in each]
+    unwanted = [
+        _FORBIDS.search(before) or _WAS_REMOVED.match(after) for before, _, after in clauses
+    ]
+    return bool(unwanted) and all(unwanted)
 
 
 def _quoted_messages(text: str) -> Iterator[str]:

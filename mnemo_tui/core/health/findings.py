@@ -19,6 +19,8 @@ class Check(Choice):
     SECRET = "secret"
     CONTRADICTION = "contradiction"
     DUPLICATE = "duplicate"
+    OUTDATED = "outdated"
+    MISPLACED = "misplaced"
     DEAD_PATH = "dead_path"
     OVERSIZED_FILE = "oversized_file"
     ORPHAN = "orphan"
@@ -26,7 +28,14 @@ class Check(Choice):
     STALE = "stale"
 
 
-_PENALTIES = {Check.CONTRADICTION: 10, Check.DUPLICATE: 5, Check.ORPHAN: 3, Check.STALE: 2}
+_PENALTIES = {
+    Check.CONTRADICTION: 10,
+    Check.DUPLICATE: 5,
+    Check.OUTDATED: 5,
+    Check.MISPLACED: 3,
+    Check.ORPHAN: 3,
+    Check.STALE: 2,
+}
 
 
 class Fix(Choice):
@@ -38,6 +47,10 @@ class Fix(Choice):
     ARCHIVE = "archive"
     VERIFY = "verify"
     """Confirm that the memory still holds."""
+    FOLLOW = "follow"
+    """Rewrite a path that git shows as renamed."""
+    MOVE = "move"
+    """Put a global memory in the project that it is about."""
     DETACH = "detach"
     """Drop a link to a memory that is gone."""
     DISMISS = "dismiss"
@@ -74,6 +87,8 @@ class Finding:
     scope: str
     category: Category | None
     passages: tuple[Passage, ...]
+    belongs_in: str | None = None
+    """The project that a misplaced memory is about."""
 
     @property
     def is_dismissed(self) -> bool:

@@ -36,7 +36,8 @@ class Pair(NamedTuple):
 
 class _Place(NamedTuple):
     scope: str
-    subject: int | None
+    subject: int | str | None
+    """An entity or a package."""
 
     def wider(self) -> "set[_Place]":
         """What is global holds in a project too, and what has no entity may be about any."""
@@ -93,7 +94,10 @@ def findings_of(pairs: Iterable[Pair]) -> Iterator[Finding]:
 
 
 def _place(source: LintSubject, subjects: Mapping[int, int]) -> _Place:
-    return _Place(source.scope, subjects.get(source.id) if isinstance(source, Memory) else None)
+    return _Place(
+        source.scope,
+        subjects.get(source.id, source.package) if isinstance(source, Memory) else None,
+    )
 
 
 def _restatements(group: list[LintSubject]) -> Iterator[Pair]:

@@ -57,7 +57,9 @@ class Freshness:
         if _is_in(root, anchor):
             return None
         departure = self._departure(memory, anchor, root, history)
-        if anchor.kind is AnchorKind.SYMBOL and departure.now_at:
+        # A text that names a file without its folder is still right after the file changed folders.
+        is_named_alike = f"/{departure.now_at}".endswith(f"/{anchor.spelling.rstrip('/')}")
+        if departure.now_at and (anchor.kind is AnchorKind.SYMBOL or is_named_alike):
             return None
         if not departure.was_here and any(
             _is_in(each, anchor) for each in history.other_work_trees

@@ -6,15 +6,18 @@ from datetime import datetime
 from pathlib import Path
 
 from mnemo_tui.core.errors import MnemoError, RefusedError, StaleError, describe
+from mnemo_tui.core.freshness import anchor
 from mnemo_tui.core.health import calibration
 from mnemo_tui.core.model.memory import Category, Choice, Draft, Memory, Status
 from mnemo_tui.core.model.project import THIS_PROJECT
+from mnemo_tui.core.model.source import AnchorKind
 from mnemo_tui.core.safety import injection
 from mnemo_tui.core.safety.secrets import find_secret
 from mnemo_tui.core.text import compare
 from mnemo_tui.formats import manifests
 from mnemo_tui.services import projects
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.freshness.outdated import Freshness
 from mnemo_tui.services.health.dead_paths import check_paths
 from mnemo_tui.services.health.lint import in_use, undismissed
 from mnemo_tui.services.memories import queries
@@ -171,9 +174,15 @@ def _compare_written(
     """Memories in someone's own words are checked for dead paths, versions and tools."""
     written = list(filter(_is_present_tense, written))
     dead = {each.memory_ids[0]: each for each in undismissed(mnemo, check_paths(mnemo, written))}
+    freshness = Freshness(mnemo)
     for memory in written:
+        lost = [each for each in freshness.losses(memory) if each.anchor.kind is AnchorKind.PATH]
         if memory.id in dead:
             yield _difference(memory, None, dead[memory.id].detail)
+        elif lost:
+            yield _difference(
+                memory, anchor.followed(memory, lost).get("text"), anchor.reason_of(lost)
+            )
         elif text := calibration.corrected(memory.text, survey.versions):
             yield _against(memory, text, "the manifest says otherwise")
 

@@ -5,14 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from mnemo_tui.core.freshness.candidates import is_unwanted
 from mnemo_tui.core.health.findings import Check, Finding, Fix, LintSubject, finding, label
 from mnemo_tui.core.health.memory_checks import paths_in
 from mnemo_tui.core.model.memory import GLOBAL, Category, Memory
 from mnemo_tui.files.git.checkout import ask_git
+from mnemo_tui.files.git.history import History
+from mnemo_tui.files.git.work_tree import WorkTree
 from mnemo_tui.services import projects
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.store import anchors
 
-_PATHS_A_CALL = 200
+_SECONDS = 30
 
 
 def check_paths(mnemo: Mnemo, sources: Iterable[LintSubject]) -> Iterator[Finding]:
@@ -20,7 +24,7 @@ def check_paths(mnemo: Mnemo, sources: Iterable[LintSubject]) -> Iterator[Findin
     naming: defaultdict[str, list[tuple[LintSubject, list[str]]]] = defaultdict(list)
     for source in sources:
         is_event = isinstance(source, Memory) and source.category is Category.EVENT
-        if source.scope != GLOBAL and not is_event and (paths := paths_in(source.text)):
+        if source.scope != GLOBAL and not is_event and (paths := _relied_on(mnemo, source)):
             naming[source.scope].append((source, paths))
     for scope, named in naming.items():
         folder = projects.folder_of(mnemo, scope)
@@ -31,18 +35,31 @@ def check_paths(mnemo: Mnemo, sources: Iterable[LintSubject]) -> Iterator[Findin
                 yield finding(Check.DEAD_PATH, [source], detail, Fix.ARCHIVE)
 
 
+def _relied_on(mnemo: Mnemo, source: LintSubject) -> list[str]:
+    """Leave out what is named only to forbid it, and anchors, which `outdated` reports."""
+    paths = [each for each in paths_in(source.text) if not is_unwanted(source.text, each)]
+    if paths and isinstance(source, Memory) and source.anchors:
+        checked = (each for each in anchors.of_memory(mnemo.db, source.id) if each.witnesses)
+        spellings = {each.spelling.removeprefix("./") for each in checked}
+        return [each for each in paths if each not in spellings]
+    return paths
+
+
 def _missing(folder: Path, paths: set[str]) -> set[str]:
-    """A path may be relative to a subfolder, or be one that git ignores and a build makes."""
+    """A path may be relative to a subfolder, made by a build, or another worktree's."""
     absent = {path for path in paths if not os.path.lexists(folder / path)}
     listing = ask_git(folder, "ls-files", "-z", "-co", "--exclude-standard") if absent else ""
     if listing is None:
         return {path for path in absent if "/" in path}
     absent -= _found_below(folder, listing.split("\0"), absent)
-    ordered = sorted(absent)
-    for start in range(0, len(ordered), _PATHS_A_CALL):
-        ignored = ask_git(folder, "check-ignore", "--", *ordered[start : start + _PATHS_A_CALL])
-        absent -= set((ignored or "").splitlines())
-    return absent
+    ignored = WorkTree(folder).ignored({path.rstrip("/") for path in absent})
+    others = History(folder, _SECONDS).other_work_trees if absent else []
+    return {
+        path
+        for path in absent
+        if path.rstrip("/") not in ignored
+        and not any(os.path.lexists(each / path) for each in others)
+    }
 
 
 def _found_below(folder: Path, files: list[str], wanted: set[str]) -> set[str]:

@@ -3,13 +3,16 @@
 from collections.abc import Iterable, Sequence
 
 from mnemo_tui.core.errors import InvalidError, StaleError
+from mnemo_tui.core.freshness import anchor
 from mnemo_tui.core.health import duplicates
 from mnemo_tui.core.health.findings import Check, Finding, Fix, Report
 from mnemo_tui.core.model.memory import Memory, Status
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.memories import queries
+from mnemo_tui.services.freshness.outdated import Freshness
+from mnemo_tui.services.memories import editing, queries
 from mnemo_tui.services.memories.gate import ChangeWriter
+from mnemo_tui.store import contradictions
 from mnemo_tui.store import lint as rows
 
 
@@ -29,7 +32,7 @@ def apply(
         if finding.check is not Check.ORPHAN:
             _require_active(concerned)
         kept = queries.get(mnemo, keep) if keep else concerned[-1]
-        _mend(change, fix, kept, [each for each in concerned if each.id != kept.id], text)
+        _mend(change, finding, fix, kept, [each for each in concerned if each.id != kept.id], text)
         after = queries.load(mnemo, finding.memory_ids)
     return [each.id for each in after if each.status is not Status.ACTIVE]
 
@@ -86,6 +89,8 @@ def _set_dismissed(change: ChangeWriter, finding: Finding, is_dismissed: bool) -
     change.record()
     if is_dismissed:
         rows.dismiss(change.mnemo.db, finding.key, change.mnemo.now())
+        if finding.check is Check.CONTRADICTION:
+            contradictions.remove_among(change.mnemo.db, finding.memory_ids)
     else:
         rows.reopen(change.mnemo.db, finding.key)
 
@@ -97,7 +102,12 @@ def _require_active(concerned: Iterable[Memory]) -> None:
 
 
 def _mend(
-    change: ChangeWriter, fix: Fix, kept: Memory, others: list[Memory], text: str | None
+    change: ChangeWriter,
+    finding: Finding,
+    fix: Fix,
+    kept: Memory,
+    others: list[Memory],
+    text: str | None,
 ) -> None:
     match fix:
         case Fix.MERGE:
@@ -109,7 +119,13 @@ def _mend(
         case Fix.ARCHIVE:
             change.update(kept, status=Status.ARCHIVED)
         case Fix.VERIFY:
-            change.update(kept, verified_at=change.mnemo.now())
+            editing.verify(change, kept)
+        case Fix.FOLLOW:
+            edits = anchor.followed(kept, Freshness(change.mnemo).losses(kept))
+            # Nobody has read the rest of the text on the way.
+            change.update(kept, **edits | {"reviewed": kept.reviewed})
+        case Fix.MOVE if finding.belongs_in:
+            change.update(kept, scope=finding.belongs_in)
         case Fix.DETACH if kept.successor:
             change.update(kept, status=Status.ARCHIVED, successor=None)
         case Fix.DETACH:
@@ -126,5 +142,5 @@ def _fix_safely(change: ChangeWriter, finding: Finding) -> bool:
         are_active = all(each.status is Status.ACTIVE for each in concerned)
         if not are_active or not duplicates.is_safe(others[0], kept):
             return False
-    _mend(change, finding.fixes[0], kept, others, None)
+    _mend(change, finding, finding.fixes[0], kept, others, None)
     return True

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from mnemo_tui.core.health import file_checks, memory_checks, pair_checks
-from mnemo_tui.core.health.findings import Finding, LintSubject, Passage, Report, report
+from mnemo_tui.core.health.findings import Check, Finding, LintSubject, Passage, Report, report
 from mnemo_tui.core.health.pair_checks import Pair
 from mnemo_tui.core.model.memory import Memory, Status
 from mnemo_tui.core.model.selection import Order, Selection
@@ -14,8 +14,11 @@ from mnemo_tui.core.text.compare import Verdict
 from mnemo_tui.core.text.compare.verdict import SAME_MEANING
 from mnemo_tui.services import access, embeddings, filesync
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.freshness import anchoring
+from mnemo_tui.services.health import places
 from mnemo_tui.services.health.dead_paths import check_paths
 from mnemo_tui.services.memories import lookalikes, queries
+from mnemo_tui.store import contradictions
 from mnemo_tui.store import lint as rows
 
 _IN_A_CHAIN = (Status.ACTIVE, Status.SUPERSEDED, Status.CONSOLIDATED)
@@ -33,6 +36,7 @@ def run(
 ) -> Report:
     """Check every memory of the scope, and the hand-written parts of its linked files."""
     selection = in_use(mnemo, scope)
+    anchoring.catch_up(mnemo, selection.scopes)
     memories = oldest_first(mnemo, selection, progress)
     findings, rules = _read_files(mnemo, selection.scopes)
     sources: list[LintSubject] = [*rules]
@@ -45,8 +49,12 @@ def run(
         else:
             sources.append(memory)
             findings += memory_checks.check_memory(memory, now)
+    quotable = [each for each in sources if isinstance(each, Memory)]
+    findings += places.check_outdated(mnemo, quotable, thorough=True)
+    findings += places.check_misplaced(mnemo, quotable)
     findings += _check_links(mnemo, sources, selection)
     findings += pair_checks.findings_of(_settled(mnemo, related_pairs(mnemo, sources, progress)))
+    _note_contradictions(mnemo, memories, undismissed(mnemo, findings))
     return report((_marked if with_dismissed else undismissed)(mnemo, findings), len(memories))
 
 
@@ -58,6 +66,7 @@ def of_memory(mnemo: Mnemo, memory: Memory) -> list[Finding]:
     findings = list(_check_links(mnemo, own, Selection(ids=(memory.id,))))
     if own:
         findings += memory_checks.check_memory(memory, mnemo.now())
+        findings += places.check_outdated(mnemo, own, thorough=False)
         among = access.in_sight_of(mnemo, memory.scope)
         near = [each for each, _ in lookalikes.judged(mnemo, memory.text, among)]
         group = {each.id: each for each in (*near, memory) if not find_secret(each.text)}
@@ -93,6 +102,18 @@ def related_pairs(
 def undismissed(mnemo: Mnemo, findings: Iterable[Finding]) -> list[Finding]:
     """Each finding once, without those that were dismissed."""
     return [each for each in _marked(mnemo, findings) if not each.is_dismissed]
+
+
+def _note_contradictions(mnemo: Mnemo, scanned: Sequence[Memory], findings: list[Finding]) -> None:
+    """Keep what was found, so that agents get the older of each pair marked."""
+    found = (each.memory_ids for each in findings if each.check is Check.CONTRADICTION)
+    pairs = [(ids[0], ids[1]) for ids in found if len(ids) == 2]
+
+    def note() -> None:
+        contradictions.remove_among(mnemo.db, (each.id for each in scanned))
+        contradictions.add(mnemo.db, pairs)
+
+    mnemo.db.write_if_free(note)
 
 
 def _marked(mnemo: Mnemo, findings: Iterable[Finding]) -> list[Finding]:

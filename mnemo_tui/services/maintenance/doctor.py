@@ -13,7 +13,7 @@ from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.core.times import stamp
 from mnemo_tui.files import error_log
-from mnemo_tui.services import backup, embeddings, filesync, install, remote
+from mnemo_tui.services import backup, embeddings, filesync, install, projects, remote
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.forget import erase
 from mnemo_tui.services.memories import queries
@@ -115,6 +115,11 @@ def _model(mnemo: Mnemo) -> Iterator[Check]:
         yield Check("model", "ok", status.name)
 
 
+def _project(mnemo: Mnemo) -> Iterator[Check]:
+    if notice := projects.notice(mnemo):
+        yield Check("project", "warning", notice)
+
+
 def _backups(mnemo: Mnemo) -> Iterator[Check]:
     if backups := backup.listing(mnemo):
         yield Check("backups", "ok", f"{len(backups)}, the newest from {stamp(backups[0].at)}")
@@ -169,6 +174,7 @@ _EXAMINATIONS: dict[str, Callable[[Mnemo], Iterator[Check]]] = {
     "database": _database,
     "index": _index,
     "model": _model,
+    "project": _project,
     "backups": _backups,
     "files": _links,
     "agents": _agents,

@@ -30,30 +30,22 @@ def infer_scope(mnemo: Mnemo, draft: Draft) -> str:
     )
     if not may_leave or draft.paths:
         return THIS_PROJECT
-    root = projects.folder_of(mnemo, name)
-    lookup = Lookup(WorkTree(root), [text]) if root else None
-    return (
-        THIS_PROJECT
-        if things_named(text, name, lookup, projects.current_package(mnemo))
-        else GLOBAL
-    )
+    word = rf"(?<![\w-]){re.escape(name.rpartition('/')[2])}(?![\w-])"
+    if re.search(word, text, re.IGNORECASE | re.ASCII):
+        return THIS_PROJECT
+    root, package = projects.folder_of(mnemo, name), projects.current_package(mnemo)
+    is_local = root and own_things(text, Lookup(WorkTree(root), [text]), package)
+    return THIS_PROJECT if is_local else GLOBAL
 
 
-def things_named(
-    text: str, project: str, lookup: Lookup | None, package: str | None = None
-) -> list[str]:
-    """Find what ties a text to one project: its name, its paths, and the names in its code.
-
-    A tool or a brand does not, however often the project mentions it.
-    """
-    name = project.rpartition("/")[2]
-    named = re.findall(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text, re.IGNORECASE | re.ASCII)
-    if lookup:
-        paths = lookup.paths(candidates.paths(text), package)
-        named += (each.spelling for each in paths if candidates.is_particular(each.spelling))
-        symbols = (each.value for each in lookup.symbols(text))
-        named += (each for each in symbols if candidates.is_particular(each, lookup.defines(each)))
-    return list(dict.fromkeys(named))
+def own_things(text: str, lookup: Lookup, package: str | None = None) -> list[str]:
+    """Find a project's paths and code names in a text. A tool or a brand is not its own."""
+    paths = (each.spelling for each in lookup.paths(candidates.paths(text), package))
+    symbols = (each.value for each in lookup.symbols(text))
+    return [
+        *filter(candidates.is_particular, paths),
+        *(each for each in symbols if candidates.is_particular(each, lookup.defines(each))),
+    ]
 
 
 def remark_on(mnemo: Mnemo, stored: Memory) -> str | None:

@@ -10,7 +10,7 @@ from mnemo_tui.core.model.memory import Category, Memory
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.sessions.context_block import Budget
 from mnemo_tui.core.sessions.delivery import IN_BRIEF, Occasion, Offer
-from mnemo_tui.services import access
+from mnemo_tui.services import access, projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.freshness import arrivals
 from mnemo_tui.services.memories import queries
@@ -68,6 +68,8 @@ def compose(mnemo: Mnemo, *, task: str | None = None, agent: str | None = None) 
 
     opening = handover.opening(mnemo)
     earlier_work = page.add_opening(opening)
+    if notice := projects.notice(mnemo):
+        page.add_notice(notice)
     if task and task.strip() and totals:
         page.fill({FOR_TASK: _closest(mnemo, task)}, share=0.6)
     # Pins come first, but leave the other sections a little before they take what remains.

@@ -77,6 +77,7 @@ class Page:
         self._unwelcome = unwelcome
         self._opening: list[str] = []
         self._entries: dict[Section, list[tuple[Memory, str]]] = {each: [] for each in ALL}
+        self._notices: list[str] = []
         self._settled: set[int] = set()
         self.in_files: list[Memory] = []
         self.outdated: dict[int, Memory] = {}
@@ -114,6 +115,12 @@ class Page:
                 del self._opening[-len(lines) :]
         return names
 
+    def add_notice(self, notice: str) -> None:
+        """Add a word for the user on why memories may be missing here, if there is room."""
+        self._notices = [f"Tell the user once: {one_line(notice)}"]
+        if not self._budget.admits(self.render()):
+            self._notices = []
+
     def fill(self, offers: dict[Section, Iterator[Memory]], share: float = 1.0) -> None:
         """Sections take turns, so that a large one cannot starve the others."""
         while offers:
@@ -134,7 +141,9 @@ class Page:
                 lines += [f"## {section.title}", *self._arranged(section, entries)]
         if cut := sum(self._totals.values()) - len(self._settled):
             lines.append(f"Cut to fit: {counted(cut)}, which search_memory finds.")
-        return context_block.frame(lines or [_ALL_IN_FILES if self._totals else _EMPTY])
+        return context_block.frame(
+            [*(lines or [_ALL_IN_FILES if self._totals else _EMPTY]), *self._notices]
+        )
 
     def _take_one(self, section: Section, memories: Iterator[Memory], share: float) -> bool:
         misses = 0
