@@ -43,7 +43,8 @@ _ERROR_NAME = re.compile(
 _CLAUSE_END = re.compile(r"[,;!?，。；！？\n]|\.(?:\s|$)| (?:but|so|by|with|instead(?! of)) ")
 _FORBIDS = re.compile(
     r"\b(?:never|do not|don['’]?t|must not|avoid|no longer|instead of|removed?|deleted?|dropped)\b"
-    r"|\b(?:not|no|old|former|replaced|moved from|renamed(?: from)?)\W*$|不要|别|禁止|不再|[删移]除|删[掉了]",
+    r"|\b(?:not|no|old|former|replaced|moved from|renamed(?: from)?)\W*$"
+    r"|不要|别|禁止|不再|[删移]除|删[掉了]",
     re.IGNORECASE | re.ASCII,
 )
 _WAS_REMOVED = re.compile(
