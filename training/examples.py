@@ -33,3 +33,20 @@ def split(items: Iterable[T], key: Callable[[T], str]) -> Parts[T]:
         lot = int.from_bytes(sha256(key(item).encode()).digest()) % 100
         (parts.train if lot < 70 else parts.validation if lot < 85 else parts.test).append(item)
     return parts
+
+
+def projects() -> Parts[Row]:
+    """The imagined projects, each a store with its prompts. A project is never divided."""
+    paths = split(sorted((FOLDER / "projects").glob("*.json")), lambda path: path.stem)
+    return Parts(*([json.loads(path.read_bytes()) for path in part] for part in paths))
+
+
+def memories() -> Parts[Row]:
+    """Single statements and the projects' memories, each with its category."""
+    single = split(rows("statements"), lambda row: row["text"])
+    return Parts(
+        *(
+            [*part, *(memory for project in stores for memory in project["memories"])]
+            for part, stores in zip(single, projects(), strict=True)
+        )
+    )

@@ -1,6 +1,7 @@
 """Fitting a head to examples, choosing its threshold and saving it."""
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,28 +22,45 @@ class Example(NamedTuple):
 
 
 def fit(
-    examples: Sequence[Example], labels: Sequence[str], *, freedom: float, buckets: int = 0
+    examples: Sequence[Example],
+    labels: Sequence[str],
+    *,
+    freedom: float,
+    meanings: Mapping[int, np.ndarray] | None = None,
 ) -> Head:
-    """Fit a head. `freedom` is the inverse of the L2 penalty; signals should be of about size 1."""
-    names = list(examples[0].signals)
+    """Fit a head. `freedom` is the inverse of the L2 penalty; signals should be of about size 1.
+
+    With `meanings`, a vector for each of many words, the fit also learns a direction among those
+    vectors. That is folded into each word's weight, so the head can read words that no example has.
+    """
+    meanings = meanings or {}
+    counts = Counter(feature for each in examples for feature in each.features)
+    known = sorted({feature for feature, count in counts.items() if count > 1} | set(meanings))
+    blank = np.zeros_like(next(iter(meanings.values()), ()))
+    vectors = np.array([meanings.get(each, blank) for each in known]).reshape(
+        len(known), len(blank)
+    )
+    held, names = _held(examples, known), list(examples[0].signals)
     signals = np.array([[each.signals[name] for name in names] for each in examples])
     model = LogisticRegression(C=freedom, max_iter=2000, tol=1e-5, random_state=SEED).fit(
-        sparse.hstack([_bucketed(examples, buckets), sparse.csr_array(signals)], format="csr"),
+        sparse.hstack([held, *map(sparse.csr_array, (held @ vectors, signals))], format="csr"),
         [labels.index(each.label) for each in examples],
         [each.weight for each in examples],
     )
     weights = np.column_stack([model.coef_, model.intercept_])
     if len(labels) > 2:
         weights = weights[1:] - weights[0]
-    table, rest = weights[:, :buckets], weights[:, buckets:].round(4).T.tolist()
+    own, direction, rest = np.split(weights, np.cumsum(vectors.shape), axis=1)
+    table = own + direction @ vectors.T
     step = float(np.abs(table).max(initial=0)) / 127
+    *signal_weights, biases = rest.round(4).T.tolist()
     return Head(
         labels=list(labels),
         threshold=0.5,
-        biases=rest[-1],
-        signal_weights=dict(zip(names, rest[:-1], strict=True)),
+        biases=biases,
+        signal_weights=dict(zip(names, signal_weights, strict=True)),
         step=step,
-        table=(table / step).round().astype(np.int8).tobytes(),
+        table=np.uint32(known).tobytes() + np.int8((table / step).round()).tobytes(),
     )
 
 
@@ -56,9 +74,14 @@ def save(name: str, fitted: Head) -> None:
     head.named.cache_clear()
 
 
-def _bucketed(examples: Sequence[Example], buckets: int) -> sparse.csr_array:
-    counts = [len(each.features) for each in examples]
-    values = np.repeat([feature_value(each.features) for each in examples], counts)
-    rows = np.repeat(np.arange(len(examples)), counts)
-    columns = np.array([f % buckets for each in examples for f in each.features], np.intp)
-    return sparse.csr_array((values, (rows, columns)), shape=(len(examples), buckets))
+def _held(examples: Sequence[Example], known: list[int]) -> sparse.csr_array:
+    """A row for each example, and a column for each known feature."""
+    columns = {feature: place for place, feature in enumerate(known)}
+    held = sparse.lil_array((len(examples), len(known)))
+    for row, each in enumerate(examples):
+        places = [columns[feature] for feature in each.features if feature in columns]
+        held.rows[row], held.data[row] = (
+            sorted(places),
+            [feature_value(each.features)] * len(places),
+        )
+    return held.tocsr()

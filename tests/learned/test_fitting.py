@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from mnemo_tui.core.learned import features
@@ -14,12 +15,22 @@ TEXTS = {
 
 def test_a_saved_head_knows_other_forms_of_the_words_that_it_was_fitted_on():
     taught = [Example(label, features.of_text(text)) for label in TEXTS for text in TEXTS[label]]
-    head = Head.from_bytes(fit(taught, list(TEXTS), freedom=100, buckets=4096).to_bytes())
+    head = Head.from_bytes(fit(taught * 2, list(TEXTS), freedom=100).to_bytes())
 
     for text, label in {"APPLE": "fruit", "hammering": "tool", "老虎来了": "beast"}.items():
         found = head.probabilities(features.of_text(text))
         assert max(found, key=found.get) == label
         assert sum(found.values()) == pytest.approx(1)
+
+
+def test_a_word_that_no_example_holds_is_judged_by_its_meaning():
+    warmth = {"fire": 1.0, "sun": 0.8, "火焰": 0.9, "ice": -1.0, "snow": -0.8}
+    meanings = {features.of_term(word): np.array([value]) for word, value in warmth.items()}
+    taught = [Example("hot", features.of_text("fire")), Example("cold", features.of_text("ice"))]
+    head = fit(taught, ["cold", "hot"], freedom=100, meanings=meanings)
+
+    hot = [word for word in warmth if head.probability(features.of_text(word)) > 0.6]
+    assert hot == ["fire", "sun", "火焰"]
 
 
 def test_a_head_can_rest_on_signals_alone():

@@ -5,6 +5,7 @@ It runs without NumPy, which would double the time of a hook that has nothing to
 
 import json
 import math
+from bisect import bisect_left
 from collections.abc import Collection, Mapping
 from functools import cache
 from pathlib import Path
@@ -28,18 +29,23 @@ class Head(NamedTuple):
     step: float
     """What one unit of `table` is worth."""
     table: bytes
-    """For one label after another, a signed byte for each bucket of features."""
+    """The known features in order, four bytes each; then their weights, a byte each, by label."""
 
     def probabilities(
         self, features: Collection[int] = (), signals: Signals = NO_SIGNALS
     ) -> dict[str, float]:
         """How likely each label is. `signals` must hold all that the head was trained with."""
-        size, table = len(self.table) // len(self.biases), memoryview(self.table).cast("b")
-        buckets = [feature % size for feature in features] if size else []
+        size, table = len(self.table) // (4 + len(self.biases)), memoryview(self.table)
+        known, weights = table[: 4 * size].cast("I"), table[4 * size :].cast("b")
+        rows = [
+            row
+            for each in features
+            if (row := bisect_left(known, each)) < size and known[row] == each
+        ]
         worth = self.step * feature_value(features)
         scores = [0.0]
         for place, bias in enumerate(self.biases):
-            by_features = sum(map(table[place * size :].__getitem__, buckets))
+            by_features = sum(map(weights[place * size :].__getitem__, rows))
             by_signals = sum(signals[name] * by[place] for name, by in self.signal_weights.items())
             scores.append(bias + worth * by_features + by_signals)
         best = max(scores)
