@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from datetime import datetime
 
-from mnemo_tui.core.freshness.anchor import Departure, StoredAnchor
+from mnemo_tui.core.freshness.anchor import Departure, Evidence, StoredAnchor
 from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.source import AnchorKind
 from mnemo_tui.core.times import stamp
@@ -20,7 +20,7 @@ def of_memory(db: Database, memory_id: int) -> list[StoredAnchor]:
             row["spelling"],
             tuple(json.loads(row["witnesses"])),
             row["seen_at"],
-            bool(row["has_version"]),
+            Evidence(row["evidence"]),
             optional_time(row["waived_at"]),
         )
         for row in db.rows("SELECT * FROM anchors WHERE memory_id = ?", [memory_id])

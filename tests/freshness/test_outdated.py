@@ -173,3 +173,10 @@ def test_hooks_and_searches_never_scan_the_tree(shop, hook, tmp_path, monkeypatc
     log.write_text("")
     assert all("outdated" in each for each in explicit.reply(shop.mnemo, "upload")["results"])
     assert {"log", "diff-tree"}.isdisjoint(log.read_text().split())
+
+
+def test_a_plain_word_goes_with_its_definition(shop):
+    shop.commit({"src/view.rs": "fn render() {}\nfn draw() { cache.render(); }\n"})
+    memory = shop.add("The render function is slow")
+    shop.commit({"src/view.rs": "fn draw() { cache.render(); }\n"})
+    assert shop.outdated(memory) == "render is no longer in src/view.rs"

@@ -2,10 +2,21 @@
 
 import re
 from datetime import datetime
+from enum import StrEnum
 from typing import NamedTuple
 
 from mnemo_tui.core.model.memory import Edits, Memory
 from mnemo_tui.core.model.source import AnchorKind
+
+
+class Evidence(StrEnum):
+    """What a witness must show for a symbol to hold."""
+
+    MENTION = "mention"
+    DEFINITION = "definition"
+    """For a plain word, which any file may use in another sense."""
+    VERSION = "version"
+    """The witness is a manifest, which must allow the version that the text gives."""
 
 
 class StoredAnchor(NamedTuple):
@@ -17,8 +28,7 @@ class StoredAnchor(NamedTuple):
     """Paths of which one must still exist, or hold the symbol. With none, it never goes."""
     seen_at: str | None = None
     """The commit at which the witnesses were seen."""
-    has_version: bool = False
-    """The text gives a version for it, and its witness is a manifest."""
+    evidence: Evidence = Evidence.MENTION
     waived_at: datetime | None = None
     """When the user verified the memory although this anchor was gone."""
 

@@ -20,7 +20,12 @@ _PATH_SHAPE = re.compile(r"\w[/\\]|[/\\][\w*]|\.[A-Za-z]\w*$|^[A-Z][a-z]+file$")
 _NAME = re.compile(r"(?<![\w-])(?:--[a-z][a-z0-9-]+[a-z0-9]|[A-Za-z_]\w{2,80})(\()?", re.ASCII)
 _FILE = re.compile(r"[\w.*@+-]*(?:/[\w.*@+-]*)+|[\w-]+\.[a-z]{1,4}(?![\w(.])", re.ASCII)
 _COMPOUND = re.compile(r"^--|[A-Za-z0-9]_[A-Za-z0-9]|^_\w")
-_CAMEL_CASE = re.compile(r"[a-z0-9][A-Z]")
+_MIXED = re.compile(r"[a-z0-9][A-Z]|[a-z]\d")
+_CALLED_CODE = re.compile(
+    r"\b(\w{3,80}) ?(?:(?:function|method|class|struct|helper)\b|(?:这个)?(?:函数|方法|类))"
+    r"|(?:\b(?:function|method|class|struct)|函数|方法) ?(\w{3,80})\b",
+    re.ASCII,
+)
 _IN_ANY_PROJECT = re.compile(
     r"[A-Z]+\.md|\.[\w.-]+|package\.json|\w+\.toml|requirements\.txt|src|tests?|docs"
 )
@@ -80,10 +85,17 @@ def symbols(text: str) -> list[str]:
     return _few(each for each in (*shaped, *quoted) if each not in stop_words.ENGLISH)
 
 
-def camel_case_words(text: str) -> list[str]:
-    """Find what is either a name from the code or a brand, such as `OrderService` or `GitHub`."""
-    names = (each[0].rstrip("(") for each in _NAME.finditer(_without_files(text)))
-    return _few(filter(_CAMEL_CASE.search, names))
+def doubtful_symbols(text: str) -> list[str]:
+    """Find what may be a brand or a word too: `OrderService`, `GitHub`, "the render function"."""
+    prose = _without_files(text)
+    names = (each[0].rstrip("(") for each in _NAME.finditer(prose))
+    called = map("".join, _CALLED_CODE.findall(prose))
+    return _few([*filter(_MIXED.search, names), *called])
+
+
+def is_plain_word(symbol: str) -> bool:
+    """Whether a symbol could turn up anywhere, as `read` does."""
+    return not (_COMPOUND.search(symbol) or _MIXED.search(symbol))
 
 
 def is_particular(name: str, is_defined: bool = False) -> bool:
@@ -91,7 +103,7 @@ def is_particular(name: str, is_defined: bool = False) -> bool:
     if "/" in name or "." in name:
         return _IN_ANY_PROJECT.fullmatch(name.rstrip("/")) is None
     is_compound = "_" in name.strip("_") and not name.lower().endswith("_case")
-    return is_compound or (is_defined and _CAMEL_CASE.search(name) is not None)
+    return is_compound or (is_defined and _MIXED.search(name) is not None)
 
 
 def dependencies(text: str, declared: Iterable[str]) -> list[str]:
@@ -128,7 +140,8 @@ def is_unwanted(text: str, spelling: str) -> bool:
     """Whether the text names this only to forbid it, or to say that it was removed."""
     clauses = [each.partition(spelling) for each in _CLAUSE_END.split(text) if spelling in each]
     unwanted = [
-        _FORBIDS.search(before) or _WAS_REMOVED.match(after) for before, _, after in clauses
+        _FORBIDS.search(_CODE.sub("", before)) or _WAS_REMOVED.match(after)
+        for before, _, after in clauses
     ]
     return bool(unwanted) and all(unwanted)
 

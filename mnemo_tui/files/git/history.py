@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
-from mnemo_tui.core.freshness.anchor import Departure
+from mnemo_tui.core.freshness.anchor import Departure, StoredAnchor
 from mnemo_tui.files.git.checkout import Checkout, ask_git
 from mnemo_tui.files.git.work_tree import holds_symbol
 from mnemo_tui.files.paths import modified_at
@@ -53,13 +53,14 @@ class History:
             present = moved
         return Departure(commit=first_commit)
 
-    def of_symbol(self, symbol: str, witnesses: Sequence[str], since: str | None) -> Departure:
+    def of_symbol(self, anchor: StoredAnchor) -> Departure:
         """Look for a symbol that left its files: in what commits changed, and beside them."""
+        symbol, witnesses, since = anchor.value, anchor.witnesses, anchor.seen_at
         changed = since and self._ask(
             "diff-tree", "-r", "--name-only", f"-S{symbol}", since, "HEAD"
         )
         for file in (*(changed or "").splitlines(), *self._edited_beside(witnesses)):
-            if holds_symbol(self._root / file, symbol):
+            if holds_symbol(self._root / file, anchor):
                 return Departure(file)
         if commit := self._last_commit(since, f"-S{symbol}", "--", *witnesses):
             return Departure(commit=commit)

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from mnemo_tui.core.freshness.anchor import Evidence, StoredAnchor
 from mnemo_tui.files.git.checkout import ask_git
 
 # Prose keeps a name long after the code has dropped it, and instruction files quote memories.
@@ -19,6 +20,7 @@ _DEFINES = (
     r"|object|const|let|var|val|static|define) +"
 )
 _LIST_FILES = ("ls-files", "--cached", "--others", "--exclude-standard")
+_LONGEST_LEAD = 400
 _PER_CALL = 200
 
 
@@ -105,20 +107,28 @@ def relative_path(root: Path, spelling: str) -> str | None:
     return None if leaves or path.parts[:1] in ((), (".git",)) else str(path)
 
 
-def holds_symbol(file: Path, symbol: str) -> bool:
-    """Whether one file's code holds the symbol. This reads no other file."""
+def holds_symbol(file: Path, anchor: StoredAnchor) -> bool:
+    """Whether one file's code holds an anchor's symbol. This reads no other file."""
     if file.name.endswith(_PROSE) or not os.path.isfile(file):  # noqa: PTH113 (never raises)
         return False
     try:
         data = file.read_bytes()
     except OSError:
         return True  # A file that cannot be read says nothing against the symbol.
-    for found in re.finditer(re.escape(symbol.encode()), data):
-        start = data.rfind(b"\n", 0, found.start()) + 1
-        before, after = data[start : found.start()], data[found.end() : found.end() + 1]
-        is_whole = not re.search(rb"\w", before[-1:] + after)
-        if is_whole and not _COMMENT.match(before[:200].decode(errors="replace")):
+    symbol = anchor.value.encode()
+    start = data.find(symbol)
+    while start >= 0:
+        end = start + len(symbol)
+        before = data[data.rfind(b"\n", 0, start) + 1 : start][-_LONGEST_LEAD:].decode(
+            errors="replace"
+        )
+        is_whole = not re.search(
+            r"(?a)\w", before[-1:] + data[end : end + 1].decode(errors="replace")
+        )
+        counts = anchor.evidence is not Evidence.DEFINITION or re.search(f"{_DEFINES}$", before)
+        if is_whole and counts and not _COMMENT.match(before):
             return True
+        start = data.find(symbol, end)
     return False
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from mnemo_tui.core.freshness import candidates
-from mnemo_tui.core.freshness.anchor import StoredAnchor
+from mnemo_tui.core.freshness.anchor import Evidence, StoredAnchor
 from mnemo_tui.core.model.memory import GLOBAL, Category, Memory, Status
 from mnemo_tui.core.model.source import AnchorKind
 from mnemo_tui.files.git.checkout import Checkout
@@ -103,7 +103,7 @@ def _named_by(memory: Memory, lookup: Lookup) -> Iterator[StoredAnchor]:
 
 def _spellings(memory: Memory) -> set[str]:
     """Everything in the memory that may be a path or a symbol."""
-    finders = (candidates.paths, candidates.symbols, candidates.camel_case_words)
+    finders = (candidates.paths, candidates.symbols, candidates.doubtful_symbols)
     return {*memory.paths, *(each for find in finders for each in find(memory.text))}
 
 
@@ -114,7 +114,7 @@ def _still_named(mnemo: Mnemo, memory: Memory) -> Iterator[StoredAnchor]:
     return (
         each
         for each in earlier
-        if each.witnesses and each.spelling in named and not each.has_version
+        if each.witnesses and each.spelling in named and each.evidence is not Evidence.VERSION
     )
 
 

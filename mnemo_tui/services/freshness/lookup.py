@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mnemo_tui.core.errors import MnemoError
 from mnemo_tui.core.freshness import candidates
-from mnemo_tui.core.freshness.anchor import StoredAnchor
+from mnemo_tui.core.freshness.anchor import Evidence, StoredAnchor
 from mnemo_tui.core.health import calibration
 from mnemo_tui.core.model.source import AnchorKind
 from mnemo_tui.files.git.work_tree import Mention, WorkTree, relative_path
@@ -37,15 +37,18 @@ class Lookup:
                 yield StoredAnchor(AnchorKind.PATH, value + glob, spelling, tuple(found))
 
     def symbols(self, text: str) -> Iterator[StoredAnchor]:
-        """A word in camel case counts only if the code defines it, since brands look the same."""
+        """Find the text's symbols. A doubtful one counts only if the code defines it."""
         for name in (
             *candidates.symbols(text),
-            *filter(self.defines, candidates.camel_case_words(text)),
+            *filter(self.defines, candidates.doubtful_symbols(text)),
         ):
-            if files := tuple(each.file for each in self._mentions.get(name, ())):
+            by_definition = candidates.is_plain_word(name) and self.defines(name)
+            mentions = self._mentions.get(name, ())
+            if files := tuple(each.file for each in mentions if each.defines or not by_definition):
                 # Any file of the many may keep it, and no quick check can read them all.
                 witnesses = files if len(files) <= _MOST_HOLDERS else ()
-                yield StoredAnchor(AnchorKind.SYMBOL, name, name, witnesses)
+                evidence = Evidence.DEFINITION if by_definition else Evidence.MENTION
+                yield StoredAnchor(AnchorKind.SYMBOL, name, name, witnesses, evidence=evidence)
 
     def dependencies(
         self, text: str, package: str | None, *, is_history: bool
@@ -58,14 +61,15 @@ class Lookup:
                 for name in (*claims, *candidates.dependencies(text, versions)):
                     is_meant = is_history or candidates.is_unwanted(text.lower(), name)
                     has_version = name in claims and (claims[name] or not is_meant)
-                    yield StoredAnchor(AnchorKind.SYMBOL, name, name, (file,), None, has_version)
+                    evidence = Evidence.VERSION if has_version else Evidence.MENTION
+                    yield StoredAnchor(AnchorKind.SYMBOL, name, name, (file,), evidence=evidence)
 
     def defines(self, symbol: str) -> bool:
         return any(each.defines for each in self._mentions.get(symbol, ()))
 
     @cached_property
     def _mentions(self) -> dict[str, list[Mention]]:
-        finders = (candidates.symbols, candidates.camel_case_words)
+        finders = (candidates.symbols, candidates.doubtful_symbols)
         return self.tree.find_symbols(
             {name for text in self._texts for find in finders for name in find(text)}
         )

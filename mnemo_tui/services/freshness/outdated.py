@@ -7,7 +7,14 @@ history asked, and its answer is kept until the work tree changes.
 import os
 from pathlib import Path
 
-from mnemo_tui.core.freshness.anchor import Departure, Loss, StoredAnchor, loss_of, reason_of
+from mnemo_tui.core.freshness.anchor import (
+    Departure,
+    Evidence,
+    Loss,
+    StoredAnchor,
+    loss_of,
+    reason_of,
+)
 from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.source import AnchorKind
 from mnemo_tui.files.git.history import History
@@ -52,7 +59,7 @@ class Freshness:
     def _loss(
         self, memory: Memory, anchor: StoredAnchor, root: Path, history: History
     ) -> Loss | None:
-        if anchor.has_version:
+        if anchor.evidence is Evidence.VERSION:
             return _version_loss(memory, anchor, root)
         if _is_in(root, anchor):
             return None
@@ -87,17 +94,18 @@ class Freshness:
         if anchor.kind is AnchorKind.PATH:
             found = history.of_path(anchor.witnesses[0], anchor.seen_at)
             return found if len(anchor.witnesses) == 1 else found._replace(now_at=None)
-        found = history.of_symbol(anchor.value, anchor.witnesses, anchor.seen_at)
+        found = history.of_symbol(anchor)
         if self._thorough and not found.now_at:
             for mention in WorkTree(root).find_symbols([anchor.value]).get(anchor.value, ()):
-                return Departure(mention.file)
+                if holds_symbol(root / mention.file, anchor):
+                    return Departure(mention.file)
         return found
 
 
 def _is_in(root: Path, anchor: StoredAnchor) -> bool:
     if anchor.kind is AnchorKind.PATH:
         return any(os.path.lexists(root / path) for path in anchor.witnesses)
-    return any(holds_symbol(root / path, anchor.value) for path in anchor.witnesses)
+    return any(holds_symbol(root / path, anchor) for path in anchor.witnesses)
 
 
 def _still_stands(anchor: StoredAnchor, root: Path, known: Departure, *, is_current: bool) -> bool:

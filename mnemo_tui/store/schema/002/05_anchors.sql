@@ -16,7 +16,7 @@ CREATE TABLE anchors (
     spelling TEXT NOT NULL,
     witnesses TEXT NOT NULL, -- a JSON array
     seen_at TEXT,
-    has_version INTEGER NOT NULL,
+    evidence TEXT NOT NULL,
     waived_at TEXT,
     PRIMARY KEY (memory_id, kind, value)
 ) WITHOUT ROWID;
