@@ -7,9 +7,14 @@ import sys
 import time
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from mnemo_tui.services.memories.gate import ChangeWriter
 
 MNEMO = [sys.executable, "-m", "mnemo_tui"]
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's process limits")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="uses modes, signals or a POSIX shell")
 
 _KEPT = (
     "PATH",

@@ -1,6 +1,7 @@
 """The `mnemo` command. A subcommand's module loads only when it is called."""
 
 import io
+import os
 import sys
 from contextlib import closing
 from importlib import import_module
@@ -11,7 +12,7 @@ import click
 
 from mnemo_tui import __version__
 from mnemo_tui.cli.output import fail
-from mnemo_tui.core.errors import MnemoError, describe
+from mnemo_tui.core.errors import MnemoError, describe, is_closed_pipe
 from mnemo_tui.files import error_log
 from mnemo_tui.files.paths import Paths
 
@@ -109,9 +110,13 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+        except (click.ClickException, click.Abort, click.exceptions.Exit):
             raise
         except (MnemoError, OSError) as error:
+            if is_closed_pipe(error):
+                # What is still buffered would fail once more as Python ends.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                ctx.exit(1)
             fail(describe(error))
         except Exception as error:
             log = (ctx.obj or Paths.locate()).log

@@ -1,6 +1,7 @@
 """Failures that a person or an agent can act on. Each message names the cause and the way out."""
 
 import errno
+import sys
 
 
 class MnemoError(Exception):
@@ -35,6 +36,10 @@ class DamagedError(StoreError):
     """The database file is corrupt."""
 
 
+class ReadOnlyError(StoreError):
+    """The database or its folder cannot be written."""
+
+
 class BusyError(StoreError):
     """Another process held the write lock for too long."""
 
@@ -45,6 +50,12 @@ _WAYS_OUT = {
     errno.EPERM: "check its permissions",
     errno.EROFS: "use a folder that can be written",
 }
+
+
+def is_closed_pipe(error: BaseException) -> bool:
+    """Tell whether the reader of our output has left, which Windows reports as a bad argument."""
+    is_vague = isinstance(error, OSError) and (error.errno, error.filename) == (errno.EINVAL, None)
+    return isinstance(error, BrokenPipeError) or (is_vague and sys.platform == "win32")
 
 
 def describe(error: BaseException) -> str:

@@ -2,10 +2,14 @@
 
 import os
 import stat
+import time
 from functools import partial
 from pathlib import Path
 
 from mnemo_tui.core.errors import MnemoError
+
+# Windows refuses to replace a file while an editor, an agent or a virus scanner has it open.
+_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6) if os.name == "nt" else ()
 
 
 class FileChangedError(MnemoError):
@@ -35,9 +39,16 @@ def replace_file(path: Path, data: bytes, *, was: bytes | None, private: bool = 
             os.fsync(file.fileno())
         if mode is not None:
             temporary.chmod(mode)
-        if read_if_present(target) != was:
-            raise FileChangedError(f"{path} changed while mnemo was writing it; try again")
-        temporary.replace(target)
+        for pause in (*_PAUSES, None):
+            if read_if_present(target) != was:
+                raise FileChangedError(f"{path} changed while mnemo was writing it; try again")
+            try:
+                temporary.replace(target)
+                return
+            except PermissionError:
+                if pause is None:
+                    raise
+                time.sleep(pause)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:

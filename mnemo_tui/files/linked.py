@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from glob import escape
 from pathlib import Path
@@ -22,6 +23,18 @@ def digest(content: str | bytes) -> str:
 def real_path(path: Path) -> Path:
     """Like `Path.resolve`, but a loop of links is left for the next read to report."""
     return Path(os.path.realpath(path))
+
+
+def as_on_disk(path: Path) -> Path:
+    """Spell a path in the letter case that the disk has, which a macOS disk does not insist on."""
+    if not path.name:
+        return path
+    folder = as_on_disk(path.parent)
+    with suppress(OSError):
+        if (folder / path.name).exists() and path.name not in (names := os.listdir(folder)):  # noqa: PTH208
+            same = (each for each in names if each.casefold() == path.name.casefold())
+            return folder / next(same, path.name)
+    return folder / path.name
 
 
 @dataclass(frozen=True)

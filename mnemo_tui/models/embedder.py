@@ -8,10 +8,10 @@ from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
-from tokenizers import Tokenizer, Truncation
 
+from mnemo_tui.core.display import one_line
 from mnemo_tui.core.text import glossary, stop_words, tokens
-from mnemo_tui.models.model_files import ModelFiles, damaged
+from mnemo_tui.models.model_files import LIBRARIES, ModelError, ModelFiles, damaged
 from mnemo_tui.models.packing import Floats, unit
 
 _MAX_TOKENS = 256
@@ -35,6 +35,10 @@ class Embedder:
     """Safe to share between threads."""
 
     def __init__(self, files: ModelFiles) -> None:
+        import_runtime()
+        from tokenizers import Tokenizer, Truncation
+
+        self._truncation = Truncation(_MAX_TOKENS)
         # Both libraries let go of the interpreter while they load, so neither waits for the other.
         with ThreadPoolExecutor(1) as pool:
             opening = pool.submit(self._open, files)
@@ -52,7 +56,7 @@ class Embedder:
     def embed(self, text: str) -> Meaning:
         text, readable_share = (text, 1.0) if self._reads_chinese else glossary.in_english(text)
         shown = glossary.with_purposes(text).encode(errors="replace").decode()
-        ids = self._tokenizer.encode(shown, padding=None, truncation=Truncation(_MAX_TOKENS)).ids
+        ids = self._tokenizer.encode(shown, padding=None, truncation=self._truncation).ids
         row = np.array([ids], np.int64)
         known = {"input_ids": row, "attention_mask": row * 0 + 1, "token_type_ids": row * 0}
         by_token = self._session.run(None, {name: known[name] for name in self._inputs})[0][0]
@@ -96,8 +100,17 @@ class Embedder:
 
 
 def import_runtime() -> ModuleType:
+    """Load the libraries that run a model, and return onnxruntime."""
     # The runtime reads this as it loads, and mnemo promises to stay off the network.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    for name in LIBRARIES:
+        try:
+            import_module(name)
+        except Exception as error:  # A build for another system or NumPy fails in many ways.
+            raise ModelError(
+                f"{name} cannot be loaded ({one_line(str(error), 160)}); "
+                "install what it lacks, or reinstall mnemo"
+            ) from error
     runtime = import_module("onnxruntime")
     runtime.disable_telemetry_events()
     return runtime

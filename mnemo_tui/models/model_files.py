@@ -5,6 +5,7 @@ import json
 import os
 from dataclasses import dataclass
 from functools import lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -22,6 +23,7 @@ _WEIGHTS = (
     "model.onnx",
 )
 _SAMPLES, _SAMPLE_BYTES = 16, 4096
+LIBRARIES = ("onnxruntime", "tokenizers")
 
 
 class ModelError(MnemoError):
@@ -53,12 +55,23 @@ def damaged(path: Path, cause: object) -> ModelError:
     )
 
 
+def check_libraries() -> None:
+    """Notice that a library which runs the model is missing, without the cost of loading it."""
+    for name in LIBRARIES:
+        if find_spec(name) is None:
+            raise ModelError(
+                f"{name} is not installed; it has no build for some systems and Python versions, "
+                "so try reinstalling mnemo with `--python 3.13`"
+            )
+
+
 def is_folder(name: str) -> bool:
     return name.startswith(("~", ".")) or Path(name).is_absolute()
 
 
 def locate(name: str, cache: Path) -> ModelFiles:
     """`name` is a folder, or a model on the Hugging Face hub that was fetched into `cache`."""
+    check_libraries()
     for folder in [_own_folder(name)] if is_folder(name) else _snapshots(name, cache):
         weights = next((folder / each for each in _WEIGHTS if (folder / each).is_file()), None)
         if weights and (folder / _TOKENIZER).is_file():

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from mnemo_tui.core.config import Config
+from mnemo_tui.core.errors import ReadOnlyError
 from mnemo_tui.core.model.actor import USER, Actor
 from mnemo_tui.core.times import Clock, to_utc
 from mnemo_tui.files import error_log
@@ -36,6 +37,12 @@ class _Shared:
         self.migrated = False
         self.cache: dict[object, Any] = {}
         self.lock = threading.RLock()
+
+    def go_on_read_only(self) -> None:
+        from mnemo_tui.store.read_only import ReadOnlyDatabase
+
+        self.database = ReadOnlyDatabase(self.database.path, self.database.timeout)
+        migrate(self.database, backups=None)  # This only checks the format.
 
 
 @dataclass(frozen=True)
@@ -72,7 +79,10 @@ class Mnemo:
     def db(self) -> Database:
         if not self._shared.migrated:
             refuse_emptied(self.paths.database, self.paths.backups)
-            migrate(self._shared.database, self.paths.backups)
+            try:
+                migrate(self._shared.database, self.paths.backups)
+            except ReadOnlyError:
+                self._shared.go_on_read_only()
             self._shared.migrated = True
         return self._shared.database
 

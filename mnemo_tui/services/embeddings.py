@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -102,8 +103,9 @@ def start_loading(mnemo: Mnemo) -> None:
         # Only the loading proper can run beside the caller, so the imports are done first.
         from mnemo_tui.models import embedder
 
-        embedder.import_runtime()
-        threading.Thread(target=model, args=[mnemo]).start()
+        with suppress(ModelError):  # `model` reports it.
+            embedder.import_runtime()
+            threading.Thread(target=model, args=[mnemo]).start()
 
 
 def download(mnemo: Mnemo, progress: Progress = unreported) -> bool:
@@ -112,6 +114,10 @@ def download(mnemo: Mnemo, progress: Progress = unreported) -> bool:
         return False
     name, cache = mnemo.config.model.name, mnemo.paths.model_cache
     if not model_files.is_folder(name):
+        from mnemo_tui.models.embedder import import_runtime
+
+        model_files.check_libraries()
+        import_runtime()  # No download mends a library.
         model_files.fetch(name, cache, progress, afresh=_is_present(mnemo))
     if not model(mnemo):
         _loader(mnemo).check(_files(mnemo))

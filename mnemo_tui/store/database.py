@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
-from mnemo_tui.core.errors import BusyError, DamagedError, MnemoError, StoreError
+from mnemo_tui.core.errors import BusyError, DamagedError, MnemoError, ReadOnlyError, StoreError
 from mnemo_tui.files.paths import make_private_folder
 
 Parameters = Sequence[Any] | Mapping[str, Any]
@@ -250,6 +250,13 @@ def damaged(path: Path, cause: object) -> DamagedError:
     )
 
 
+def read_only(path: Path) -> ReadOnlyError:
+    return ReadOnlyError(
+        f"{path} or its folder is read-only; "
+        "correct the permissions, or set MNEMO_HOME to a folder that can be written"
+    )
+
+
 def _explain(error: sqlite3.DatabaseError, path: Path) -> MnemoError | None:
     match getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED | sqlite3.SQLITE_PROTOCOL:
@@ -259,10 +266,7 @@ def _explain(error: sqlite3.DatabaseError, path: Path) -> MnemoError | None:
         case sqlite3.SQLITE_IOERR:
             return StoreError(f"{path}: {error}; check that the disk is healthy and not full")
         case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
-            return StoreError(
-                f"{path} or its folder is read-only ({error}); "
-                "correct the permissions, or set MNEMO_HOME to a folder that can be written"
-            )
+            return read_only(path)
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
             return damaged(path, error)
     return None

@@ -17,7 +17,7 @@ APPLICATION_ID = int.from_bytes(b"MNMO")
 
 def migrate(db: Database, backups: Path | None, schema: Path = SCHEMA) -> None:
     """A database that has to change is first copied into `backups`, if given."""
-    steps = sorted(folder for folder in schema.iterdir() if folder.name.isdigit())
+    steps = _steps(schema)
     # A newer mnemo may migrate the store while this process is still running.
     db.before_write = lambda: _checked_version(db, len(steps))
     if _checked_version(db, len(steps)) == len(steps):
@@ -27,18 +27,28 @@ def migrate(db: Database, backups: Path | None, schema: Path = SCHEMA) -> None:
         version = _checked_version(db, len(steps))
         if backups and 0 < version < len(steps):
             db.copy_to(backups / f"before-format-{len(steps)}.db")
-        for step in steps[version:]:
-            for script in sorted(step.glob("*.sql")):
-                for statement in _statements(script):
-                    db.run(statement)
-        db.run(f"PRAGMA application_id = {APPLICATION_ID}")
-        db.run(f"PRAGMA user_version = {len(steps)}")
+        for statement in statements_from(version, schema):
+            db.run(statement)
+
+
+def statements_from(version: int, schema: Path = SCHEMA) -> Iterator[str]:
+    """The SQL that leads from a format to the newest, which is none for the newest."""
+    steps = _steps(schema)
+    for reached, step in enumerate(steps[version:], version + 1):
+        for script in sorted(step.glob("*.sql")):
+            yield from _statements(script)
+        yield f"PRAGMA application_id = {APPLICATION_ID}"
+        yield f"PRAGMA user_version = {reached}"
 
 
 def refuse_emptied(path: Path, backups: Path) -> None:
     """SQLite takes an empty file for a new database, but one with backups once held data."""
     if path.exists() and not path.stat().st_size and any(backups.glob("*.db")):
         raise damaged(path, "the file is empty")
+
+
+def _steps(schema: Path) -> list[Path]:
+    return sorted(folder for folder in schema.iterdir() if folder.name.isdigit())
 
 
 def _checked_version(db: Database, newest: int) -> int:

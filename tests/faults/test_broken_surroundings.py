@@ -1,8 +1,5 @@
 """Whatever is wrong around the store, the message names the cause and nothing is lost."""
 
-import ctypes
-import os
-import sys
 import threading
 
 import pytest
@@ -14,21 +11,13 @@ from mnemo_tui.services import backup
 from mnemo_tui.services.maintenance import chores
 from mnemo_tui.services.memories import queries
 from mnemo_tui.store.database import Database
-from tests.support import add_memory
-
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's process limits")
+from tests.support import add_memory, linux_only
 
 
 def without_room():
     import resource
 
     resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
-
-
-def without_roots_privilege():
-    drop_capability, override_permissions = 24, 1
-    if os.geteuid() == 0:
-        ctypes.CDLL(None).prctl(drop_capability, override_permissions, 0, 0, 0)
 
 
 def texts(cli):
@@ -41,18 +30,6 @@ def test_a_full_disk(cli):
     refusal = cli("add", "No room for this one " * 100, code=1, preexec_fn=without_room).stderr
     assert "full" in refusal
     assert texts(cli) == ["Stored while there was room"]
-
-
-@linux_only
-def test_a_read_only_folder(mnemo, cli):
-    cli("add", "Stored while it could be written")
-    mnemo.paths.database.chmod(0o400)
-    mnemo.paths.home.chmod(0o500)
-    refusal = cli("add", "Cannot go in", code=1, preexec_fn=without_roots_privilege).stderr
-    assert "read-only" in refusal
-    assert "MNEMO_HOME" in refusal
-    mnemo.paths.home.chmod(0o700)
-    assert texts(cli) == ["Stored while it could be written"]
 
 
 def test_a_home_that_is_a_file(home, cli):

@@ -189,3 +189,16 @@ def test_global_memories_leave_a_file_that_was_moved_into_a_repository(
     linked.path.symlink_to(linked.path.rename(make_repo("api") / "CLAUDE.md"))
     assert filesync.release(mnemo, linked.path).scope == "api"
     assert (linked.bullets, active(mnemo)) == ([], [RULES[0]])
+
+
+def test_two_spellings_are_one_link_where_the_disk_takes_them_for_one_file(mnemo, write):
+    upper = write("notes/CLAUDE.md", "# Rules\n")
+    lower = upper.with_name("claude.md")
+    is_one_file = lower.exists()
+
+    filesync.link_file(mnemo, lower)
+    filesync.link_file(mnemo, upper)
+
+    linked = sorted(each.path.name for each in filesync.links(mnemo))
+    assert linked == (["CLAUDE.md"] if is_one_file else ["CLAUDE.md", "claude.md"])
+    assert sorted(each.name for each in upper.parent.iterdir()) == linked

@@ -11,7 +11,7 @@ from mnemo_tui.core.filesync.document import Document, check_no_git_markers, par
 from mnemo_tui.core.filesync.link import Link
 from mnemo_tui.files.atomic import FileChangedError
 from mnemo_tui.files.git.moves import TrackedFile
-from mnemo_tui.files.linked import Snapshot, real_path
+from mnemo_tui.files.linked import Snapshot, as_on_disk, real_path
 from mnemo_tui.services import projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import links as link_rows
@@ -103,7 +103,7 @@ def handwritten(mnemo: Mnemo, scopes: Collection[str] | None) -> list[tuple[Path
 def absolute(mnemo: Mnemo, path: Path) -> Path:
     """The path with its folders resolved. The file itself may still be a symlink."""
     path = mnemo.cwd / os.path.expanduser(path)  # noqa: PTH111 (pathlib raises for `~name`)
-    return real_path(path.parent) / path.name
+    return as_on_disk(real_path(path.parent) / path.name)
 
 
 def find_link(mnemo: Mnemo, path: Path) -> Link | None:
@@ -111,7 +111,8 @@ def find_link(mnemo: Mnemo, path: Path) -> Link | None:
     path = absolute(mnemo, path)
     known = link_rows.all_links(mnemo.db)
     by_name = (each for each in known if each.path == path)
-    by_target = (each for each in known if real_path(each.path) == real_path(path))
+    target = as_on_disk(real_path(path))
+    by_target = (each for each in known if as_on_disk(real_path(each.path)) == target)
     return next(by_name, None) or next(by_target, None)
 
 
