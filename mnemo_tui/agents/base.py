@@ -8,6 +8,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from mnemo_tui.core.sessions.tool_call import ToolKind
+
 if TYPE_CHECKING:
     from mnemo_tui.agents.config import AgentConfig
     from mnemo_tui.formats.fields import Fields
@@ -19,6 +21,9 @@ Tiers = tuple[tuple[str, ...], ...]
 """Groups of file names or patterns. An agent loads the first group of which any file exists."""
 
 SHARED_SKILLS = Path(".agents/skills")
+HOOK_TOOL = "mnemo_hook"
+"""The server's unlisted tool that takes a hook event."""
+HOOKS_SWITCH = "MNEMO_HOOKS"
 
 
 class Moment(Enum):
@@ -27,12 +32,18 @@ class Moment(Enum):
     START = auto()
     SUBAGENT = auto()
     PROMPT = auto()
+    BEFORE_TOOL = auto()
+    AFTER_TOOL = auto()
     TURN_END = auto()
     COMPACTION = auto()
     """Before one, in an agent that will not report a start after it."""
     SUMMARY = auto()
     """After a compaction, in an agent that hands over its summary."""
     END = auto()
+
+    @property
+    def is_about_tool(self) -> bool:
+        return self in (Moment.BEFORE_TOOL, Moment.AFTER_TOOL)
 
 
 class HookEvent(NamedTuple):
@@ -42,6 +53,8 @@ class HookEvent(NamedTuple):
     matcher: str | None = None
     takes_context: bool = True
     """Whether the model gets to see what the hook answers."""
+    server_fields: tuple[str, ...] = ()
+    """The fields to pass on, if the agent can send this event to the running server."""
 
 
 class Places(NamedTuple):
@@ -152,6 +165,9 @@ class Agent(ABC):
     server_defaults: Mapping[str, Any] = MappingProxyType({})
     """Written into a new entry, and then left to the user."""
 
+    passed_variables_key: str | None = None
+    """If its servers inherit only the variables that their entry lists, the key of that list."""
+
     def server_table(self, config: "AgentConfig") -> tuple[str, ...]:
         """The keys that lead to its servers."""
         return ("mcpServers",)
@@ -163,8 +179,14 @@ class Agent(ABC):
         """The folders that it names in the `_meta` of an MCP request."""
         return []
 
+    def thread(self, meta: Json) -> object:
+        """The id, in the `_meta` of an MCP request, of the session or subagent that sent it."""
+        return None
+
     # Hooks
 
+    tools: Mapping[str, ToolKind] = MappingProxyType({})
+    """Its own tools that touch a file or run a command, as its hooks name them."""
     hook_events: Mapping[str, HookEvent] = MappingProxyType({})
     hook_file_defaults: Mapping[str, Any] = MappingProxyType({})
     """What its file of hooks must hold beside them."""
@@ -176,10 +198,17 @@ class Agent(ABC):
     context_bytes: int | None = None
     """The most that a hook can hand it without the text being cut, if there is a limit."""
 
-    def hook_entry(self, event: HookEvent, command: str) -> Json:
+    def hook_handler(self, event: HookEvent, command: str, server: str | None) -> Json:
+        """What runs on an event: a call to the named server where that can be, else the command."""
+        if not (server and event.server_fields):
+            return {"type": "command", "command": command}
+        names = ("hook_event_name", "session_id", "cwd", *event.server_fields)
+        fields = {name: f"${{{name}}}" for name in names}
+        return {"type": "mcp_tool", "server": server, "tool": HOOK_TOOL, "input": fields}
+
+    def hook_entry(self, event: HookEvent, handler: Json) -> Json:
         matcher = {"matcher": event.matcher} if event.matcher else {}
-        handler = {"type": "command", "command": command, "timeout": event.timeout}
-        return matcher | {"hooks": [handler]}
+        return matcher | {"hooks": [handler | {"timeout": event.timeout}]}
 
     def hook_fields(self, fields: Json) -> Json | None:
         """An event's fields under the names that most agents use, or None to ignore it."""
@@ -205,6 +234,11 @@ class Agent(ABC):
     def read_transcript(self, source: "ImportSource") -> "Iterator[Entry]":
         """The prompts that the user typed."""
         return iter(())
+
+
+def matcher_for(tools: Mapping[str, ToolKind], *kinds: ToolKind) -> str:
+    """The matcher of an event for the tools of these kinds, or else for all of them."""
+    return "|".join(name for name, kind in tools.items() if not kinds or kind in kinds)
 
 
 def folder_from(variable: str) -> Path | None:

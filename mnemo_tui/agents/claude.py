@@ -16,13 +16,17 @@ from mnemo_tui.agents.base import (
     Places,
     Tiers,
     folder_from,
+    matcher_for,
 )
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.sessions.tool_call import ToolKind
 
 if TYPE_CHECKING:
     from mnemo_tui.formats.fields import Fields
     from mnemo_tui.formats.records import Entry, Prompt
     from mnemo_tui.formats.source import ImportSource
+
+_CALL = ("agent_id", "tool_name", "tool_input")
 
 
 class Claude(Agent):
@@ -50,12 +54,31 @@ class Claude(Agent):
     # Without alwaysLoad the model sees the tools' names only.
     server_defaults = MappingProxyType({"type": "stdio", "alwaysLoad": True})
 
+    tools = MappingProxyType(
+        {"Read": ToolKind.READ}
+        | dict.fromkeys(("Edit", "MultiEdit", "Write", "NotebookEdit"), ToolKind.EDIT)
+        | dict.fromkeys(("Bash", "PowerShell"), ToolKind.SHELL)
+    )
+    # The server is not yet connected at the start, and may be gone at the end.
     hook_events = MappingProxyType(
         {
             "SessionStart": HookEvent(Moment.START, 10),
             "SubagentStart": HookEvent(Moment.SUBAGENT, 10),
-            "UserPromptSubmit": HookEvent(Moment.PROMPT, 10),
-            "Stop": HookEvent(Moment.TURN_END, 10),
+            "UserPromptSubmit": HookEvent(Moment.PROMPT, 10, server_fields=("prompt", "agent_id")),
+            "PreToolUse": HookEvent(Moment.BEFORE_TOOL, 5, matcher_for(tools), server_fields=_CALL),
+            "PostToolUse": HookEvent(
+                Moment.AFTER_TOOL,
+                5,
+                matcher_for(tools, ToolKind.EDIT, ToolKind.SHELL),
+                server_fields=(*_CALL, "tool_response"),
+            ),
+            "PostToolUseFailure": HookEvent(
+                Moment.AFTER_TOOL,
+                5,
+                matcher_for(tools, ToolKind.SHELL),
+                server_fields=(*_CALL, "error"),
+            ),
+            "Stop": HookEvent(Moment.TURN_END, 10, server_fields=("last_assistant_message",)),
             "PostCompact": HookEvent(Moment.SUMMARY, 10),
             "SessionEnd": HookEvent(Moment.END, 10),
         }
@@ -109,6 +132,13 @@ class Claude(Agent):
     def auto_memory_index(self, project: Path) -> NotesIndex:
         slug = re.sub("[^A-Za-z0-9]", "-", str(project))
         return NotesIndex(self.folder / "projects" / slug / "memory/MEMORY.md", 200, 25_000)
+
+    def hook_fields(self, fields: Json) -> Json | None:
+        # A compaction's summary comes in tags, after the model's own analysis.
+        if isinstance(raw := fields.get("compact_summary"), str):
+            summary = raw.rpartition("<summary>")[2].partition("</summary>")[0]
+            return fields | {"compact_summary": summary}
+        return fields
 
     def is_transcript(self, source: "ImportSource") -> bool:
         return any(

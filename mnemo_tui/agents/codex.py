@@ -15,7 +15,9 @@ from mnemo_tui.agents.base import (
     Places,
     Tiers,
     folder_from,
+    matcher_for,
 )
+from mnemo_tui.core.sessions.tool_call import ToolKind
 
 if TYPE_CHECKING:
     from mnemo_tui.agents.config import AgentConfig
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from mnemo_tui.formats.source import ImportSource
 
 _OVERRIDE = "AGENTS.override.md"
+_CALL = ("tool_name", "tool_input")
 
 
 class Codex(Agent):
@@ -43,12 +46,20 @@ class Codex(Agent):
     instruction_bytes = 32 * 1024
     overriding_instructions = (_OVERRIDE,)
 
+    passed_variables_key = "env_vars"
+
+    tools = MappingProxyType({"Bash": ToolKind.SHELL, "apply_patch": ToolKind.PATCH})
+    # A hook fails if it passes on a field that the event lacks, as most lack `agent_id`.
     hook_events = MappingProxyType(
         {
             "SessionStart": HookEvent(Moment.START, 10),
             "SubagentStart": HookEvent(Moment.SUBAGENT, 10),
-            "UserPromptSubmit": HookEvent(Moment.PROMPT, 10),
-            "Stop": HookEvent(Moment.TURN_END, 10),
+            "UserPromptSubmit": HookEvent(Moment.PROMPT, 10, server_fields=("prompt",)),
+            "PreToolUse": HookEvent(Moment.BEFORE_TOOL, 5, matcher_for(tools), server_fields=_CALL),
+            "PostToolUse": HookEvent(
+                Moment.AFTER_TOOL, 5, matcher_for(tools), server_fields=(*_CALL, "tool_response")
+            ),
+            "Stop": HookEvent(Moment.TURN_END, 10, server_fields=("last_assistant_message",)),
             "SessionEnd": HookEvent(Moment.END, 3),
         }
     )
@@ -96,6 +107,9 @@ class Codex(Agent):
             case {"x-codex-turn-metadata": {"workspaces": dict(by_folder)}}:
                 return list(by_folder)
         return []
+
+    def thread(self, meta: Json) -> object:
+        return meta.get("threadId")
 
     def is_transcript(self, source: "ImportSource") -> bool:
         kinds = ("session_meta", "response_item", "event_msg")

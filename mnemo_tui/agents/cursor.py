@@ -4,7 +4,17 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from mnemo_tui.agents.base import SHARED_SKILLS, Agent, HookEvent, Json, Moment, Places, Tiers
+from mnemo_tui.agents.base import (
+    SHARED_SKILLS,
+    Agent,
+    HookEvent,
+    Json,
+    Moment,
+    Places,
+    Tiers,
+    matcher_for,
+)
+from mnemo_tui.core.sessions.tool_call import ToolKind
 
 if TYPE_CHECKING:
     from mnemo_tui.formats.fields import Fields
@@ -27,10 +37,15 @@ class Cursor(Agent):
     other_instructions = (".cursorrules", ".cursor/rules/*.mdc")
     rules = ".cursor/rules/**/*.mdc"
 
+    tools = MappingProxyType(
+        {"Read": ToolKind.READ, "Write": ToolKind.EDIT, "Shell": ToolKind.SHELL}
+    )
     hook_events = MappingProxyType(
         {
             "sessionStart": HookEvent(Moment.START, 10),
             "beforeSubmitPrompt": HookEvent(Moment.PROMPT, 10, takes_context=False),
+            "postToolUse": HookEvent(Moment.AFTER_TOOL, 5, matcher_for(tools)),
+            "postToolUseFailure": HookEvent(Moment.AFTER_TOOL, 5, "Shell"),
             "afterAgentResponse": HookEvent(Moment.TURN_END, 10),
             "sessionEnd": HookEvent(Moment.END, 10),
         }
@@ -62,14 +77,23 @@ class Cursor(Agent):
         names = (".agents", ".cursor", ".claude", ".codex")
         return [root / name / "skills" for root in (folders[0], Path.home()) for name in names]
 
-    def hook_entry(self, event: HookEvent, command: str) -> Json:
-        return {"command": command, "timeout": event.timeout}
+    def hook_handler(self, event: HookEvent, command: str, server: str | None) -> Json:
+        return {"command": command}
+
+    def hook_entry(self, event: HookEvent, handler: Json) -> Json:
+        return (
+            handler
+            | {"timeout": event.timeout}
+            | ({"matcher": event.matcher} if event.matcher else {})
+        )
 
     def hook_fields(self, fields: Json) -> Json | None:
         roots = fields.get("workspace_roots")
         return fields | {
             "session_id": fields.get("session_id") or fields.get("conversation_id"),
             "last_assistant_message": fields.get("text"),
+            "tool_response": fields.get("tool_output"),
+            "error": fields.get("error_message"),
             "cwd": fields.get("cwd") or (roots[0] if isinstance(roots, list) and roots else ""),
         }
 

@@ -15,8 +15,10 @@ from mnemo_tui.agents.base import (
     Places,
     Tiers,
     folder_from,
+    matcher_for,
 )
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.sessions.tool_call import ToolKind
 from mnemo_tui.files.text import read_text
 
 if TYPE_CHECKING:
@@ -41,10 +43,15 @@ class Gemini(Agent):
     import_hops = 5
     has_one_skill_of_a_name = True
 
+    tools = MappingProxyType(
+        {"read_file": ToolKind.READ, "run_shell_command": ToolKind.SHELL}
+        | dict.fromkeys(("write_file", "replace"), ToolKind.EDIT)
+    )
     hook_events = MappingProxyType(
         {
             "SessionStart": HookEvent(Moment.START, _TIMEOUT_MS),
             "BeforeAgent": HookEvent(Moment.PROMPT, _TIMEOUT_MS),
+            "AfterTool": HookEvent(Moment.AFTER_TOOL, _TIMEOUT_MS, f"^({matcher_for(tools)})$"),
             "AfterAgent": HookEvent(Moment.TURN_END, _TIMEOUT_MS),
             "PreCompress": HookEvent(Moment.COMPACTION, _TIMEOUT_MS, matcher="manual"),
             "SessionEnd": HookEvent(Moment.END, _TIMEOUT_MS),

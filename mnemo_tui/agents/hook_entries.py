@@ -2,32 +2,43 @@
 
 from collections.abc import Callable
 
-from mnemo_tui.agents.base import Agent
+from mnemo_tui.agents.base import HOOK_TOOL, Agent, Json, Moment
 from mnemo_tui.agents.config import AgentConfig
 from mnemo_tui.agents.jsonc import Keys
 from mnemo_tui.agents.launch import Launch, is_hook_by_hand, is_our_hook
 
 _HOOKS = "hooks"
+_ESSENTIAL = (Moment.START, Moment.SUBAGENT, Moment.PROMPT, Moment.COMPACTION, Moment.END)
+_OF_ONE_TYPE = {"command", "server", "tool", "input"}
 
 
-def add(config: AgentConfig, agent: Agent, launch: Launch) -> None:
-    """Ours go last and are never moved, since Codex ties an approval to a hook's position."""
+def add(
+    config: AgentConfig, agent: Agent, launch: Launch, server: str | None, *, upgrade: bool = True
+) -> None:
+    """Ours go last and are never moved, since Codex ties an approval to a hook's position.
+
+    `server` is the name of our server's entry. Without `upgrade`, only what is broken is mended:
+    the hooks of release 0.1.0 work, though they are fewer and all commands.
+    """
     command = launch.hook(agent.name)
     for key, value in agent.hook_file_defaults.items():
         if key not in config.container((), dict):
             config.put([key], value)
     for event, details in agent.hook_events.items():
         entries = config.container((_HOOKS, event), list)
-        if ours := _find(config, event, is_our_hook):
-            config.put((*ours[0], "command"), command)
-        elif not _find(config, event, is_hook_by_hand):
-            config.put((_HOOKS, event, len(entries)), agent.hook_entry(details, command))
+        if ours := _find(config, event, _is_ours):
+            stays_command = not upgrade and "command" in config.get(ours[0])
+            handler = agent.hook_handler(details, command, None if stays_command else server)
+            _renew(config, ours[0], handler)
+        elif (upgrade or details.moment in _ESSENTIAL) and not _find(config, event, _is_by_hand):
+            entry = agent.hook_entry(details, agent.hook_handler(details, command, server))
+            config.put((_HOOKS, event, len(entries)), entry)
 
 
 def remove(config: AgentConfig, agent: Agent, original: AgentConfig) -> None:
     """`original` is the file before we came: what it had is not ours to take out."""
     for event in list(config.container([_HOOKS], dict)):
-        for keys in reversed(_find(config, event, is_our_hook)):
+        for keys in reversed(_find(config, event, _is_ours)):
             group = keys[:3]
             is_alone = len(config.get((*group, _HOOKS), [])) <= 1
             config.remove(group if is_alone else keys)
@@ -40,12 +51,30 @@ def remove(config: AgentConfig, agent: Agent, original: AgentConfig) -> None:
             config.remove([key])
 
 
-def _find(config: AgentConfig, event: str, is_wanted: Callable[[object], bool]) -> list[Keys]:
-    """An agent lists an event's commands either directly or in groups."""
+def _renew(config: AgentConfig, keys: Keys, handler: Json) -> None:
+    """What the user has added to a handler or changed in it, such as its timeout, stays."""
+    for key, value in handler.items():
+        config.put((*keys, key), value)
+    for key in _OF_ONE_TYPE & config.get(keys).keys() - handler.keys():
+        config.remove((*keys, key))
+
+
+def _is_ours(handler: Json) -> bool:
+    return handler.get("tool") == HOOK_TOOL or is_our_hook(handler.get("command"))
+
+
+def _is_by_hand(handler: Json) -> bool:
+    return is_hook_by_hand(handler.get("command"))
+
+
+def _find(config: AgentConfig, event: str, is_wanted: Callable[[Json], bool]) -> list[Keys]:
+    """An agent lists an event's handlers either directly or in groups."""
     places: list[Keys] = []
     for entry in _items(config, (_HOOKS, event)):
         places += [entry, *_items(config, (*entry, _HOOKS))]
-    return [keys for keys in places if is_wanted(config.get((*keys, "command")))]
+    return [
+        keys for keys in places if isinstance(found := config.get(keys), dict) and is_wanted(found)
+    ]
 
 
 def _items(config: AgentConfig, keys: Keys) -> list[Keys]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mnemo_tui.agents.base import Agent
+from mnemo_tui.agents.base import HOOKS_SWITCH, Agent
 from mnemo_tui.agents.config import AgentConfig
 from mnemo_tui.agents.launch import Launch, runs_our_server, tools_in
 from mnemo_tui.core.errors import RefusedError
@@ -12,12 +12,22 @@ SPARE_NAME = "mnemo-tui"
 """Used where another program, such as the npm package, is registered as `mnemo`."""
 
 
-def add(config: AgentConfig, agent: Agent, launch: Launch, tools: str | None = None) -> None:
+def add(
+    config: AgentConfig,
+    agent: Agent,
+    launch: Launch,
+    tools: str | None = None,
+    *,
+    upgrade: bool = True,
+) -> None:
     """An entry that is there is brought up to date, and keeps what the user added to it."""
     keys = (*agent.server_table(config), name_in(config, agent))
     existing = config.container(keys, dict)
     words = launch.server(tools or tools_in(_words(existing)))
     wanted = agent.server_entry(words, launch.paths.as_environment())
+    if upgrade and (listed := agent.passed_variables_key):
+        wanted[listed] = list(config.container((*keys, listed), list))
+        wanted[listed] += [HOOKS_SWITCH] * (HOOKS_SWITCH not in wanted[listed])
     if not existing:
         config.put(keys, {**agent.server_defaults, **wanted})
         return

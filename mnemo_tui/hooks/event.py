@@ -9,7 +9,9 @@ from typing import NamedTuple, Self
 from mnemo_tui.agents.base import Agent, HookEvent, Json, Moment
 from mnemo_tui.agents.catalog import AGENTS
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.sessions.tool_call import ToolCall
 from mnemo_tui.files.text import decode
+from mnemo_tui.hooks.tool_fields import storable, tool_call
 
 _LONGEST_SESSION = 200
 
@@ -19,8 +21,8 @@ class Event(NamedTuple):
     kind: HookEvent
     dialect: Agent
     """An agent that sends events of this name, and so knows their fields and their reply."""
-    sender: str | None
-    """The agent, as far as the event gives it away."""
+    agent: str | None
+    """The one that the hook was installed for, or else as far as the event gives it away."""
     session: str | None
     subagent: str
     """Empty for the main agent. A subagent has a context of its own, and no user's prompts."""
@@ -29,37 +31,46 @@ class Event(NamedTuple):
     source: str
     said: str
     """The agent's last answer, or the summary of a compaction."""
+    tool: ToolCall | None
 
     @classmethod
-    def parse(cls, data: bytes) -> Self | None:
-        """None for an event that we have no use for."""
-        sent = _json_object(data)
-        name = _text(sent.get("hook_event_name"))
-        senders = [agent for agent in AGENTS if name in agent.hook_events]
+    def parse(cls, sent: Json, agent: str | None, meta: Json | None = None) -> Self | None:
+        """None for an event that we have no use for. `meta` is that of a call to the server."""
+        name = storable(sent.get("hook_event_name"))
+        senders = [each for each in AGENTS if name in each.hook_events]
         if not senders:
             return None
-        sender = senders[0] if len(senders) == 1 else _tell_apart(senders, sent)
+        named = next((each for each in senders if each.name == agent), None)
+        sender = named or (senders[0] if len(senders) == 1 else _tell_apart(senders, sent))
         dialect = sender or senders[0]
+        # An agent that also runs another's hooks would hear everything twice.
+        if dialect.runs_others_hooks and agent not in (None, dialect.name):
+            return None
         kind, fields = dialect.hook_events[name], dialect.hook_fields(sent)
         if fields is None:
             return None
-        session = _text(fields.get("session_id"))[:_LONGEST_SESSION]
-        subagent = _text(fields.get("agent_id"))[:_LONGEST_SESSION]
+        is_done, tool = kind.moment is Moment.AFTER_TOOL, None
+        if kind.moment.is_about_tool and not (tool := tool_call(fields, senders, is_done=is_done)):
+            return None
+        session = storable(fields.get("session_id"))[:_LONGEST_SESSION]
+        thread = storable(fields.get("agent_id") or dialect.thread(meta or {}))[:_LONGEST_SESSION]
+        unnamed = "unnamed" if kind.moment is Moment.SUBAGENT else ""
         return cls(
             name=name,
             kind=kind,
             dialect=dialect,
-            sender=sender.name if sender else None,
+            agent=agent or (sender.name if sender else None),
             session=session or None,
-            subagent=subagent or ("unnamed" if kind.moment is Moment.SUBAGENT else ""),
-            cwd=Path(_text(fields.get("cwd")) or Path.cwd()),
-            prompt=_text(fields.get("prompt")),
-            source=_text(fields.get("source")),
-            said=_text(fields.get("compact_summary") or fields.get("last_assistant_message")),
+            subagent=thread if thread and thread != session else unnamed,
+            cwd=Path(storable(fields.get("cwd")) or Path.cwd()),
+            prompt=storable(fields.get("prompt")),
+            source=storable(fields.get("source")),
+            said=storable(fields.get("compact_summary") or fields.get("last_assistant_message")),
+            tool=tool,
         )
 
 
-def _json_object(data: bytes) -> Json:
+def json_object(data: bytes) -> Json:
     try:
         fields = json.loads(decode(data, "the hook's input", errors="replace").text)
     except (ValueError, RecursionError):
@@ -69,16 +80,9 @@ def _json_object(data: bytes) -> Json:
     return fields
 
 
-def _text(value: object) -> str:
-    """JSON can spell a NUL or half a surrogate pair, and neither can be stored."""
-    return (
-        value.encode(errors="replace").decode().replace("\0", "") if isinstance(value, str) else ""
-    )
-
-
 def _tell_apart(agents: Sequence[Agent], fields: Json) -> Agent | None:
     """Find the sender by the folder of its transcript, or else by its variable."""
-    folders = Path(_text(fields.get("transcript_path"))).parts
+    folders = Path(storable(fields.get("transcript_path"))).parts
     by_transcript = (each for each in agents if f".{each.name}" in folders)
     by_variable = (each for each in reversed(agents) if os.getenv(each.project_variable or ""))
     return next(by_transcript, None) or next(by_variable, None)

@@ -6,7 +6,8 @@ import threading
 from collections.abc import Iterable
 from pathlib import Path
 
-from mnemo_tui.agents.catalog import AGENTS
+from mnemo_tui.agents.catalog import AGENTS, NAMES
+from mnemo_tui.core.errors import MnemoError
 from mnemo_tui.core.model.actor import Actor
 from mnemo_tui.mcp import jsonrpc, protocol_versions
 from mnemo_tui.mcp.exchange import Send
@@ -24,13 +25,15 @@ class Client:
     def __init__(self, mnemo: Mnemo, send: Send) -> None:
         self._launched = mnemo
         self._send = send
-        self._session = _inherited(each.session_variable for each in AGENTS) or os.urandom(8).hex()
+        self._own_session = os.urandom(8).hex()
+        """Stands in for the id of a client that tells its server none."""
+        self._session = _inherited(each.session_variable for each in AGENTS) or self._own_session
         self._info: Json = {}
         self._has_roots = False
         self._root_uris: list[str] = []
         self._roots_known = threading.Event()
         self._roots_known.set()
-        self._handles: dict[tuple[Actor, Path], Mnemo] = {}
+        self._handles: dict[tuple[Actor, Path, str | None], Mnemo] = {}
 
     def introduce(self, handshake: Json) -> None:
         self._info = member(handshake, "clientInfo")
@@ -49,15 +52,40 @@ class Client:
         self._root_uris = [str(each.get("uri")) for each in listed if isinstance(each, dict)]
         self._roots_known.set()
 
+    def agent(self, meta: Json) -> str | None:
+        """The name of the request's sender, if it is an agent that we know."""
+        return name if (name := self._actor(meta).name) in NAMES else None
+
     def store(self, meta: Json) -> Mnemo:
         """The store as the sender of a request with this `_meta` may see it."""
-        info = member(meta, protocol_versions.CLIENT_INFO) or self._info
-        key = actor, folder = _actor(info), self._folder(meta)
-        handle = self._handles.get(key)
+        handle = self._handle(self._actor(meta), self._folder(meta), self._session)
+        if self._session != self._own_session:
+            return handle
+        from mnemo_tui.services.sessions import notes
+
+        try:
+            session = notes.running_here(handle) or self._session
+        except (MnemoError, OSError):
+            return handle  # The tool will meet the same fault, and explain it.
+        return self._handle(handle.actor, handle.cwd, session)
+
+    def store_for_hook(self, meta: Json, folder: Path, session: str | None) -> Mnemo:
+        """A hook names the client's session, which the tool calls that follow belong to."""
+        self._session = session or self._session
+        return self._handle(self._actor(meta), folder, session)
+
+    def _handle(self, actor: Actor, folder: Path, session: str | None) -> Mnemo:
+        handle = self._handles.get(key := (actor, folder, session))
         # A handle remembers what git told it, but a plain folder may have become a repository.
         if handle is None or handle.checkout is None:
-            handle = self._handles[key] = self._launched.acting_as(actor, self._session).at(folder)
+            handle = self._handles[key] = self._launched.acting_as(actor, session).at(folder)
         return handle
+
+    def _actor(self, meta: Json) -> Actor:
+        info = member(meta, protocol_versions.CLIENT_INFO) or self._info
+        name = "-".join(re.findall(r"[\w.]+", str(info.get("name") or "")[:_MAX_NAME]))
+        known = (agent.name for agent in AGENTS if agent.mcp_client_name == name)
+        return Actor("agent", next(known, name))
 
     def _folder(self, meta: Json) -> Path:
         """The launch folder, unless the client says that it works somewhere else."""
@@ -70,12 +98,6 @@ class Client:
         if not told and self._launched.checkout is None:
             told = _existing([_inherited(each.project_variable for each in AGENTS)])
         return told[0] if told and not any(map(launch.is_relative_to, told)) else launch
-
-
-def _actor(info: Json) -> Actor:
-    name = "-".join(re.findall(r"[\w.]+", str(info.get("name") or "")[:_MAX_NAME]))
-    known = (agent.name for agent in AGENTS if agent.mcp_client_name == name)
-    return Actor("agent", next(known, name))
 
 
 def _inherited(variables: Iterable[str | None]) -> str:

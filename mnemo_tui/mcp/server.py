@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from mnemo_tui.agents.base import HOOK_TOOL
 from mnemo_tui.core.errors import MnemoError, describe
 from mnemo_tui.mcp import jsonrpc, protocol_versions
 from mnemo_tui.mcp.client import Client
@@ -33,6 +34,8 @@ class Server:
         self._registry = registry = Registry(toolsets)
         self._client = Client(mnemo, send)
         self._turns = Turns()
+        # The agent stands still while a hook runs, so one waits neither for a tool nor for another.
+        self._hooks = Turns(turn_seconds=0)
         self._subscriptions = Subscriptions()
         self._open: dict[RequestId, Exchange] = {}
         self._revision: str | None = None
@@ -69,6 +72,7 @@ class Server:
         """Answer all that was received. What is still open after that is a subscription."""
         self.greeted.set()
         self._turns.finish()
+        self._hooks.finish()
         self._subscriptions.close()
         for exchange in list(self._open.values()):
             exchange.succeed({"_meta": {protocol_versions.SUBSCRIPTION_ID: exchange.id}})
@@ -104,7 +108,8 @@ class Server:
             return
         if request.method in self._in_turn:
             self._open[request.id] = exchange
-            self._turns.add(partial(self._run, method, exchange))
+            lane = self._hooks if _is_hook(exchange) else self._turns
+            lane.add(partial(self._run, method, exchange))
         else:
             self._run(method, exchange)
         self.greeted.set()
@@ -151,6 +156,10 @@ class Server:
         arguments = exchange.params.get("arguments")
         if not isinstance(arguments, dict | None):
             raise RpcError(jsonrpc.INVALID_PARAMS, "arguments must be an object")
+        if _is_hook(exchange):
+            from mnemo_tui.mcp import hook_tool
+
+            return hook_tool.call(self._mnemo, self._client, arguments or {}, exchange.meta)
         mnemo = self._client.store(exchange.meta)
         return self._registry.call(name, mnemo, arguments or {}, exchange.progress)
 
@@ -188,3 +197,7 @@ class Server:
             "notifications/subscriptions/acknowledged", {"notifications": honoured} | stamp
         )
         acknowledged.set()
+
+
+def _is_hook(exchange: Exchange) -> bool:
+    return exchange.method == "tools/call" and exchange.params.get("name") == HOOK_TOOL

@@ -16,7 +16,8 @@ class Turns:
     So a search sent right after a write sees that write, yet a long job holds nothing up for long.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, turn_seconds: float = _TURN_SECONDS) -> None:
+        self._turn_seconds = turn_seconds
         self._waiting: SimpleQueue[Job | None] = SimpleQueue()
         self._starter = threading.Thread(target=self._start_each, daemon=True)
 
@@ -36,4 +37,4 @@ class Turns:
 
         with ThreadPoolExecutor(_MOST_AT_ONCE) as workers:
             while job := self._waiting.get():
-                wait([workers.submit(job)], _TURN_SECONDS)
+                wait([workers.submit(job)], self._turn_seconds)

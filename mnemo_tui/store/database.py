@@ -44,6 +44,7 @@ class Database:
         self._connections: dict[threading.Thread, sqlite3.Connection] = {}
         self._onlooker: sqlite3.Connection | None = None
         self._lock = threading.Lock()
+        self._of_thread = threading.local()
 
     def __enter__(self) -> Self:
         return self
@@ -93,7 +94,8 @@ class Database:
             self.run("SAVEPOINT part")
         else:
             # A read that later turns into a write fails at once if someone else committed between.
-            self._retry(connection, "BEGIN IMMEDIATE", self.timeout if timeout is None else timeout)
+            usual = getattr(self._of_thread, "timeout", self.timeout)
+            self._retry(connection, "BEGIN IMMEDIATE", usual if timeout is None else timeout)
         try:
             if not nested:
                 self.before_write()
@@ -104,6 +106,15 @@ class Database:
                 for undo in ("ROLLBACK TO part", "RELEASE part") if nested else ("ROLLBACK",):
                     self.run(undo)
             raise
+
+    @contextmanager
+    def waiting_at_most(self, seconds: float) -> Iterator[None]:
+        """Let this thread's writes give up on another writer sooner than the others' do."""
+        self._of_thread.timeout = seconds
+        try:
+            yield
+        finally:
+            self._of_thread.timeout = self.timeout
 
     @contextmanager
     def read(self) -> Iterator[None]:

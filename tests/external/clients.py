@@ -5,6 +5,8 @@ import os
 import subprocess
 from pathlib import Path
 
+AGENTS = ["claude", "codex", "gemini"]
+
 _PACKAGES = {
     "claude": "@anthropic-ai/claude-code",
     "codex": "@openai/codex",
@@ -45,13 +47,13 @@ _QUIET_CLAUDE = (
 )
 # Each has the flag that stands for the approval a user gives on screen.
 _HEADLESS = {
-    "claude": ["--allowedTools", "mcp__mnemo", "-p"],
-    "codex": ["exec", "--dangerously-bypass-hook-trust"],
+    "claude": ["--allowedTools", "mcp__mnemo,Write,Bash", "-p"],
+    "codex": ["exec", "--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"],
     "gemini": [
         "-m",
         "gemini-2.5-pro",
         "--allowed-tools",
-        "mcp_mnemo_store_memory,mcp_mnemo_search_memory",
+        "mcp_mnemo_store_memory,mcp_mnemo_search_memory,write_file,run_shell_command",
         "-p",
     ],
 }
@@ -70,9 +72,32 @@ def install_clients(folder):
     return commands
 
 
+def writing(agent, path):
+    """The call by which the agent's model creates a file."""
+    if agent == "codex":
+        return "apply_patch", f"*** Begin Patch\n*** Add File: {path}\n+new\n*** End Patch"
+    return "Write" if agent == "claude" else "write_file", {
+        "file_path": str(path),
+        "content": "new",
+    }
+
+
+def running(agent, command):
+    if agent == "codex":
+        return "exec_command", {"cmd": command}
+    return "Bash" if agent == "claude" else "run_shell_command", {"command": command}
+
+
 class Clients:
     def __init__(self, commands, home, project, model):
         self.commands, self.project, self.model = commands, project, model
+        self.variables = dict.fromkeys(_QUIET_CLAUDE, "1") | {
+            "ANTHROPIC_BASE_URL": model.url,
+            "ANTHROPIC_API_KEY": "dummy",
+            "GOOGLE_GEMINI_BASE_URL": model.url,
+            "GEMINI_API_KEY": "dummy",
+            "GEMINI_CLI_TRUST_WORKSPACE": "true",
+        }
         (home / ".codex").mkdir()
         (home / ".codex/config.toml").write_text(_CODEX_CONFIG.format(url=model.url))
         (home / ".gemini").mkdir()
@@ -81,14 +106,7 @@ class Clients:
     def run(self, name, *arguments):
         """Without mnemo's variables, so that only what the install recorded finds the store."""
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("MNEMO_", "HF_"))}
-        environment = inherited | dict.fromkeys(_QUIET_CLAUDE, "1")
-        environment |= {
-            "ANTHROPIC_BASE_URL": self.model.url,
-            "ANTHROPIC_API_KEY": "dummy",
-            "GOOGLE_GEMINI_BASE_URL": self.model.url,
-            "GEMINI_API_KEY": "dummy",
-            "GEMINI_CLI_TRUST_WORKSPACE": "true",
-        }
+        environment = inherited | self.variables
         result = subprocess.run(
             [self.commands / name, *map(str, arguments)],
             cwd=self.project,
@@ -101,8 +119,8 @@ class Clients:
         assert result.returncode == 0, result.stdout + result.stderr
         return result
 
-    def ask(self, agent, prompt, *options, tool=None, arguments=None):
+    def ask(self, agent, prompt, *options, tool=None, arguments=None, calls=(), answer="Done."):
         """Run one prompt, and return the requests that reached the model."""
-        self.model.expect(tool, **(arguments or {}))
+        self.model.expect(*([(tool, arguments or {})] if tool else calls), answer=answer)
         self.run(agent, *options, *_HEADLESS[agent], prompt)
         return self.model.requests

@@ -1,26 +1,26 @@
-"""A model on loopback that speaks three vendors' streaming APIs, and calls one tool if told to."""
+"""A model on loopback that speaks three vendors' streaming APIs, and calls tools if told to."""
 
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+# The clients' own tools. Any other name is one of mnemo's.
+_BUILT_IN = {"exec_command", "apply_patch", "read_file", "write_file", "run_shell_command"}
 
 
 class MockModel(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.requests = []
-        self.call = None
+        self.expect()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
-    def expect(self, tool=None, **arguments):
-        """Start a new conversation, whose first answer calls `tool`."""
-        self.requests = []
-        self.call = tool and (tool, arguments)
+    def expect(self, *calls, answer="Done."):
+        """Start a new conversation, which makes these (tool, arguments) calls and then answers."""
+        self.requests, self.calls, self.answer = [], list(calls), answer
 
     def take_call(self):
-        call, self.call = self.call, None
-        return call
+        return self.calls.pop(0) if self.calls else None
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -37,7 +37,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
-        for event in api(call):
+        for event in api(call, self.server.answer, len(self.server.requests)):
             name = f"event: {event['type']}\n" if "type" in event else ""
             self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
 
@@ -45,16 +45,20 @@ class _Handler(BaseHTTPRequestHandler):
         """Keep the test's output clean."""
 
 
-def _anthropic(call):
+def _named(tool, prefix):
+    return tool if tool[0].isupper() or tool in _BUILT_IN else prefix + tool
+
+
+def _anthropic(call, answer, number):
     usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {"id": "msg_1", "type": "message", "role": "assistant", "model": "mock"}
+    message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": "mock"}
     if call:
         tool, arguments = call
-        name = tool if tool[0].isupper() else f"mcp__mnemo__{tool}"
-        block = {"type": "tool_use", "id": "toolu_1", "name": name, "input": {}}
+        name = _named(tool, "mcp__mnemo__")
+        block = {"type": "tool_use", "id": f"toolu_{number}", "name": name, "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}
     else:
-        block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": "Done."}
+        block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": answer}
     stop = {"stop_reason": "tool_use" if call else "end_turn"}
     return [
         {"type": "message_start", "message": message | {"content": [], "usage": usage}},
@@ -66,13 +70,18 @@ def _anthropic(call):
     ]
 
 
-def _openai(call):
+def _openai(call, answer, number):
     if call:
-        # Codex offers MCP tools only as functions inside a script.
-        script = f"text(await tools.mcp__mnemo__{call[0]}({json.dumps(call[1])}))"
-        item = {"type": "custom_tool_call", "call_id": "call_1", "name": "exec", "input": script}
+        # Codex offers tools only as functions inside a script.
+        script = f"text(await tools.{_named(call[0], 'mcp__mnemo__')}({json.dumps(call[1])}))"
+        item = {
+            "type": "custom_tool_call",
+            "call_id": f"call_{number}",
+            "name": "exec",
+            "input": script,
+        }
     else:
-        content = [{"type": "output_text", "text": "Done."}]
+        content = [{"type": "output_text", "text": answer}]
         item = {"type": "message", "id": "msg_1", "role": "assistant", "content": content}
     return [
         {"type": "response.created", "response": {"id": "resp_1"}},
@@ -81,10 +90,10 @@ def _openai(call):
     ]
 
 
-def _google(call):
-    part = {"text": "Done."}
+def _google(call, answer, _number):
+    part = {"text": answer}
     if call:
-        part = {"functionCall": {"name": f"mcp_mnemo_{call[0]}", "args": call[1]}}
+        part = {"functionCall": {"name": _named(call[0], "mcp_mnemo_"), "args": call[1]}}
     return [
         {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}
     ]

@@ -10,36 +10,11 @@ import pytest
 from benchmarks.harness import MNEMO
 from mnemo_tui.core.model.memory import Category, Status
 from mnemo_tui.core.model.selection import Selection
-from mnemo_tui.files import error_log
 from mnemo_tui.services.memories import checkpoints, queries
-from tests.external.clients import KEPT_FOLDER, Clients, install_clients
-from tests.external.mock_model import MockModel
+from tests.external.clients import AGENTS
 from tests.support import eventually
 
 pytestmark = pytest.mark.external
-
-AGENTS = ["claude", "codex", "gemini"]
-
-
-@pytest.fixture(scope="session")
-def commands(tmp_path_factory):
-    return install_clients(KEPT_FOLDER or tmp_path_factory.mktemp("clients"))
-
-
-@pytest.fixture
-def project(with_model, mnemo, make_repo):
-    return mnemo.at(make_repo("larkspur"))
-
-
-@pytest.fixture
-def clients(commands, home, project, cli):
-    model = MockModel()
-    ready = Clients(commands, home, project.cwd, model)
-    cli("install", *AGENTS, "--yes")
-    yield ready
-    model.shutdown()
-    model.server_close()
-    assert error_log.read(project.paths.log) == []
 
 
 def trust_in_codex(home, project):

@@ -226,6 +226,33 @@ def test_states_name_what_was_lost_and_a_second_install_mends_it(mnemo, home):
     assert BEGIN in (home / ".claude/CLAUDE.md").read_text()
 
 
+def test_older_hooks_are_no_fault_and_are_upgraded_in_place(mnemo, home):
+    set_up(mnemo, "codex")
+    fresh = read(home / ".codex/hooks.json")["hooks"]
+    older = dict.fromkeys(("SessionStart", "SubagentStart", "SessionEnd"), fresh["SessionStart"])
+    older["UserPromptSubmit"] = [*fresh["SessionStart"], OTHER_HOOK]
+    write(home, {".codex/hooks.json": json.dumps({"hooks": older})})
+
+    codex = install.states(mnemo)[1]
+    assert codex.problems == ()
+    assert "`mnemo install codex` would add" in codex.upgrade
+
+    set_up(mnemo, "codex")
+    hooks = read(home / ".codex/hooks.json")["hooks"]
+    assert hooks.keys() == fresh.keys()
+    assert hooks["UserPromptSubmit"] == [*fresh["UserPromptSubmit"], OTHER_HOOK]
+    assert install.states(mnemo)[1].upgrade is None
+
+
+def test_hooks_call_the_server_by_the_name_that_it_got(mnemo, home):
+    write(home, {".claude.json": '{"mcpServers": {"mnemo": {"command": "npx"}}}'})
+
+    set_up(mnemo, "claude")
+
+    [entry] = read(home / ".claude/settings.json")["hooks"]["PreToolUse"]
+    assert entry["hooks"][0]["server"] == "mnemo-tui"
+
+
 def test_with_no_agent_the_refusal_names_them(mnemo):
     with pytest.raises(NotFoundError, match="claude, codex"):
         install.plan_install(mnemo)

@@ -3,11 +3,13 @@
 import hashlib
 import os
 from dataclasses import replace
+from pathlib import Path
 
 from mnemo_tui.agents import backups, catalog, hook_entries, server_entry
+from mnemo_tui.agents.base import Agent
 from mnemo_tui.agents.config import AgentConfig
 from mnemo_tui.agents.launch import Launch
-from mnemo_tui.core.errors import RefusedError
+from mnemo_tui.core.errors import MnemoError, RefusedError
 from mnemo_tui.core.model.install_plan import EditedConfig, InstallAction, Part, PartKind
 from mnemo_tui.files.atomic import read_if_present, replace_file
 from mnemo_tui.services.context import Mnemo
@@ -17,10 +19,18 @@ _CHANGED_SINCE = ""
 """A digest that no content has, so that an uninstall never goes back to the first copy."""
 
 
-def needed(mnemo: Mnemo, part: Part, tools: str | None = None) -> InstallAction:
-    """What installing the part would take now."""
+def server_file(agent: Agent, root: Path | None) -> Path:
+    """The config that takes the server's entry, for a project or else for the user."""
+    servers = [root / each for each in agent.project.servers] if root else agent.user.servers
+    return next(filter(Path.exists, servers), servers[0])
+
+
+def needed(
+    mnemo: Mnemo, part: Part, tools: str | None = None, *, upgrade: bool = True
+) -> InstallAction:
+    """What installing the part would take now, or without `upgrade` only getting it to work."""
     data = read_if_present(part.path)
-    if _with(mnemo, part, data, tools) == data:
+    if _with(mnemo, part, data, tools, upgrade=upgrade) == data:
         return InstallAction.KEEP
     return InstallAction.ADD if _without(part, data, data).data == data else InstallAction.UPDATE
 
@@ -76,14 +86,26 @@ def _edit_to(mnemo: Mnemo, part: Part, before: bytes | None, after: bytes) -> Ed
     return EditedConfig(backup, before is None or bool(edit and edit.created), _digest(after))
 
 
-def _with(mnemo: Mnemo, part: Part, data: bytes | None, tools: str | None) -> bytes | None:
+def _with(
+    mnemo: Mnemo, part: Part, data: bytes | None, tools: str | None, *, upgrade: bool = True
+) -> bytes | None:
     config, agent = AgentConfig(part.path, data), catalog.named(part.agent)
     launch = Launch.of_this_program(mnemo.paths)
     if part.kind is PartKind.SERVER:
-        server_entry.add(config, agent, launch, tools)
+        server_entry.add(config, agent, launch, tools, upgrade=upgrade)
     else:
-        hook_entries.add(config, agent, launch)
+        hook_entries.add(config, agent, launch, _server_name(part), upgrade=upgrade)
     return config.data
+
+
+def _server_name(hooks: Part) -> str | None:
+    """What the server beside these hooks is called, unless its entry cannot be written."""
+    agent = catalog.named(hooks.agent)
+    path = server_file(agent, hooks.project)
+    try:
+        return server_entry.name_in(AgentConfig(path, read_if_present(path)), agent)
+    except (MnemoError, OSError):
+        return None
 
 
 def _without(

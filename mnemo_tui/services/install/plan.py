@@ -85,7 +85,8 @@ def _unrecorded(mnemo: Mnemo, recorded: list[Part], root: Path | None) -> Iterat
         for part in _config_parts(agent, root):
             if (
                 part.path.resolve() not in known
-                and _step(mnemo, part, None).action is InstallAction.KEEP
+                and _step(mnemo, part, None).action is not InstallAction.SKIP
+                and configs.needed(mnemo, part, upgrade=False) is InstallAction.KEEP
             ):
                 yield part
 
@@ -152,8 +153,7 @@ def _wanted(mnemo: Mnemo, agents: list[Agent], root: Path | None) -> Iterator[Pa
 
 def _config_parts(agent: Agent, root: Path | None) -> Iterator[Part]:
     places, base = (agent.project, root) if root else (agent.user, Path())
-    servers = [base / each for each in places.servers]
-    yield Part(agent.name, root, PartKind.SERVER, next(filter(Path.exists, servers), servers[0]))
+    yield Part(agent.name, root, PartKind.SERVER, configs.server_file(agent, root))
     if places.hooks:
         yield Part(agent.name, root, PartKind.HOOKS, base / places.hooks)
 

@@ -17,6 +17,8 @@ class AgentState:
     present: bool
     installed: bool
     problems: tuple[str, ...]
+    upgrade: str | None
+    """What installing again would add to a connection that works."""
 
 
 def states(mnemo: Mnemo) -> list[AgentState]:
@@ -30,15 +32,37 @@ def states(mnemo: Mnemo) -> list[AgentState]:
     for agent in catalog.AGENTS:
         own = [each for each in configured if each.agent == agent.name]
         problems = dict.fromkeys(filter(None, (_problem(mnemo, part) for part in own)))
+        behind = [] if problems else [each for each in own if _is_behind(mnemo, each)]
         found.append(
-            AgentState(agent.name, agent.title, agent.is_present, bool(own), tuple(problems))
+            AgentState(
+                agent.name,
+                agent.title,
+                agent.is_present,
+                installed=bool(own),
+                problems=tuple(problems),
+                upgrade=_upgrade(behind[0]) if behind else None,
+            )
         )
     return found
 
 
+def _is_behind(mnemo: Mnemo, part: Part) -> bool:
+    try:
+        return configs.needed(mnemo, part) is not InstallAction.KEEP
+    except (MnemoError, OSError):
+        return False
+
+
+def _upgrade(part: Part) -> str:
+    where = f" --project` in {part.project}" if part.project else "`"
+    return (
+        f"`mnemo install {part.agent}{where} would add the hooks for tool calls and session notes"
+    )
+
+
 def _problem(mnemo: Mnemo, part: Part) -> str | None:
     try:
-        action = configs.needed(mnemo, part)
+        action = configs.needed(mnemo, part, upgrade=False)
     except (MnemoError, OSError) as error:
         return describe(error)
     return {

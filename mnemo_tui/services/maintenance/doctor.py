@@ -143,6 +143,8 @@ def _agents(mnemo: Mnemo) -> Iterator[Check]:
         again = f"run `mnemo install {state.name}`"
         for problem in state.problems:
             yield Check("agents", "fault", f"{state.name}: {problem}", again)
+        if state.upgrade:
+            yield Check("agents", "warning", f"{state.name} lacks the newer hooks", state.upgrade)
         if state.present and not state.installed and not state.problems:
             yield Check("agents", "warning", f"{state.name} is here but not connected", again)
     connected = [each.name for each in states if each.installed and not each.problems]

@@ -12,6 +12,8 @@ from mnemo_tui.store import sessions
 
 KEPT_FOR = timedelta(days=30)
 _LONGEST_TEXT = 4000
+_LONGEST_TURN = timedelta(hours=6)
+_MOST_AT_ONCE = 20
 
 
 def touch(mnemo: Mnemo, *, continues: str | None = None) -> Session:
@@ -34,6 +36,16 @@ def touch(mnemo: Mnemo, *, continues: str | None = None) -> Session:
     session = replace(session, active_at=now, ended_at=None)
     rows.save(mnemo.db, session)
     return session
+
+
+def running_here(mnemo: Mnemo) -> str | None:
+    """The session that this agent's hooks last reported from this work tree, if it is still on."""
+    lately, root = mnemo.now() - _LONGEST_TURN, str(mnemo.root)
+    latest = (
+        rows.find(mnemo.db, agent=mnemo.actor.name, limit=_MOST_AT_ONCE) if mnemo.actor.name else []
+    )
+    running = (each for each in latest if not each.ended_at and each.active_at > lately)
+    return next((each.id for each in running if each.folder == root), None)
 
 
 def begin_turn(mnemo: Mnemo, prompt: str) -> None:

@@ -71,6 +71,8 @@ def page(mnemo: Mnemo, item: Item, prompt: str, agent: str | None) -> list[Block
 def _standing(state: AgentState) -> Content:
     if state.problems:
         return line("✗ needs attention", "$error")
+    if state.upgrade:
+        return line("✓ lacks newer hooks", "$warning")
     if state.installed:
         return line("✓ connected", "$success")
     return line("not connected", "$warning") if state.present else muted("not found")
@@ -79,6 +81,8 @@ def _standing(state: AgentState) -> Content:
 def _of_agent(mnemo: Mnemo, state: AgentState) -> Iterator[Block]:
     yield dotted(line(state.title, "bold"), _standing(state))
     yield from map(problem, state.problems)
+    if state.upgrade:
+        yield line(state.upgrade, "$warning")
     yield Section("Its files" if state.installed else "Connecting it writes")
     for step in install.plan_install(mnemo, [state.name]).steps:
         yield Hanging(fit(muted(step.kind), 8), literal(short_path(step.path)))

@@ -71,7 +71,8 @@ class Agents(View):
         item = self._rows.current
         state = item if isinstance(item, AgentState) else None
         suitable = {
-            "install": state is not None and (not state.installed or bool(state.problems)),
+            "install": state is not None
+            and (not state.installed or bool(state.problems or state.upgrade)),
             "install_here": state is not None,
             "uninstall": state is not None and (state.installed or bool(state.problems)),
             "try_prompt": item is Preview.PROMPT,
