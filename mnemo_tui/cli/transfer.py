@@ -36,8 +36,8 @@ def _known_format(context: click.Context, option: click.Parameter, name: str | N
     "--format",
     metavar="FORMAT",
     callback=_known_format,
-    help="jsonl, npm-mnemo, server-memory, recallnest, claude-memory, md, json, csv, "
-    "claude, codex or gemini. Default: detected.",
+    help="jsonl, npm-mnemo, server-memory, recallnest, engram, claude-mem, mem0, "
+    "claude-memory, md, json, csv, claude, codex or gemini. Default: detected.",
 )
 @click.option("--scope", "-s", help="Put everything in global, or in the project of this name.")
 @click.option("--dates", type=OneOf(DateOrder), metavar="dmy|mdy", help="How to read 01/02/2026.")
@@ -149,3 +149,5 @@ def _show_report(report: "ImportReport") -> None:
         distinct = list(dict.fromkeys(skipped))
         shown = "; ".join(distinct[:_PLACES_SHOWN]) + ("; …" if distinct[_PLACES_SHOWN:] else "")
         show(f"Skipped {len(skipped):,}: {cause} ({shown}).")
+    if report.unread:
+        show(f"Fields that mnemo does not keep: {', '.join(report.unread)}.")

@@ -6,9 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from mnemo_tui.core.model.memory import GLOBAL, Category, Draft, Origin
+from mnemo_tui.files.git.checkout import find_checkout
 from mnemo_tui.formats import frontmatter, long_notes, markdown
 from mnemo_tui.formats.fields import Fields
-from mnemo_tui.formats.records import Entry, Note, Omission, read_each
+from mnemo_tui.formats.records import Entry, Note, Omission, Unread, read_each
 from mnemo_tui.formats.source import ImportSource, check_decoded
 
 INDEX = "MEMORY.md"
@@ -42,7 +43,9 @@ def read(source: ImportSource) -> Iterator[Entry]:
         )
     else:
         entries = markdown.read(source)
-    scope, folder = (GLOBAL, None) if kind == "user" else _home(source.path)
+    scope, folder = _home(source.path)
+    if kind == "user" and folder is None:
+        scope = GLOBAL
     for place, record in entries:
         if not isinstance(record, Note):
             yield Entry(place, record)
@@ -51,6 +54,8 @@ def read(source: ImportSource) -> Iterator[Entry]:
         else:
             draft = replace(record.draft, scope=scope)
             yield Entry(place, replace(record, draft=draft, folder=folder or record.folder))
+    if kind:
+        yield from (Entry("line 1", Unread(name)) for name in fields.unread())
 
 
 def _kind(fields: Fields) -> str | None:
@@ -68,7 +73,7 @@ def _fact(body: str, kind: str, fields: Fields) -> Note:
         tags=fields.texts("name"),
         origin=Origin(created_at=written),
     )
-    return Note(draft, line=1)
+    return Note(draft, is_about_person=kind == "user", has_guessed_category=kind != "user")
 
 
 def _is_pointer(note: Note, path: Path) -> bool:
@@ -87,7 +92,7 @@ def _home(path: Path) -> tuple[str | None, Path | None]:
     """The scope of the file's facts, or the folder whose project they are about."""
     slug = _slug(path)
     if slug is None:
-        return None, None
+        return None, path.parent if find_checkout(path.parent) else None
     folder = _folder_of(slug, Path(path.anchor))
     return (None, folder) if folder else (slug.strip("-") or GLOBAL, None)
 

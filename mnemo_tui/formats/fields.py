@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, NoReturn, TypeVar
@@ -37,30 +37,67 @@ def plain_key(key: str) -> str:
     return _PUNCTUATION.sub("", key).lower()
 
 
+def keeping_repeats(
+    pairs: Sequence[tuple[str, T]], key: Callable[[str], str] = str
+) -> dict[str, T]:
+    """Make a dict in which a repeated name is numbered, where `dict` would lose a value."""
+    values: dict[str, T] = {}
+    times: dict[str, int] = {}
+    for name, value in pairs:
+        count = times[key(name)] = times.get(key(name), 0) + 1
+        values[name if count == 1 else f"{name} ({count})"] = value
+    return values
+
+
 class Fields:
-    """A getter takes a field's names, best first, and gives None for a missing or blank value."""
+    """A getter takes a field's names, best first, and gives None for a missing or blank value.
+
+    It remembers what was asked for, so that the rest can be reported.
+    """
 
     def __init__(self, values: object, date_order: DateOrder | None = None) -> None:
         if not isinstance(values, Mapping):
             raise InvalidError('expected an object such as {"text": "..."}')
+        self._given = values
         self._values = {plain_key(key): value for key, value in values.items()}
+        if len(self._values) < len(values):
+            self._given = keeping_repeats(list(values.items()), plain_key)
+            self._values = {plain_key(key): value for key, value in self._given.items()}
+        self._asked: set[str] = set()
         self._date_order = date_order
 
     def get(self, *names: str) -> Any:
-        for name in names:
-            if (value := self._values.get(plain_key(name))) not in (None, ""):
+        for key in map(plain_key, names):
+            self._asked.add(key)
+            if (value := self._values.get(key)) not in (None, ""):
                 return value
         return None
+
+    def has(self, name: str, kind: type) -> bool:
+        """Look at a field's type without reading it."""
+        return isinstance(self._values.get(plain_key(name)), kind)
+
+    def unread(self) -> dict[str, Any]:
+        """The fields that have a value and were never asked for."""
+        return {
+            name: value
+            for name, value in self._given.items()
+            if plain_key(name) not in self._asked and value not in (None, "", [], {})
+        }
+
+    def pass_over(self, *names: str) -> None:
+        """Leave these fields, or all of them, unread on purpose."""
+        self._asked.update(map(plain_key, names or self._values))
 
     def changed(self, values: object) -> "Fields":
         """These fields, with others laid over them."""
         laid_over = Fields(values, self._date_order)
         laid_over._values = self._values | laid_over._values
+        laid_over._asked = self._asked
         return laid_over
 
     def inner(self, name: str) -> "Fields":
-        value = self.get(name)
-        return Fields(value if isinstance(value, Mapping) else {}, self._date_order)
+        return Fields(self.get(name) if self.has(name, dict) else {}, self._date_order)
 
     def required(self, *names: str) -> str:
         """Text exactly as given, and unchecked."""
@@ -78,6 +115,7 @@ class Fields:
 
     def exact(self, name: str) -> str:
         """Text that must be there, but may be empty."""
+        self.pass_over(name)
         return storable(present(self._values.get(plain_key(name)), name), name)
 
     def texts(self, *names: str) -> tuple[str, ...]:
@@ -150,6 +188,12 @@ def quoted(spelling: str) -> str:
     """A bad value, as a message may show it."""
     shown = not find_secret(spelling[:MAX_TEXT])
     return repr(one_line(spelling, 40)) if shown else "(a secret, not shown)"
+
+
+@lru_cache(maxsize=512)
+def shown_value(spelling: str) -> str:
+    """A name from the file, as a report may list it."""
+    return quoted(spelling).strip("'")
 
 
 def _refuse(name: str, spelling: str, complaint: str) -> NoReturn:

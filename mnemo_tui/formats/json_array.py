@@ -1,11 +1,11 @@
 """A JSON array of strings or objects, bare or inside an object such as {"memories": [...]}."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.model.memory import Draft
-from mnemo_tui.formats import native
+from mnemo_tui.formats import native, unread
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.memory_fields import TEXT_NAMES, foreign_draft_from
 from mnemo_tui.formats.records import Entry, Note, Record, numbered, read_each
@@ -20,32 +20,42 @@ def recognises(source: ImportSource) -> bool:
         opening = source.first_lines[0].strip() if source.first_lines else ""
         is_document = opening == "{" or opening.startswith("[") or not source.sample
         return source.looks_like_json and is_document and source.suffix not in native.SUFFIXES
-    is_one_line_of_ours = isinstance(source.document, dict) and len(source.first_lines) == 1
-    items = _items(source.document)
-    return items is not None and not (is_one_line_of_ours and items == [source.document])
+    if not isinstance(source.document, dict):
+        return isinstance(source.document, list)
+    fields = Fields(source.document)
+    is_spread_record = fields.get(*TEXT_NAMES) is not None and len(source.first_lines) > 1
+    is_line_of_ours = fields.get(*TEXT_NAMES) is not None and source.suffix in native.SUFFIXES
+    return is_spread_record or (bool(_lists(fields)) and not is_line_of_ours)
 
 
 def read(source: ImportSource) -> Iterator[Entry]:
-    items = _items(source.document or parse_json(source.text))
-    if items is None:
+    def records(item: object) -> Iterable[Record]:
+        if isinstance(item, str):
+            return [Note(Draft(text=item))]
+        return unread.read_object(source.fields(item), _records)
+
+    document = source.document or parse_json(source.text)
+    if isinstance(document, list):
+        yield from read_each(numbered(document), records)
+        return
+    fields = source.fields(document if isinstance(document, dict) else {})
+    lists = _lists(fields)
+    if fields.get(*TEXT_NAMES) is not None:
+        yield from read_each([("item 1", fields)], _records)
+    elif not lists:
         raise InvalidError('expected an array of memories, such as [{"text": "..."}]')
-    return read_each(numbered(items), lambda item: [_record(item, source)])
+    for name, items in lists.items():
+        word = f"{name}, item" if len(lists) > 1 else "item"
+        yield from read_each(numbered(items, word), records)
+    yield from unread.rest_of_document(fields)
 
 
-def _items(document: Any) -> list[Any] | None:
-    if not isinstance(document, dict):
-        return document if isinstance(document, list) else None
-    fields = Fields(document)
-    if fields.get(*TEXT_NAMES):
-        return [document]
-    return next((each for each in map(fields.get, _WRAPPERS) if isinstance(each, list)), None)
+def _lists(document: Fields) -> dict[str, list[Any]]:
+    return {name: document.items(name) for name in _WRAPPERS if document.has(name, list)}
 
 
-def _record(item: object, source: ImportSource) -> Record:
-    if isinstance(item, str):
-        return Note(Draft(text=item))
-    fields = source.fields(item)
+def _records(fields: Fields) -> list[Record]:
     is_typed = fields.get(*TEXT_NAMES) is None and fields.get("type") is not None
-    if is_typed or (fields.get("uuid") and fields.get("history")):
-        return native.record_from(fields)
-    return Note(foreign_draft_from(fields))
+    if is_typed or (fields.get("uuid") and fields.has("history", list)):
+        return [native.record_from(fields)]
+    return [Note(foreign_draft_from(fields))]

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from mnemo_tui.core.filesync import bullets, document
-from mnemo_tui.core.model.limits import MAX_NAME
+from mnemo_tui.core.model.limits import MAX_NAME, tidy_paths
 from mnemo_tui.core.model.memory import Category, Draft
 from mnemo_tui.formats import frontmatter, long_notes, statements
+from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.markup import LeftOut
-from mnemo_tui.formats.records import Entry, Note, Omission, Record, read_each
+from mnemo_tui.formats.records import Entry, Note, Omission, Record, Unread, read_each
 from mnemo_tui.formats.source import (
     MARKDOWN_SUFFIXES,
     MEGABYTE,
@@ -21,7 +23,6 @@ from mnemo_tui.formats.source import (
 MAX_BYTES = 32 * MEGABYTE
 
 _RULE_FILES = (".cursorrules", ".windsurfrules", ".clinerules")
-_READ_SETTINGS = ("tags", "globs", "paths")
 _NOT_A_MEMORY = {
     "a line that includes another file": r"@\S+",
     "a description of the file itself": (
@@ -31,7 +32,8 @@ _NOT_A_MEMORY = {
     "an image or a badge": r"\[?!\[[^\n]*\)",
     "a table of contents": r"(?:\s*(?:(?:[-*]|[\d.]+) )?\[[^\]\n]*\]\(#[^)\s]*\))+",
 }
-_ALTERNATIVES = re.compile(r"\{[^{}]*\}")
+_GLOBS = ("globs", "paths", "applyTo")
+_EVERYWHERE = frozenset({"*", "**", "**/*"})
 _TOPICS = {
     Category.IDENTITY: re.compile(r"\b(?:about me|who i am|profile)\b|关于我|身份"),
     Category.CODING_STYLE: re.compile(
@@ -56,8 +58,7 @@ def read(source: ImportSource) -> Iterator[Entry]:
     linked = document.parse_block(source.text)
     settings, body = frontmatter.split(linked.handwritten if linked else source.text)
     fields = source.fields(settings)
-    # A rule's globs say where it applies, which its text leaves unsaid.
-    tags = (*fields.texts("tags"), *map(_as_tag, fields.texts("globs") + fields.texts("paths")))
+    tags, paths = fields.texts("tags"), _paths(fields)
     folder = None if source.path == STANDARD_INPUT else source.path.parent
 
     def records(part: statements.Part) -> Sequence[Record]:
@@ -66,12 +67,11 @@ def read(source: ImportSource) -> Iterator[Entry]:
         check_decoded(part.context + part.text)
         if cause := _why_no_memory(part.text):
             return [Omission(cause)]
-        draft = _draft(part.text, part.headings, tags)
-        note = Note(draft, folder=folder, line=part.line, wording=part.text)
+        draft = replace(_draft(part.text, part.headings, tags), paths=paths)
+        note = Note(draft, folder=folder, has_guessed_category=True, wording=part.text)
         return long_notes.titled(note, part.context)
 
-    if unread := [name for name in settings if name.lower() not in _READ_SETTINGS]:
-        yield Entry("line 1", Omission(f"settings in the frontmatter: {', '.join(unread)}"))
+    yield from (Entry("line 1", Unread(name)) for name in fields.unread())
     if linked and linked.bullets:
         cause = "mnemo's own block, which `mnemo link` reads"
         yield Entry(f"line {linked.bullet_lines[0]}", Omission(cause))
@@ -82,9 +82,11 @@ def _why_no_memory(text: str) -> str | None:
     return next((cause for cause, form in _NOT_A_MEMORY.items() if re.fullmatch(form, text)), None)
 
 
-def _as_tag(globs: str) -> str:
-    """A comma parts tags, so `*.{ts,tsx}` becomes `*.{ts|tsx}`."""
-    return _ALTERNATIVES.sub(lambda found: found[0].replace(",", "|"), globs)
+def _paths(settings: Fields) -> tuple[str, ...]:
+    """Read where a rule of Cursor, Claude Code or Copilot applies, unless that is everywhere."""
+    paths = tidy_paths(each for name in _GLOBS for each in settings.texts(name))
+    is_always = str(settings.get("alwaysApply")).strip().lower() == "true"
+    return () if is_always or not _EVERYWHERE.isdisjoint(paths) else paths
 
 
 def _draft(text: str, headings: Sequence[str], tags: tuple[str, ...]) -> Draft:

@@ -6,6 +6,7 @@ from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.model.limits import tags_and_paths, tidy_paths, tidy_tags
 from mnemo_tui.core.model.memory import Category, Draft, Emotion, Origin, Privacy, Status, Tier
 from mnemo_tui.core.model.source import SOURCE_FIELDS, Source
+from mnemo_tui.formats import headings
 from mnemo_tui.formats.fields import Fields
 
 TEXT_NAMES = ("text", "content", "memory", "fact", "note", "内容", "记忆")
@@ -24,7 +25,9 @@ def foreign_draft_from(fields: Fields) -> Draft:
     except InvalidError:
         tags = [*_tags_from(fields), fields.text(*_CATEGORY_NAMES)]
         fields = fields.changed({**dict.fromkeys(_CATEGORY_NAMES), "tags": tags})
-    return draft_from(fields)
+    draft = draft_from(with_whole_text(fields))
+    title = fields.text("title", "标题") or ""
+    return draft if title in draft.text else replace(draft, text=headings.under(title, draft.text))
 
 
 def attributes_from(fields: Fields) -> Draft:
@@ -54,8 +57,14 @@ def source_from(fields: Fields) -> Source:
     return Source(**texts, line=fields.count("line") or None)
 
 
+def with_whole_text(fields: Fields) -> Fields:
+    """Join the texts of a record that has several, such as `text` and `content`."""
+    texts = list(filter(None, (fields.get(name) for name in TEXT_NAMES if fields.has(name, str))))
+    return fields.changed({"text": "\n".join(dict.fromkeys(texts))}) if texts[1:] else fields
+
+
 def _tags_from(fields: Fields) -> tuple[str, ...]:
-    return tidy_tags(fields.texts(*TAG_NAMES))
+    return tidy_tags(tag for name in TAG_NAMES for tag in fields.texts(name))
 
 
 def _origin_from(fields: Fields) -> Origin:

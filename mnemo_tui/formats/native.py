@@ -14,9 +14,10 @@ from mnemo_tui.core.model.revision import Revision
 from mnemo_tui.core.reminders.reminder import MAX_ACTION, MAX_TRIGGER, Reminder, ReminderStatus
 from mnemo_tui.core.reminders.reminder import ReminderSource as ReminderSource
 from mnemo_tui.core.serialize import plain
+from mnemo_tui.formats import unread
 from mnemo_tui.formats.fields import Fields, as_uuid, present, quoted
-from mnemo_tui.formats.memory_fields import attributes_from, draft_from
-from mnemo_tui.formats.records import Entry, Note, Record, Subject, read_lines
+from mnemo_tui.formats.memory_fields import attributes_from, draft_from, with_whole_text
+from mnemo_tui.formats.records import Entry, Note, Record, Subject
 from mnemo_tui.formats.source import ImportSource
 
 Json = dict[str, Any]
@@ -24,6 +25,7 @@ Json = dict[str, Any]
 SUFFIXES = (".jsonl", ".ndjson")
 
 _LOCAL_NUMBERS = ("id", "memory_id")
+_MADE_AGAIN = ("id", "revision", "anchors")
 
 
 def recognises(source: ImportSource) -> bool:
@@ -31,7 +33,7 @@ def recognises(source: ImportSource) -> bool:
 
 
 def read(source: ImportSource) -> Iterator[Entry]:
-    return read_lines(source, lambda value: [record_from(source.fields(value))])
+    return unread.read_object_lines(source, lambda fields: [record_from(fields)])
 
 
 def record_from(fields: Fields) -> Record:
@@ -84,8 +86,11 @@ def checkpoint_from_json(value: object) -> Checkpoint:
 
 
 def _note(fields: Fields) -> Note:
-    draft, steps = draft_from(fields), fields.items("history")
-    if not (steps and draft.origin.uuid):
+    fields = with_whole_text(fields)
+    draft = draft_from(fields)
+    steps = fields.items("history") if draft.origin.uuid else []
+    fields.pass_over(*_MADE_AGAIN)
+    if not steps:
         return Note(draft)
     history = tuple(_revision(Fields(step), fields.changed(step)) for step in steps)
     if len({revision.uuid for revision in history}) < len(history):

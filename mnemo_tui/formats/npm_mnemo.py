@@ -5,13 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.model.graph import Entity
 from mnemo_tui.core.model.memory import GLOBAL
-from mnemo_tui.formats import sqlite_file
+from mnemo_tui.formats import long_notes
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.memory_fields import foreign_draft_from
 from mnemo_tui.formats.records import Entry, Note, Omission, Record, Subject, read_each
@@ -24,12 +23,11 @@ Row = dict[str, Any]
 
 
 def recognises(source: ImportSource) -> bool:
-    return source.data.startswith(sqlite_file.SIGNATURE)
+    return source.is_database
 
 
 def read(source: ImportSource) -> Iterator[Entry]:
-    log = Path(f"{source.path.resolve()}-wal")
-    tables = sqlite_file.read_tables(source.data, log, ("facts", "entities", "fact_entities"))
+    tables = source.tables("facts", "entities", "fact_entities")
     if "facts" not in tables:
         raise InvalidError(
             "this database has no `facts` table, so it is not npm mnemo's; "
@@ -42,7 +40,7 @@ def read(source: ImportSource) -> Iterator[Entry]:
             names[link.get("fact_id")].append(str(entity.get("name")))
     yield from read_each(((f"entity {key}", row) for key, row in entities.items()), _entity)
     facts = ((f"fact {row.get('fact_id')}", row) for row in tables["facts"])
-    yield from read_each(facts, lambda row: [_fact(row, names[row.get("fact_id")])])
+    yield from read_each(facts, lambda row: _fact(row, names[row.get("fact_id")]))
 
 
 def _entity(row: Row) -> list[Record]:
@@ -50,14 +48,14 @@ def _entity(row: Row) -> list[Record]:
     return [Subject(Entity(fields.exact("name"), fields.text("entity_type") or "unknown", GLOBAL))]
 
 
-def _fact(row: Row, entities: Sequence[str]) -> Record:
+def _fact(row: Row, entities: Sequence[str]) -> Sequence[Record]:
     if not str(row.get("content") or "").strip():
-        return Omission("it is empty")
+        return [Omission("it is empty")]
     fields = Fields(row | {name: _with_local_zone(row.get(name)) for name in _TIMES})
     tags = _own_tags(str(row.get("tags") or "").split(","), fields.required("content"))
     draft = foreign_draft_from(fields.changed({"tags": tags, "scope": GLOBAL}))
     origin = replace(draft.origin, id=fields.count("fact_id"))
-    return Note(replace(draft, origin=origin), entities=tuple(entities))
+    return long_notes.split(Note(replace(draft, origin=origin), entities=tuple(entities)))
 
 
 def _with_local_zone(value: object) -> object:

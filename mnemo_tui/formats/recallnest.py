@@ -1,11 +1,13 @@
 """RecallNest's exports: the lines of `export-memories --json`, and the JSON of export_memory."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from mnemo_tui.core.model.memory import GLOBAL, Category
+from mnemo_tui.formats import long_notes, unread
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.memory_fields import foreign_draft_from
-from mnemo_tui.formats.records import Entry, Note, numbered, read_each, read_lines
+from mnemo_tui.formats.records import Entry, Note, numbered
 from mnemo_tui.formats.source import ImportSource, parse_json
 
 _LEGACY_CATEGORIES = {
@@ -14,6 +16,7 @@ _LEGACY_CATEGORIES = {
     "decision": Category.EVENT,
     "entity": Category.PROJECT,
 }
+_OF_THE_SEARCH = ("query", "summary", "evidence", "snippet", "retrievalPath")
 _SESSION_PREFIXES = ("cc", "codex", "gemini", "session")
 
 
@@ -26,12 +29,17 @@ def recognises(source: ImportSource) -> bool:
 
 
 def read(source: ImportSource) -> Iterator[Entry]:
-    def note(value: object) -> list[Note]:
-        return [_note(source.fields(value))]
+    def notes(fields: Fields) -> list[Note]:
+        return long_notes.split(_note(fields))
 
-    if _is_search_export(source):
-        return read_each(numbered(Fields(source.document).items("results"), "result"), note)
-    return read_lines(source, note)
+    if not _is_search_export(source):
+        return unread.read_object_lines(source, notes)
+    export = source.fields(source.document)
+    results = numbered(export.items("results"), "result")
+    return chain(
+        unread.read_objects(source, results, notes, _OF_THE_SEARCH),
+        unread.rest_of_document(export, _OF_THE_SEARCH),
+    )
 
 
 def _is_search_export(source: ImportSource) -> bool:

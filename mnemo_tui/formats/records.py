@@ -28,8 +28,12 @@ class Note:
     """The names of the entities that it is an observation of."""
     folder: Path | None = None
     """Without a scope, it goes to this folder's project, or to global if there is none."""
+    is_about_person: bool = False
+    """It is global in spite of its folder, unless its text names something of that project."""
+    has_guessed_category: bool = False
+    """Then the category has no say in the scope."""
+    file: Path | None = None
     line: int | None = None
-    """Where it starts in a Markdown file."""
     wording: str | None = None
     """The file's own words, without the headings or the title that were put before them."""
 
@@ -66,7 +70,15 @@ class Omission:
     cause: str
 
 
-Record = Note | Subject | Relation | Project | Checkpoint | Reminder | Prompt | Problem | Omission
+@dataclass(frozen=True)
+class Unread:
+    """A field or setting that mnemo has no use for."""
+
+    name: str
+
+
+Remains = Problem | Omission | Unread
+Record = Note | Subject | Relation | Project | Checkpoint | Reminder | Prompt | Remains
 
 
 class Entry(NamedTuple):

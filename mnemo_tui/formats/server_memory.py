@@ -6,18 +6,9 @@ from itertools import chain
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.model.graph import Entity, Relation, observation
 from mnemo_tui.core.model.memory import GLOBAL
+from mnemo_tui.formats import unread
 from mnemo_tui.formats.fields import Fields
-from mnemo_tui.formats.records import (
-    Entry,
-    Note,
-    Omission,
-    Problem,
-    Record,
-    Subject,
-    numbered,
-    read_each,
-    read_lines,
-)
+from mnemo_tui.formats.records import Entry, Note, Omission, Problem, Record, Subject, numbered
 from mnemo_tui.formats.source import ImportSource
 
 
@@ -29,10 +20,11 @@ def recognises(source: ImportSource) -> bool:
 def read(source: ImportSource) -> Iterator[Entry]:
     if graph := _whole_graph(source):
         return chain(
-            read_each(numbered(graph.items("entities"), "entity"), _entity),
-            read_each(numbered(graph.items("relations"), "relation"), _relation),
+            unread.read_objects(source, numbered(graph.items("entities"), "entity"), _entity),
+            unread.read_objects(source, numbered(graph.items("relations"), "relation"), _relation),
+            unread.rest_of_document(graph),
         )
-    return read_lines(source, _line)
+    return unread.read_object_lines(source, _line)
 
 
 def _whole_graph(source: ImportSource) -> Fields | None:
@@ -40,17 +32,16 @@ def _whole_graph(source: ImportSource) -> Fields | None:
     return Fields(source.document) if is_graph else None
 
 
-def _line(value: object) -> Iterator[Record]:
-    match (Fields(value).text("type") or "").strip().lower():
+def _line(fields: Fields) -> Iterator[Record]:
+    match (fields.text("type") or "").strip().lower():
         case "entity":
-            return _entity(value)
+            return _entity(fields)
         case "relation":
-            return _relation(value)
+            return _relation(fields)
     raise InvalidError('the type must be "entity" or "relation"')
 
 
-def _entity(value: object) -> Iterator[Record]:
-    fields = Fields(value)
+def _entity(fields: Fields) -> Iterator[Record]:
     entity = Entity(fields.exact("name"), fields.text("entityType") or "", GLOBAL)
     yield Subject(entity)
     for number, text in enumerate(fields.items("observations"), 1):
@@ -62,6 +53,5 @@ def _entity(value: object) -> Iterator[Record]:
             yield Omission("an observation is empty")
 
 
-def _relation(value: object) -> Iterator[Record]:
-    fields = Fields(value)
+def _relation(fields: Fields) -> Iterator[Record]:
     yield Relation(fields.exact("from"), fields.exact("to"), fields.exact("relationType"), GLOBAL)

@@ -1,8 +1,11 @@
 """A file on its way in. It is read once, and never written."""
 
+import gzip
+import io
 import json
 import re
 import sys
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,8 +15,9 @@ from typing import Any
 
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.files.text import decode
+from mnemo_tui.formats import sqlite_file
 from mnemo_tui.formats.dates import DateOrder
-from mnemo_tui.formats.fields import Fields
+from mnemo_tui.formats.fields import Fields, keeping_repeats
 
 STANDARD_INPUT = Path("-")
 MEGABYTE = 2**20
@@ -26,6 +30,7 @@ _JSON_START = re.compile(r"\s*[{\[]")
 _LINE = re.compile(r"([^\n]*)\n?")
 _FENCE = re.compile(r"\s*```\w*[ \t]*$", re.MULTILINE)
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_GZIP = b"\x1f\x8b"
 _SAMPLE_LINES = 30
 
 
@@ -46,8 +51,25 @@ class ImportSource:
             check_size(self.path.stat().st_size, MAX_BYTES)
             with self.path.open("rb") as file:
                 data = file.read(MAX_BYTES + 1)
+        data = _unzipped(data) if data.startswith(_GZIP) else data
         check_size(len(data), MAX_BYTES)
         return data
+
+    @property
+    def is_database(self) -> bool:
+        return self.data.startswith(sqlite_file.SIGNATURE)
+
+    @cached_property
+    def table_names(self) -> set[str]:
+        return sqlite_file.table_names(self.data, self._log)
+
+    def tables(self, *names: str) -> dict[str, sqlite_file.Rows]:
+        """The rows of those of a database's tables that exist."""
+        return sqlite_file.read_tables(self.data, self._log, names)
+
+    @property
+    def _log(self) -> Path:
+        return Path(f"{self.path.resolve()}-wal")
 
     @cached_property
     def text(self) -> str:
@@ -108,7 +130,7 @@ def check_decoded(text: str) -> None:
 
 def parse_json(text: str) -> Any:
     try:
-        return json.loads(text, strict=False)
+        return json.loads(text, strict=False, object_pairs_hook=_object)
     except json.JSONDecodeError as error:
         line = f"line {error.lineno}, " if "\n" in text else ""
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
@@ -117,6 +139,18 @@ def parse_json(text: str) -> Any:
         raise InvalidError("the JSON is nested too deeply") from None
     except ValueError:
         raise InvalidError("the JSON holds a number that is too long") from None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    values = dict(pairs)
+    return values if len(values) == len(pairs) else keeping_repeats(pairs)
+
+
+def _unzipped(data: bytes) -> bytes:
+    try:
+        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InvalidError(f"the compressed file is damaged ({error})") from None
 
 
 def _decoded(data: bytes) -> str:

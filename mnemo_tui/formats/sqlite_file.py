@@ -3,8 +3,8 @@
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +15,23 @@ SIGNATURE = b"SQLite format 3\0"
 Rows = list[dict[str, Any]]
 
 
-def read_tables(data: bytes, log: Path, names: Iterable[str]) -> dict[str, Rows]:
-    """The rows of those tables that exist, with what still waits in the write-ahead log.
+def table_names(data: bytes, log: Path) -> set[str]:
+    with _opened(data, log) as connection:
+        return _names(connection)
 
-    It works on a copy: merely opening a database can change it and leave files beside it.
-    """
+
+def read_tables(data: bytes, log: Path, names: Iterable[str]) -> dict[str, Rows]:
+    """The rows of those tables that exist, with what still waits in the write-ahead log."""
+    with _opened(data, log) as connection:
+        return {
+            name: [dict(row) for row in connection.execute(f"SELECT * FROM {name} ORDER BY rowid")]
+            for name in _names(connection) & set(names)
+        }
+
+
+@contextmanager
+def _opened(data: bytes, log: Path) -> Iterator[sqlite3.Connection]:
+    """Open a copy: merely opening a database can change it and leave files beside it."""
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "copy.db")
         copy.write_bytes(data)
@@ -27,16 +39,13 @@ def read_tables(data: bytes, log: Path, names: Iterable[str]) -> dict[str, Rows]
             shutil.copyfile(log, f"{copy}-wal")
         try:
             with closing(sqlite3.connect(copy)) as connection:
-                return _tables(connection, names)
+                connection.row_factory = sqlite3.Row
+                connection.text_factory = lambda raw: raw.decode(errors="surrogateescape")
+                yield connection
         except sqlite3.DatabaseError as error:
             raise InvalidError(f"the database is damaged ({error})") from None
 
 
-def _tables(connection: sqlite3.Connection, names: Iterable[str]) -> dict[str, Rows]:
-    connection.row_factory = sqlite3.Row
-    connection.text_factory = lambda raw: raw.decode(errors="surrogateescape")
+def _names(connection: sqlite3.Connection) -> set[str]:
     listing = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
-    return {
-        name: [dict(row) for row in connection.execute(f"SELECT * FROM {name} ORDER BY rowid")]
-        for name in {row["name"] for row in listing} & set(names)
-    }
+    return {row["name"] for row in listing}

@@ -2,13 +2,14 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.formats.fields import plain_key
+from mnemo_tui.formats import unread
+from mnemo_tui.formats.fields import keeping_repeats, plain_key
 from mnemo_tui.formats.memory_fields import TAG_NAMES, TEXT_NAMES, foreign_draft_from
-from mnemo_tui.formats.records import Entry, Note, read_each
+from mnemo_tui.formats.records import Entry, Note, Omission, Record, read_each
 from mnemo_tui.formats.source import ImportSource, check_decoded
 
 MAX_ROW_LINES = 400
@@ -38,14 +39,18 @@ def read(source: ImportSource) -> Iterator[Entry]:
             "no column is headed `text`; add a header row such as: text,category,tags"
         )
 
-    def note(cells: list[str] | None) -> list[Note]:
+    def note(cells: list[str] | None) -> Iterable[Record]:
         if cells is None:
             raise InvalidError('a quote is stray or never closed; write one inside a cell as ""')
         if not any(cells) or _names(cells) == header.names:
             return []
-        return [Note(foreign_draft_from(source.fields(_named(cells, header))))]
+        fields = source.fields(_named(cells, header))
+        return unread.read_object(fields, lambda each: [Note(foreign_draft_from(each))])
 
-    return read_each(_rows(lines, header), note)
+    for number, line in enumerate(lines[: header.place], 1):
+        if any(map(str.isalnum, line)):
+            yield Entry(f"line {number}", Omission("it stands above the header"))
+    yield from read_each(_rows(lines, header), note)
 
 
 def _header(lines: Sequence[str]) -> _Header | None:
@@ -89,7 +94,9 @@ def _named(cells: list[str], header: _Header) -> dict[str, str]:
             f"it has {len(cells)} cells and the header has {width}; "
             f"put quotes around a text that holds {header.delimiter!r}"
         )
-    return {
-        name: _TAG_SEPARATORS.sub(",", cell) if name in TAG_NAMES else cell
-        for name, cell in zip(header.names, cells, strict=False)
-    }
+    return keeping_repeats(
+        [
+            (name or f"column {n}", _TAG_SEPARATORS.sub(",", cell) if name in TAG_NAMES else cell)
+            for n, (name, cell) in enumerate(zip(header.names, cells, strict=False), 1)
+        ]
+    )

@@ -1,3 +1,6 @@
+import io
+from pathlib import Path
+
 import pytest
 
 from mnemo_tui.core.errors import InvalidError
@@ -65,10 +68,43 @@ def test_an_item_keeps_the_heading_that_forbids_it(bring, stored):
 
 
 @pytest.mark.parametrize("globs", ["*.js,*.{ts,tsx}", '["*.js", "*.{ts,tsx}"]'])
-def test_cursor_rules_keep_their_globs_as_tags(mnemo, write, stored, globs):
+def test_cursor_rules_keep_their_globs_as_paths(mnemo, write, stored, globs):
     content = f"---\ndescription: Web: types\nglobs: {globs}\n---\n- No any\n"
     run_import.run(mnemo, write(".cursor/rules/ts.mdc", content).parent)
-    assert (stored("text"), stored("tags")) == (["No any"], [("*.js", "*.{ts|tsx}")])
+    assert (stored("text"), stored("paths")) == (["No any"], [("*.js", "*.ts", "*.tsx")])
+
+
+@pytest.mark.parametrize(
+    ("settings", "paths"),
+    [
+        ("paths:\n  - src/**/*.py", ("src/**/*.py",)),
+        ("applyTo: 'web/**'", ("web/**",)),
+        ("applyTo: '**'", ()),
+        ("globs: *.py\nalwaysApply: true", ()),
+    ],
+)
+def test_a_rule_for_every_file_has_no_paths(bring, stored, settings, paths):
+    bring("rule.md", f"---\n{settings}\n---\n- Ask first\n")
+    assert stored("paths") == [paths]
+
+
+def test_the_source_is_the_files_own_project_and_line(mnemo, write, stored, make_repo):
+    api, web = make_repo("api"), make_repo("web")
+    run_import.run(mnemo.at(web), write(api / "docs/AGENTS.md", "\n- Always use tabs"))
+    run_import.run(mnemo.at(web), own := write(".claude/CLAUDE.md", "- The printer is upstairs"))
+    assert [(each.project, each.file, each.line) for each in stored("source")] == [
+        ("api", "docs/AGENTS.md", 2),
+        (None, str(own), 1),
+    ]
+
+
+def test_a_guessed_category_makes_nothing_global(mnemo, write, stored, make_repo, monkeypatch):
+    here = mnemo.at(make_repo("api"))
+    piped = b"## Code style\n- Indent with tabs\n- I prefer short answers\n"
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(piped)))
+    run_import.run(here, Path("-"))
+    run_import.run(here, write("copy/a.md", "---\ntype: feedback\n---\nDo not mock the database"))
+    assert stored("scope") == ["api", "global", "api"]
 
 
 def test_a_linked_file_is_imported_without_mnemos_own_block(mnemo, add, write, stored):

@@ -141,6 +141,7 @@ def test_a_folder_is_read_file_by_file(mnemo, home, write, stored):
     report = run_import.run(mnemo, home / "notes")
     assert stored("text") == ["From Markdown"]
     assert [each.place for each in report.skipped + report.problems] == [
+        ".git",
         "package.json",
         "b/broken.csv",
     ]

@@ -71,8 +71,8 @@ def test_whatever_is_no_memory_is_named(bring):
         "## Empty\n## Rules\n- Ask first\n\nSee also:\n"
     )
     report = bring("a.md", markdown)
-    assert [each.place for each in report.skipped] == [f"line {n}" for n in (1, 4, 6, 9, 11, 15)]
-    assert (report.imported, report.problems) == (1, [])
+    assert [each.place for each in report.skipped] == [f"line {n}" for n in (4, 6, 9, 11, 15)]
+    assert (report.imported, report.problems, report.unread) == (1, [], ["description"])
 
 
 def test_a_long_note_is_split_and_each_piece_keeps_its_name_and_type(bring, stored):

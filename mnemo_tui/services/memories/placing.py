@@ -69,7 +69,8 @@ class Writing:
         actor = self._mnemo.actor
         if actor.kind == "file":
             given = given.over(Source(file=actor.name))
-        is_here = actor.kind in ("user", "agent") and not (given.commit or given.folder)
+        is_placed = given.commit or given.folder or given.file
+        is_here = actor.kind in ("user", "agent") and not is_placed
         if is_here and self._here.project and scope in (GLOBAL, self._here.project):
             given = given.over(self._here)
         return given

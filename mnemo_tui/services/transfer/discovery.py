@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mnemo_tui.agents import catalog
-from mnemo_tui.agents.base import Agent
+from mnemo_tui.agents.base import Agent, folder_from
 from mnemo_tui.core.errors import MnemoError
 from mnemo_tui.formats import markdown
 from mnemo_tui.formats.records import Note
@@ -16,6 +16,20 @@ from mnemo_tui.services.transfer.importers import AUTO_MEMORY
 
 _SERVER_MEMORY = "node_modules/@modelcontextprotocol/server-memory/dist/memory.json*"
 _NPM_FOLDERS = (".npm/_npx/*", "AppData/Local/npm-cache/_npx/*", ".nvm/versions/node/*/lib")
+_DATABASES = {
+    "engram": ("ENGRAM_DATA_DIR", "engram.db"),
+    "claude-mem": ("CLAUDE_MEM_DATA_DIR", "claude-mem.db"),
+    "mem0": ("MEM0_DIR", "history.db"),
+}
+"""By format: the variable that moves the tool's folder, and the file in it."""
+_IN_A_PROJECT = (
+    ("memory-bank", "md", "Cline's memory bank"),
+    (".clinerules", "md", "Cline's rules"),
+    (".serena/memories", "md", "Serena's memories"),
+    (".github/copilot-instructions.md", "md", "Copilot's instructions"),
+    (".github/instructions", "md", "Copilot's instructions for some paths"),
+    (".engram/chunks", "engram", "what engram shares through this repository"),
+)
 
 
 @dataclass(frozen=True)
@@ -27,12 +41,15 @@ class Discovered:
 
 def discover(mnemo: Mnemo) -> list[Discovered]:
     """Looks only where each tool keeps its files by default."""
-    return [*_stores(Path.home()), *_instructions(mnemo), *_transcripts()]
+    return [*_stores(Path.home()), *_instructions(mnemo), *_in_project(mnemo), *_transcripts()]
 
 
 def _stores(home: Path) -> Iterator[Discovered]:
     if (facts := home / ".mnemo" / "facts.db").is_file():
         yield Discovered(facts, "npm-mnemo", "facts of the npm package mnemo")
+    for format, (variable, name) in _DATABASES.items():
+        if (path := (folder_from(variable) or home / f".{format}") / name).is_file():
+            yield Discovered(path, format, f"the database of {format}")
     graphs = [path for each in _NPM_FOLDERS for path in home.glob(f"{each}/{_SERVER_MEMORY}")]
     for path in (*graphs, Path(os.environ.get("MEMORY_FILE_PATH", ""))):
         if path.is_file():
@@ -51,6 +68,14 @@ def _instructions(mnemo: Mnemo) -> Iterator[Discovered]:
     for path in {os.path.realpath(each): each for each in paths}.values():
         if _is_handwritten(path):
             yield Discovered(path, "md", "hand-written instructions")
+
+
+def _in_project(mnemo: Mnemo) -> Iterator[Discovered]:
+    root = mnemo.checkout.root if mnemo.checkout else mnemo.cwd
+    for name, format, description in _IN_A_PROJECT:
+        path = root / name
+        if any(path.glob("*")) or _is_handwritten(path):
+            yield Discovered(path, format, description)
 
 
 def _committed_instructions(agent: Agent) -> list[str]:

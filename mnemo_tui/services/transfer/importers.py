@@ -6,9 +6,12 @@ from mnemo_tui.agents.base import Agent
 from mnemo_tui.agents.catalog import AGENTS
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.formats import (
+    claude_mem,
     claude_memory,
+    engram,
     json_array,
     markdown,
+    mem0,
     native,
     npm_mnemo,
     recallnest,
@@ -35,6 +38,9 @@ AUTO_MEMORY = "claude-memory"
 
 # The first that recognises a file reads it, so the more particular come first.
 IMPORTERS: dict[str, Importer] = {
+    "engram": engram,
+    "claude-mem": claude_mem,
+    "mem0": mem0,
     "npm-mnemo": npm_mnemo,
     AUTO_MEMORY: claude_memory,
     "md": markdown,

@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from mnemo_tui.formats.fields import shown_value
+
+_MOST_NAMES = 50
+
 
 @dataclass(frozen=True)
 class Remark:
@@ -29,11 +33,17 @@ class ImportReport:
     """Left out on purpose, mostly for being here already."""
     problems: list[Remark] = field(default_factory=list)
     """Unreadable or refused."""
+    unread: list[str] = field(default_factory=list)
+    """The names of the fields and settings that mnemo has no use for."""
 
     def count_memory(self, scope: str, *, pending: bool) -> None:
         self.imported += 1
         self.pending_review += pending
         self.scopes[scope] = self.scopes.get(scope, 0) + 1
+
+    def name_unread(self, name: str) -> None:
+        if len(self.unread) < _MOST_NAMES and (shown := shown_value(name)) not in self.unread:
+            self.unread.append(shown)
 
     def count_other(self, kind: str) -> None:
         self.others[kind] = self.others.get(kind, 0) + 1

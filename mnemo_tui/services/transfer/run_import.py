@@ -16,8 +16,9 @@ from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.freshness import anchoring
 from mnemo_tui.services.memories.gate import ChangeWriter
 from mnemo_tui.services.transfer import sources
+from mnemo_tui.services.transfer.places import Places
 from mnemo_tui.services.transfer.report import ImportReport, Remark
-from mnemo_tui.services.transfer.writer import Places, Writer
+from mnemo_tui.services.transfer.writer import Writer
 
 
 def run(
@@ -57,9 +58,9 @@ def _store(
     prompts = [record for _, record in entries if isinstance(record, Prompt)]
     if prompts and scope:
         raise InvalidError("a transcript goes to the project of its session; leave out --scope")
-    folders = (each.folder for _, each in entries if isinstance(each, Note) and each.folder)
+    notes = (each for _, each in entries if isinstance(each, Note))
     change = ChangeWriter(mnemo, "import", printable(path.name), typed=False)
-    writer = Writer(change, Places(mnemo, scope, folders), report)
+    writer = Writer(change, Places(mnemo, scope, notes), report)
     change.for_each(entries, writer.write, progress)
     _propose_from_sessions(mnemo, prompts, report, progress)
 

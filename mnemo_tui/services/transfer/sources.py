@@ -2,18 +2,18 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mnemo_tui.core.display import printable
 from mnemo_tui.core.errors import InvalidError, NotFoundError, describe
 from mnemo_tui.core.progress import Progress
 from mnemo_tui.formats.dates import DateOrder
-from mnemo_tui.formats.records import Entry, Omission, Problem
+from mnemo_tui.formats.records import Entry, Note, Omission, Problem
 from mnemo_tui.formats.source import STANDARD_INPUT, ImportSource
 from mnemo_tui.services.transfer import importers
 
-_SUFFIXES = frozenset({".md", ".markdown", ".mdc", ".jsonl", ".json", ".csv", ".tsv", ".db"})
+_SUFFIXES = (".md", ".markdown", ".mdc", ".jsonl", ".json", ".csv", ".tsv", ".db", ".jsonl.gz")
 _ENTRIES_A_STEP = 1000
 
 
@@ -30,8 +30,24 @@ def read(path: Path, format: str | None, dates: DateOrder | None, progress: Prog
     if not path.exists():
         raise NotFoundError(f"there is no file or folder {path}")
     if path.is_dir():
-        return _read_folder(path.absolute(), format, dates, progress)
-    return _read_file(ImportSource(path.absolute(), dates), format, progress)
+        return _read_folder(located(path), format, dates, progress)
+    return _read_file(ImportSource(located(path), dates), format, progress)
+
+
+def located(path: Path) -> Path:
+    """Spell a path in full. A file that is a symlink keeps the name that an agent knows it by."""
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
+def entries_of(source: ImportSource, format: str) -> Iterator[Entry]:
+    """Read one file, and mark each memory with the file and the line that it comes from."""
+    for place, record in importers.IMPORTERS[format].read(source):
+        if isinstance(record, Note) and source.path != STANDARD_INPUT:
+            word, _, number = place.partition(" ")
+            line = int(number) if word == "line" else None
+            yield Entry(place, replace(record, file=source.path, line=line))
+        else:
+            yield Entry(place, record)
 
 
 def _read_file(source: ImportSource, format: str | None, progress: Progress) -> Reading:
@@ -41,7 +57,7 @@ def _read_file(source: ImportSource, format: str | None, progress: Progress) -> 
             known = ", ".join(importers.IMPORTERS)
             raise InvalidError(f"the format is not recognised; name it with --format ({known})")
         reading, lines = Reading({format}), source.data.count(b"\n")
-        for count, entry in enumerate(importers.IMPORTERS[format].read(source), 1):
+        for count, entry in enumerate(entries_of(source, format), 1):
             reading.entries.append(entry)
             if count % _ENTRIES_A_STEP == 0:
                 progress("read", count, max(count, lines))
@@ -75,10 +91,11 @@ def _read_folder(
 def _read_part(name: str, source: ImportSource, format: str | None) -> Reading:
     """One file of a folder. Its failure is no more than a problem in the report."""
     try:
-        found = importers.detect(source)
+        is_known = source.path.name.lower().endswith(_SUFFIXES) and source.path.is_file()
+        found = importers.detect(source) if is_known else None
         if found is None or format not in (None, found):
             return _omitted(name)
-        entries = importers.IMPORTERS[found].read(source)
+        entries = entries_of(source, found)
         return Reading({found}, [Entry(f"{name}, {place}", record) for place, record in entries])
     except (InvalidError, OSError) as error:
         return Reading(entries=[Entry(name, Problem(describe(error)))])
@@ -89,7 +106,14 @@ def _omitted(name: str) -> Reading:
 
 
 def _files_under(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(each for each in folders if each[0] != "." and each != "node_modules")
-        paths = (Path(parent, name) for name in sorted(names))
-        yield from (path for path in paths if path.suffix.lower() in _SUFFIXES and path.is_file())
+    """Give each file, and each subfolder that is not entered or cannot be."""
+    closed: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=closed.append):
+        passed = {
+            each
+            for each in folders
+            if each[0] == "." or each == "node_modules" or Path(parent, each).is_symlink()
+        }
+        folders[:] = sorted(set(folders) - passed)
+        yield from (Path(parent, name) for name in sorted([*names, *passed]))
+    yield from (Path(each.filename) for each in closed)

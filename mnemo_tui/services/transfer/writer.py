@@ -1,63 +1,25 @@
 """Storing the entries of an import, each in its scope, unless it is here already."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from enum import StrEnum
-from pathlib import Path
 from typing import TypeVar
 
-from mnemo_tui.agents.catalog import user_instruction_files
 from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.model.checkpoint import Checkpoint
 from mnemo_tui.core.model.graph import Entity, Relation
-from mnemo_tui.core.model.memory import GLOBAL, Memory, Status
-from mnemo_tui.core.model.project import THIS_PROJECT, Project, check_name
+from mnemo_tui.core.model.memory import Memory, Status
+from mnemo_tui.core.model.project import Project
 from mnemo_tui.core.reminders.reminder import Reminder
 from mnemo_tui.core.safety import injection
-from mnemo_tui.formats.records import Entry, Note, Omission, Problem, Subject
-from mnemo_tui.services import access, projects
-from mnemo_tui.services.context import Mnemo
+from mnemo_tui.formats.records import Entry, Note, Omission, Problem, Subject, Unread
+from mnemo_tui.services import access
 from mnemo_tui.services.memories import checkpoints
 from mnemo_tui.services.memories.gate import ChangeWriter, complete
+from mnemo_tui.services.transfer.places import Places
 from mnemo_tui.services.transfer.report import ImportReport, Remark
 from mnemo_tui.store import graph, memories, reminders, revisions, tombstones
-from mnemo_tui.store import projects as project_rows
 
 Scoped = TypeVar("Scoped", Entity, Relation, Checkpoint, Reminder)
-
-
-class Places:
-    """Asks git what it needs to know at the start, so that no write waits for git."""
-
-    def __init__(self, mnemo: Mnemo, forced: str | None, folders: Iterable[Path]) -> None:
-        self._mnemo = mnemo
-        self._keywords = {GLOBAL: GLOBAL, THIS_PROJECT: projects.current(mnemo) or GLOBAL}
-        self._renamed: dict[str, str] = {}
-        self._forced = forced and self._keywords.get(forced.lower(), forced)
-        if self._forced and self._forced != GLOBAL:
-            check_name(self._forced)
-        self._folders = {each: self._forced or self._project_at(each) for each in set(folders)}
-
-    def named(self, scope: str) -> str:
-        return self._forced or self._keywords.get(scope.lower()) or self._renamed.get(scope, scope)
-
-    def of_folder(self, folder: Path) -> str:
-        return self._folders[folder]
-
-    def adopt(self, project: Project) -> bool:
-        """Say whether the project is new. It gets another name if its own is taken here."""
-        if self._forced:
-            return False
-        known = len(project_rows.all_projects(self._mnemo.db))
-        self._renamed[project.name] = projects.adopt(self._mnemo, project)
-        return len(project_rows.all_projects(self._mnemo.db)) > known
-
-    def _project_at(self, folder: Path) -> str:
-        # Agents' user-level files are global even in a dotfiles repository.
-        if any(folder in (each.parent, each.resolve().parent) for each in user_instruction_files()):
-            return GLOBAL
-        there = self._mnemo.at(folder)
-        return (projects.current(there) and projects.register(there)) or GLOBAL
 
 
 class Writer:
@@ -81,6 +43,8 @@ class Writer:
                 raise InvalidError(record.cause)
             case Omission():
                 self._report.skipped.append(Remark(place, record.cause))
+            case Unread():
+                self._report.name_unread(record.name)
             case Note():
                 self._note(place, record)
             case Subject():
@@ -160,16 +124,16 @@ def _store_note(
             ImportOutcome.SAME_UUID if known.text == note.draft.text else ImportOutcome.DIVERGED,
             known,
         )
-    draft, state = note.draft, complete(change.mnemo, note.draft)
-    by_folder = note.folder and not draft.scope and places.of_folder(note.folder)
-    scope = by_folder or places.named(state.scope)
+    draft = places.placed(note)
+    state = complete(change.mnemo, draft)
+    scope = state.scope
     # What arrives archived or waiting for review must not pile up on a second run either.
     for status in (
         () if uuid else dict.fromkeys((Status.ACTIVE, change.held_if_suspicious(state).status))
     ):
         if same := memories.with_text(db, draft.text, scope, status):
             return ImportOutcome.SAME_TEXT, same[0]
-    return ImportOutcome.ADDED, change.create(replace(draft, category=state.category, scope=scope))
+    return ImportOutcome.ADDED, change.create(draft)
 
 
 def _restore(

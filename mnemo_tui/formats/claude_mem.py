@@ -1,0 +1,75 @@
+"""Reads claude-mem's observations: claude-mem.db, or the JSON of its export-memories script."""
+
+from collections.abc import Iterator
+
+from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.model.limits import tidy_tags
+from mnemo_tui.core.model.memory import GLOBAL, Category, Draft, Origin, Privacy
+from mnemo_tui.formats import long_notes
+from mnemo_tui.formats.fields import Fields, storable
+from mnemo_tui.formats.records import Entry, Note, Record
+from mnemo_tui.formats.source import ImportSource, parse_json
+from mnemo_tui.formats.unread import Tables
+
+_CATEGORIES = {
+    "bugfix": Category.CASE,
+    "decision": Category.PROJECT,
+    "discovery": Category.PROJECT,
+    "change": Category.EVENT,
+    "feature": Category.EVENT,
+    "refactor": Category.EVENT,
+}
+_NO_MEMORIES = {
+    "sessions": "the list of sessions",
+    "summaries": "the summaries of sessions",
+    "prompts": "your prompts",
+}
+_TABLES = {"sessions": "sdk_sessions", "summaries": "session_summaries", "prompts": "user_prompts"}
+
+
+def recognises(source: ImportSource) -> bool:
+    if source.is_database:
+        return {"observations", "sdk_sessions"} <= source.table_names
+    document = source.document
+    if not isinstance(document, dict) or "observations" not in document:
+        return False
+    return not document.keys().isdisjoint({"summaries", "totalObservations", "exportedAtEpoch"})
+
+
+def read(source: ImportSource) -> Iterator[Entry]:
+    tables = Tables(source, "claude-mem", "observations", _NO_MEMORIES, **_TABLES)
+    return tables.read(_observation, not_kept=("query", "files_read", "files_modified", "metadata"))
+
+
+def _observation(fields: Fields) -> list[Record]:
+    kind, title = fields.text("type") or "", fields.text("title") or ""
+    prose = (
+        fields.required(each) for each in ("subtitle", "narrative", "text") if fields.get(each)
+    )
+    facts = (f"- {each}" for each in _listed(fields, "facts"))
+    body = "\n".join([*dict.fromkeys(prose), *facts])
+    # Work in a worktree is filed under `repository/worktree`.
+    project = (fields.text("merged_into_project", "project") or GLOBAL).partition("/")[0]
+    draft = Draft(
+        text=body or fields.required("title"),
+        category=_CATEGORIES.get(kind),
+        scope=project or GLOBAL,
+        privacy=Privacy.PRIVATE if kind == "sensitive" else Draft.privacy,
+        tags=tidy_tags([kind, *_listed(fields, "concepts")]),
+        origin=Origin(
+            session=fields.text("memory_session_id", "sdk_session_id"),
+            created_at=fields.time("created_at", "created_at_epoch"),
+        ),
+    )
+    return [*long_notes.titled(Note(draft), title if body else "")]
+
+
+def _listed(fields: Fields, name: str) -> list[str]:
+    """Read a list, which claude-mem keeps as a string of JSON."""
+    items = fields.items(name)
+    if len(items) == 1 and isinstance(items[0], str) and items[0].startswith("["):
+        try:
+            items = parse_json(items[0])
+        except InvalidError as error:
+            raise InvalidError(f"the {name} are {error}") from None
+    return [storable(each, name) for each in items]
