@@ -115,7 +115,7 @@ def show_command(mnemo: Mnemo, memory_id: int, as_json: bool) -> None:
     if as_json:
         show_json(plain(memory) | ({"outdated": label.outdated} if label.outdated else {}))
         return
-    show(label.subject_and(memory.text) + "\n")
+    show(memory.statement + "\n")
     show_table(fact for fact in _facts(mnemo, memory, label) if fact[1])
 
 

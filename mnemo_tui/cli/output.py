@@ -61,7 +61,7 @@ def memory_row(memory: Memory, now: datetime) -> list[object]:
         *(["pinned"] if memory.pinned else []),
         *([] if memory.privacy.may_leave else [memory.privacy]),
     ]
-    text = f"({', '.join(notes)}) {memory.text}" if notes else memory.text
+    text = f"({', '.join(notes)}) {memory.statement}" if notes else memory.statement
     return [memory.id, memory.category, memory.scope, age(memory.updated_at, now), text]
 
 

@@ -1,6 +1,5 @@
 """`mnemo search`."""
 
-from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -81,7 +80,7 @@ def _show_results(mnemo: Mnemo, results: list[dict[str, Any]], explain: bool) ->
     rows = []
     for memory in queries.load(mnemo, by_id):
         result = by_id[memory.id]
-        memory_id, *cells = memory_row(replace(memory, text=result["text"]), mnemo.now())
+        memory_id, *cells = memory_row(memory, mnemo.now())
         rows.append([memory_id, f"{result['score']:.2f}", *cells])
         notes = [f"outdated: {result['outdated']}"] if "outdated" in result else []
         notes += _explanation(result) if explain else []

@@ -1,5 +1,6 @@
 """A memory out of named fields: a line of the native format, a JSON object or a table's row."""
 
+import re
 from dataclasses import replace
 
 from mnemo_tui.core.errors import InvalidError
@@ -54,6 +55,10 @@ def attributes_from(fields: Fields) -> Draft:
 
 def source_from(fields: Fields) -> Source:
     texts = {name: fields.text(name) for name in SOURCE_FIELDS if name != "line"}
+    # These two reach git's command line and the disk, and another tool's fields may be anything.
+    for name, shape in (("commit", r"[0-9a-f]{7,64}"), ("package", r"(?![/\\]|.*\.\.|.:).+")):
+        if not re.fullmatch(shape, texts[name] or ""):
+            texts[name] = None
     return Source(**texts, line=fields.count("line") or None)
 
 

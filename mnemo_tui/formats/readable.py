@@ -13,7 +13,7 @@ def lines(memories: Iterable[Memory]) -> Iterator[str]:
     for scope, in_scope in groupby(sorted(memories, key=_position), lambda each: each.scope):
         yield from ("", "## Global" if scope == GLOBAL else f"## Project {scope}")
         for category, group in groupby(in_scope, lambda each: each.category):
-            spelled = (bullets.spell_bullet(bullets.tidy(each.text)) for each in group)
+            spelled = (bullets.spell_bullet(bullets.tidy(each.statement)) for each in group)
             yield from "".join([bullets.spell_heading(category), *spelled]).split("\n")[:-1]
 
 

@@ -13,10 +13,16 @@ _SHOWN = 10
 
 def _most_trusted(scope: str, category: Category, mnemo: Mnemo) -> str:
     from mnemo_tui.services.facts import lookup
+    from mnemo_tui.services.memories.labels import Labels
 
     found = lookup.most_trusted(mnemo, _SHOWN, category=category, scope=scope)
+    labels = Labels(mnemo)
     return compact_json(
-        [{"fact_id": each.id, "content": each.text, "trust_score": each.trust} for each in found]
+        [
+            {"fact_id": each.id, "content": each.statement, "trust_score": each.trust}
+            | labels.of(each).fields()
+            for each in found
+        ]
     )
 
 

@@ -17,9 +17,14 @@ _PLAIN_FIELDS = ("id", "uuid", "revision", "author", "session", "period", "event
 _COUNTERS = ("access_count", "helpful_count")
 _TIMES = ("created_at", "updated_at", "last_accessed_at")
 
+ENTITY = (
+    "(SELECT name FROM observations JOIN entities ON entities.id = entity_id"
+    " WHERE memory_id = memories.id AND NOT archived"
+    " AND NOT instr(replace(lower(memories.text), '_', ' '), replace(lower(name), '_', ' ')))"
+)
 COLUMNS = (
-    "memories.*, (SELECT json_group_array(json_array(kind, value)) FROM anchors"
-    " WHERE memory_id = memories.id) AS anchor_list"
+    f"memories.*, {ENTITY} AS entity, (SELECT json_group_array(json_array(kind, value))"
+    " FROM anchors WHERE memory_id = memories.id) AS anchor_list"
 )
 """What `from_row` needs to be selected."""
 
@@ -32,6 +37,7 @@ def from_row(found: sqlite3.Row) -> Memory:
     values["source"] = Source(**{name: row[f"source_{name}"] for name in SOURCE_FIELDS})
     listed = json.loads(row["anchor_list"]) if row["anchor_list"] != "[]" else ()
     values["anchors"] = tuple(Anchor(AnchorKind(kind), value) for kind, value in listed)
+    values["entity"] = row["entity"]
     return Memory(**values, emotion=Emotion(row["valence"], row["arousal"], row["emotion_source"]))
 
 
@@ -65,17 +71,6 @@ def with_text(db: Database, text: str, scope: str, status: Status = Status.ACTIV
 def kept_back(db: Database) -> list[str]:
     """The UUIDs of the memories that may not leave this machine."""
     return db.column("SELECT uuid FROM memories WHERE privacy IN ('private', 'ephemeral')")
-
-
-def subject_of(db: Database, memory_id: int) -> str | None:
-    """The entity that the memory is an observation of, unless its text names that."""
-    name: str | None = db.value(
-        "SELECT name FROM observations JOIN entities ON entities.id = entity_id"
-        " JOIN memories ON memories.id = memory_id WHERE memory_id = ? AND NOT archived"
-        " AND NOT instr(replace(lower(text), '_', ' '), replace(lower(name), '_', ' '))",
-        [memory_id],
-    )
-    return name
 
 
 def is_anchored(db: Database, memory_id: int) -> bool:

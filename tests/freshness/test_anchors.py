@@ -1,7 +1,8 @@
 import pytest
 
 from mnemo_tui.core.freshness import candidates
-from mnemo_tui.services.memories import editing, history
+from mnemo_tui.core.model.source import Source
+from mnemo_tui.services.memories import editing, history, queries
 
 
 def listed(memory):
@@ -72,3 +73,9 @@ def test_the_commands_and_tools_take_and_show_them(shop, cli, serve):
 )
 def test_a_path_may_be_named_only_to_be_rid_of_it(text, unwanted):
     assert candidates.is_unwanted(text, "src/a.py") is unwanted
+
+
+def test_an_imported_source_cannot_steer_git_or_leave_the_project(mnemo, bring):
+    source = {"commit": "--output=x", "package": "../../etc", "branch": "main"}
+    bring("a.jsonl", [{"text": "The retry loop is in src/sync.rs", "source": source}])
+    assert queries.get(mnemo, 1).source == Source(branch="main")

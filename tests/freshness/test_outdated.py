@@ -36,6 +36,17 @@ def test_a_pull_marks_the_memory_wherever_an_agent_gets_it(shop, hook):
     assert f"outdated: {reason}] {IN_SYNC}" in recalled
 
 
+def test_the_other_tools_mark_it_too(shop, serve):
+    shop.add(IN_SYNC)
+    shop.git("rm", "src/sync.rs")
+    server = serve("--tools", "core,facts", cwd=shop.root)
+    [hit] = server.call("fact_store", action="search", query="retry")["results"]
+    [fact] = server.call("fact_store", action="list")["facts"]
+    assert hit["outdated"] == fact["outdated"] == "src/sync.rs is gone"
+    account = server.call("search_memory", query="retry", reconstruct=True)["reconstruction"]
+    assert account["text"].startswith("Outdated (src/sync.rs is gone)")
+
+
 def test_the_mark_follows_several_moves_and_ends_when_the_path_returns(shop):
     memory, start = shop.add("Never edit a file under db/migrations"), shop.commit()
     shop.move("db/migrations", "db/changes")

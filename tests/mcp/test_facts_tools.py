@@ -134,7 +134,7 @@ def test_facts_are_found_through_the_names_they_share(facts, tools):
     assert contents(facts("reason", entities="Tidepool,PostgreSQL")) == [runs]
     entity = {"name": "kiln", "entityType": "tool", "observations": ["builds the docs"]}
     tools("create_entities", entities=[entity])
-    assert contents(facts("probe", entity="Kiln")) == ["builds the docs"]
+    assert contents(facts("probe", entity="Kiln")) == ["kiln: builds the docs"]
 
 
 def test_a_contradiction_is_reported_and_costs_no_trust(facts):

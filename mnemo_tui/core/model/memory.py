@@ -176,6 +176,13 @@ class Memory(State):
     event: str
     source: Source = NO_SOURCE
     anchors: tuple[Anchor, ...] = ()
+    entity: str | None = None
+    """What it is an observation of, unless its text names that."""
+
+    @property
+    def statement(self) -> str:
+        """The text as it is shown: "legacy-billing: Must never be deployed"."""
+        return f"{self.entity}: {self.text}" if self.entity else self.text
 
     @property
     def only_folder(self) -> str | None:

@@ -70,8 +70,10 @@ class Label(NamedTuple):
     outdated: str | None = None
     """The reason, if it is."""
     package: str | None = None
-    entity: str | None = None
-    """What an observation is about, where its text does not say."""
+
+    def fields(self) -> dict[str, str]:
+        """Give the fields that a reply gains, which are only those that apply."""
+        return {name: value for name, value in self._asdict().items() if value}
 
     def describe_freshness(self, anchors: Iterable[Anchor]) -> str | None:
         """Only a memory that names a path or a symbol can be known to be fresh."""
@@ -79,9 +81,6 @@ class Label(NamedTuple):
             return f"outdated: {self.outdated}"
         is_checked = any(each.kind in (AnchorKind.PATH, AnchorKind.SYMBOL) for each in anchors)
         return "fresh" if is_checked else None
-
-    def subject_and(self, text: str) -> str:
-        return f"{self.entity}: {text}" if self.entity else text
 
 
 NO_LABEL = Label()

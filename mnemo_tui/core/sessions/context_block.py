@@ -50,7 +50,7 @@ def entry(memory: Memory, label: Label, now: datetime, longest: int) -> str:
     ]
     # File names are the repository's text, and must not pass for the end of the label.
     heading = one_line(", ".join(filter(None, notes)), _LONGEST_LABEL).replace("] ", "]")
-    return f"- [{heading}] {clipped(label.subject_and(memory.text), longest)}"
+    return f"- [{heading}] {clipped(memory.statement, longest)}"
 
 
 def clipped(text: str, longest: int) -> str:

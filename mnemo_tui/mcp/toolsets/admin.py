@@ -133,7 +133,8 @@ def _ranking(mnemo: Mnemo, query: str, limit: int, scope: str | None) -> dict[st
     results = [
         {
             "id": hit.memory.id,
-            "text": hit.memory.text,
+            "text": hit.memory.statement,
+            **hit.label.fields(),
             "score": round(hit.score, 4),
             "signals": {name: round(share, 4) for name, share in hit.signals.items()},
         }

@@ -8,7 +8,7 @@ from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.source import Label
 from mnemo_tui.services import access, projects
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.store import contradictions, memories, selections
+from mnemo_tui.store import contradictions, selections
 
 if TYPE_CHECKING:
     from mnemo_tui.services.freshness.outdated import Freshness
@@ -28,7 +28,6 @@ class Labels:
             self._known[memory.id] = Label(
                 outdated=self._lost(memory) or overruled,
                 package=memory.package,
-                entity=memories.subject_of(self._mnemo.db, memory.id),
             )
         return self._known[memory.id]
 

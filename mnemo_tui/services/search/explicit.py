@@ -100,8 +100,7 @@ def _result(mnemo: Mnemo, hit: Hit, explain: bool) -> dict[str, Any]:
     memory = hit.memory
     result = {name: getattr(memory, name) for name in _FIELDS}
     result |= {"score": round(hit.score, 4), "updated_at": plain(memory.updated_at)}
-    result["text"] = hit.label.subject_and(memory.text)
-    result |= {name: value for name, value in hit.label._asdict().items() if value}
+    result |= {"text": memory.statement, **hit.label.fields()}
     if explain:
         siblings = related.siblings(mnemo, memory, _SIBLINGS_SHOWN)
         result |= {

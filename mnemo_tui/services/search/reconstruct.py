@@ -13,6 +13,7 @@ from mnemo_tui.core.text.compare import Verdict
 from mnemo_tui.services import access, llm, private_quotes
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import checkpoints, queries, related
+from mnemo_tui.services.memories.labels import Labels
 
 _HITS_TOLD = 6
 _HITS_WIDENED = 3
@@ -53,7 +54,7 @@ def reconstruct(mnemo: Mnemo, query: str, hits: Sequence[Hit]) -> Reconstruction
     loops = _open_loops(mnemo, " ".join([query, *(memory.text for memory in found[:1])]))
     told = _in_telling_order(list(gathered), loops)
     narration = llm.narrate(mnemo, query, told, loops)
-    text, coverage = narration or (_extractive(told), 1.0)
+    text, coverage = narration or (_extractive(told, Labels(mnemo)), 1.0)
     contradictions = _contradictions(told)
     return Reconstruction(
         text=text,
@@ -121,14 +122,19 @@ def _touches(text: str, loop: str) -> bool:
     return any(len(term) > (1 if tokens.is_cjk(term) else 4) for term in shared)
 
 
-def _extractive(told: Sequence[Memory]) -> str:
+def _extractive(told: Sequence[Memory], labels: Labels) -> str:
     """A consolidated memory only repeats its survivor, so it is a source and adds no sentence."""
-    return "\n".join(_quoted(each) for each in told if each.status is not Status.CONSOLIDATED)
+    return "\n".join(
+        _quoted(each, labels.of(each).outdated)
+        for each in told
+        if each.status is not Status.CONSOLIDATED
+    )
 
 
-def _quoted(memory: Memory) -> str:
-    lead = "No longer true: " if memory.status is Status.SUPERSEDED else ""
-    parts = sentences.split(one_line(memory.text))
+def _quoted(memory: Memory, outdated: str | None) -> str:
+    doubt = f"Outdated ({outdated}): " if outdated else ""
+    lead = "No longer true: " if memory.status is Status.SUPERSEDED else doubt
+    parts = sentences.split(one_line(memory.statement))
     return " ".join(f"{lead}{sentence} {citations.cite(memory.id)}" for sentence in parts)
 
 

@@ -9,6 +9,7 @@ from mnemo_tui.mcp.toolsets.facts.call import Call, MissingError, listed, needed
 from mnemo_tui.mcp.toolsets.facts.shapes import Shape
 from mnemo_tui.services.facts import changes, lookup
 from mnemo_tui.services.memories.admission import Stored
+from mnemo_tui.services.memories.labels import Labels
 from mnemo_tui.services.search import explicit
 
 
@@ -55,32 +56,33 @@ def _search(call: Call) -> Shape:
     found = explicit.search(
         call.mnemo, query, limit=call.limit, category=call.category, min_trust=call.min_trust
     )
-    return shapes.hits((hit.memory, hit.score) for hit in found)
+    return shapes.hits(call.mnemo, ((hit.memory, hit.score) for hit in found))
 
 
 def _probe(call: Call) -> Shape:
     return shapes.hits_by_trust(
-        lookup.about(call.mnemo, [needed("entity", call.entity)], call.limit)
+        call.mnemo, lookup.about(call.mnemo, [needed("entity", call.entity)], call.limit)
     )
 
 
 def _related(call: Call) -> Shape:
     return shapes.hits_by_trust(
-        lookup.around(call.mnemo, needed("entity", call.entity), call.limit)
+        call.mnemo, lookup.around(call.mnemo, needed("entity", call.entity), call.limit)
     )
 
 
 def _reason(call: Call) -> Shape:
     if not call.entities:
         raise MissingError("reason requires 'entities' list")
-    return shapes.hits_by_trust(lookup.about(call.mnemo, call.entities, call.limit))
+    return shapes.hits_by_trust(call.mnemo, lookup.about(call.mnemo, call.entities, call.limit))
 
 
 def _list(call: Call) -> Shape:
     found = lookup.most_trusted(
         call.mnemo, call.limit, category=call.category, min_trust=call.min_trust or 0
     )
-    return shapes.counted("facts", [shapes.fact(each) for each in found])
+    labels = Labels(call.mnemo)
+    return shapes.counted("facts", [shapes.fact(each) | labels.of(each).fields() for each in found])
 
 
 def _update(call: Call) -> Shape:

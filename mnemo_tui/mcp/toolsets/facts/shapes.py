@@ -6,6 +6,8 @@ from typing import Any
 
 from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.times import local
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories.labels import Labels
 
 Shape = dict[str, Any]
 
@@ -15,7 +17,7 @@ _LOSS_PER_PLACE = 0.05
 def fact(memory: Memory) -> Shape:
     return {
         "factId": memory.id,
-        "content": memory.text,
+        "content": memory.statement,
         "category": memory.category,
         "tags": ",".join(memory.tags),
         "keywords": "[]",
@@ -29,29 +31,31 @@ def fact(memory: Memory) -> Shape:
     }
 
 
-def hits(scored: Iterable[tuple[Memory, float]]) -> Shape:
+def hits(mnemo: Mnemo, scored: Iterable[tuple[Memory, float]]) -> Shape:
     """Its early versions called the text `content`, and later ones `display`."""
+    labels = Labels(mnemo)
     return counted(
         "results",
         [
             {
                 "factId": memory.id,
-                "content": memory.text,
-                "display": memory.text,
+                "content": memory.statement,
+                "display": memory.statement,
                 "category": memory.category,
                 "trustScore": round(memory.trust, 2),
                 "score": round(score, 3),
+                **labels.of(memory).fields(),
             }
             for memory, score in scored
         ],
     )
 
 
-def hits_by_trust(memories: Iterable[Memory]) -> Shape:
-    return hits(
-        (memory, memory.trust * max(0, 1 - _LOSS_PER_PLACE * place))
-        for place, memory in enumerate(memories)
+def hits_by_trust(mnemo: Mnemo, memories: list[Memory]) -> Shape:
+    scores = (
+        each.trust * max(0, 1 - _LOSS_PER_PLACE * place) for place, each in enumerate(memories)
     )
+    return hits(mnemo, zip(memories, scores, strict=True))
 
 
 def counted(key: str, items: list[Shape]) -> Shape:
