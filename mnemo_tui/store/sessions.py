@@ -10,6 +10,11 @@ from mnemo_tui.store.database import Database
 Flag = Literal["muted", "compacted"]
 
 
+def listener(session: str, subagent: str) -> str:
+    """The key under which a context's deliveries are noted. A subagent has one of its own."""
+    return f"{session}/{subagent}" if subagent else session
+
+
 def told(db: Database, session: str) -> set[int]:
     """The memories that the session has been given, unless they were reworded since."""
     return set(
@@ -30,6 +35,7 @@ def note_told(db: Database, session: str, ids: Iterable[int], at: datetime) -> N
 
 def clear_told(db: Database, session: str) -> None:
     db.run("DELETE FROM injections WHERE session = ?", [session])
+    db.run("DELETE FROM tried_anchors WHERE listener = ?", [session])
 
 
 def has_flag(db: Database, session: str, flag: Flag) -> bool:
@@ -46,5 +52,5 @@ def clear_flag(db: Database, session: str, flag: Flag) -> None:
 
 
 def drop_before(db: Database, moment: datetime) -> None:
-    for table in ("injections", "session_flags"):
+    for table in ("injections", "session_flags", "tried_anchors"):
         db.run(f"DELETE FROM {table} WHERE at < ?", [stamp(moment)])

@@ -29,6 +29,23 @@ def small_brief(cli):
     cli("config", "set", "hooks.brief_chars", "260")
 
 
+@pytest.mark.parametrize("name", AGENTS)
+def test_a_files_warning_and_an_errors_fix_reach_the_model(
+    name, clients, project, cli, small_brief
+):
+    (project.cwd / "db/migrations").mkdir(parents=True)
+    (project.cwd / "serve.sh").write_text("echo 'bind: Address already in use' >&2; exit 1")
+    cli("add", "Never edit a file under db/migrations", cwd=project.cwd)
+    cli("add", '"address already in use" means: stop the old worker', cwd=project.cwd)
+    calls = [writing(name, project.cwd / "db/migrations/002.sql"), running(name, "sh serve.sh")]
+
+    requests = clients.ask(name, "hello", calls=calls)[-3:]
+
+    assert [each.count("Never edit a file under") for each in requests] == [0, 1, 1]
+    assert [each.count("stop the old worker") for each in requests] == [0, 0, 1]
+    assert (project.cwd / "db/migrations/002.sql").exists()
+
+
 @pytest.mark.parametrize(("first", "second"), PAIRS)
 def test_one_agent_resumes_anothers_work_with_no_call_to_mnemo(first, second, clients, project):
     clients.ask(first, TASK, calls=[writing(first, project.cwd / "refund.py")], answer=ANSWER)

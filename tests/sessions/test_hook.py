@@ -15,8 +15,8 @@ QUESTION = "Which worker retries the invoices in billing?"
 PROMPT = "UserPromptSubmit"
 
 
-def imported_by(name, prompt):
-    event = json.dumps({"hook_event_name": name, "session_id": "s1", "prompt": prompt})
+def imported_for(name, **fields):
+    event = json.dumps({"hook_event_name": name, "session_id": "s1", **fields})
     command = [sys.executable, "-X", "importtime", "-m", "mnemo_tui", "hook"]
     result = subprocess.run(command, input=event, capture_output=True, encoding="utf-8", check=True)
     return {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
@@ -147,7 +147,7 @@ def test_no_model_loads_for_an_empty_store_or_a_command(stored, prompt, with_mod
     for text in stored:
         add(text)
 
-    assert "numpy" not in imported_by(PROMPT, prompt)
+    assert "numpy" not in imported_for(PROMPT, prompt=prompt)
 
 
 def test_cursor_hears_nothing_from_the_hooks_it_borrows_from_claude(hook, add):
@@ -200,7 +200,7 @@ def test_a_locked_store_still_answers_and_doctor_shows_what_was_missed(mnemo, cl
 def test_the_start_and_a_skipped_prompt_load_nothing_heavy(name, with_model, add):
     add(FACT)
 
-    loaded = imported_by(name, "thanks")
+    loaded = imported_for(name, prompt="thanks")
 
     assert "sqlite3" in loaded
     assert not loaded & {"numpy", "onnxruntime", "textual", "tomlkit", "rich", "watchdog"}

@@ -3,6 +3,8 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from mnemo_tui.core.model.source import AnchorKind
+
 
 class ToolKind(Enum):
     READ = auto()
@@ -20,3 +22,13 @@ class ToolCall(NamedTuple):
     is_done: bool = False
     has_failed: bool = False
     """Not every agent says so of a command."""
+
+
+class Match(NamedTuple):
+    """An anchor of a memory that a tool call has met."""
+
+    memory_id: int
+    kind: AnchorKind
+    anchor: str
+    file: str
+    """For a path anchor, the file that it covers."""

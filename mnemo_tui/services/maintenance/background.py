@@ -68,4 +68,5 @@ def _do_chores(mnemo: Mnemo, stop: threading.Event) -> None:
         chores.attempt(mnemo, "capture", prompt_buffer.flush_old)
         chores.attempt(mnemo, "remote", remote.sync_if_due)
         chores.attempt(mnemo, "anchors", anchoring.catch_up)
+        chores.attempt(mnemo, "anchors", anchoring.catch_up)
         chores.attempt(mnemo, "model", embeddings.fill)

@@ -53,7 +53,7 @@ def record(
         )
         rows.add(db, delivery)
         given = [each.memory_id for each in offers if not each.is_cut]
-        sessions.note_told(db, _listener(session, subagent), given, now)
+        sessions.note_told(db, sessions.listener(session, subagent), given, now)
 
     if mnemo.session and (text or offers):
         db.write_if_free(write)
@@ -73,7 +73,11 @@ def offer_of(hit: "Hit", query: str) -> Offer:
 
 def told(mnemo: Mnemo, subagent: str = "") -> set[int]:
     """The memories that the session, or one of its subagents, has in view."""
-    return sessions.told(mnemo.db, _listener(mnemo.session, subagent)) if mnemo.session else set()
+    return (
+        sessions.told(mnemo.db, sessions.listener(mnemo.session, subagent))
+        if mnemo.session
+        else set()
+    )
 
 
 def has_given(mnemo: Mnemo, extra: str) -> bool:
@@ -91,8 +95,3 @@ def welcome(mnemo: Mnemo, offers: Iterable[Offer]) -> list[Offer]:
 
 def irrelevant_cues(mnemo: Mnemo) -> dict[int, list[str]]:
     return rows.irrelevant_cues(mnemo.db, access.own_scopes(mnemo)[0])
-
-
-def _listener(session: str, subagent: str) -> str:
-    """A subagent has a context of its own."""
-    return f"{session}/{subagent}" if subagent else session

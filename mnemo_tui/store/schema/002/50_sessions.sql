@@ -74,3 +74,13 @@ CREATE TRIGGER forget_session_words AFTER DELETE ON memories WHEN old.session IS
     UPDATE deliveries SET "trigger" = '' WHERE session = old.session AND moment != 'file';
 END;
 CREATE INDEX memories_by_session ON memories (session) WHERE session IS NOT NULL;
+
+-- An anchor gets one chance in a context, whether its memory was then given, cut or passed over.
+CREATE TABLE tried_anchors (
+    listener TEXT NOT NULL, -- a session or one of its subagents
+    memory_id INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    anchor TEXT NOT NULL,
+    at TEXT NOT NULL,
+    PRIMARY KEY (listener, memory_id, anchor)
+) WITHOUT ROWID;
+CREATE INDEX tried_anchors_by_memory ON tried_anchors (memory_id);
