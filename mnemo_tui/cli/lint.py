@@ -1,6 +1,9 @@
 """`mnemo lint`."""
 
+import os
+from functools import partial
 from itertools import groupby
+from pathlib import Path
 
 import click
 
@@ -8,13 +11,14 @@ from mnemo_tui.cli.options import OneOf, json_option, pass_mnemo, scope_option
 from mnemo_tui.cli.output import fail, progress_bar, say, show, show_json
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import NotFoundError
-from mnemo_tui.core.health.findings import Finding, Fix, Report
+from mnemo_tui.core.health.findings import Finding, Fix, Report, label
 from mnemo_tui.services.context import Mnemo
 
 _SHOWN_OF_A_KIND = 20
 
 
 @click.command("lint")
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(path_type=Path))
 @scope_option
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, as one undoable step.")
 @click.option(
@@ -34,6 +38,7 @@ _SHOWN_OF_A_KIND = 20
 @pass_mnemo
 def lint_command(
     mnemo: Mnemo,
+    files: tuple[Path, ...],
     scope: str | None,
     fix: bool,
     chosen: tuple[str, Fix] | None,
@@ -45,28 +50,39 @@ def lint_command(
 ) -> None:
     """Find contradictions, duplicates and stale memories.
 
-    Also checks the hand-written parts of linked instruction files, and never changes them.
+    Also checks the instruction files and skills that agents load here, and never changes them.
+    With FILE, checks only those files, and needs no store.
 
     \b
     Examples:
       mnemo lint --scope all
       mnemo lint --fix
       mnemo lint --apply 3fa9c01b2e supersede --keep 14
-      mnemo lint --fail-under 80
+      mnemo lint AGENTS.md .claude/skills/*/SKILL.md --fail-under 100
     """
     from mnemo_tui.services.health import fixes, lint
 
     if chosen is None and (keep is not None or text is not None):
         raise click.UsageError("--keep and --text go with --apply")
+    if files and (fix or scope):
+        raise click.UsageError("--fix and --scope are for memories, so they go without FILE")
     with progress_bar() as progress:
+        check = (
+            partial(lint.of_files, mnemo, files, progress)
+            if files
+            else partial(lint.run, mnemo, scope, progress)
+        )
         if chosen:
-            finding = _named(lint.run(mnemo, scope, progress, with_dismissed=True), chosen[0])
+            finding = _named(check(with_dismissed=True), chosen[0])
             fixes.apply(mnemo, finding, chosen[1], keep=keep, text=text)
-        report = lint.run(mnemo, scope, progress, with_dismissed=show_all)
+        report = check(with_dismissed=show_all)
         fixed = fixes.fix_safe(mnemo, report, progress) if fix else []
         if fixed:
-            report = lint.run(mnemo, scope, progress, with_dismissed=show_all)
-    show_json(report) if as_json else _show_report(report, show_all)
+            report = check(with_dismissed=show_all)
+    if as_json:
+        show_json(report)
+    else:
+        _show_lines(report, mnemo.cwd) if files else _show_report(report, show_all)
     if chosen:
         key, applied = chosen
         way_back = f"; `mnemo lint --apply {key} reopen` takes it back"
@@ -83,6 +99,16 @@ def _named(report: Report, key: str) -> Finding:
         if finding.key == key:
             return finding
     raise NotFoundError(f"there is no finding {key[:20]}; `mnemo lint` shows the keys of a scope")
+
+
+def _show_lines(report: Report, cwd: Path) -> None:
+    """As compilers do, so that editors and CI can jump to each."""
+    for finding in report.findings:
+        dismissed = " (dismissed)" * finding.is_dismissed
+        line = f"{label(finding.place)}: {finding.check}: {finding.message}{dismissed}"
+        show(line.replace(f"{cwd}{os.sep}", ""))
+    found = counted(sum(report.counts.values()), "finding")
+    say(f"Health {report.health_score}/100: {found} in {counted(report.scanned, 'file')}.")
 
 
 def _show_report(report: Report, show_all: bool) -> None:

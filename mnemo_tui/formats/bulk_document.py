@@ -9,7 +9,7 @@ import tomli_w
 
 from mnemo_tui.core.display import one_line, printable
 from mnemo_tui.core.errors import InvalidError, MnemoError
-from mnemo_tui.core.model.limits import tidy_tags
+from mnemo_tui.core.model.limits import tidy_paths, tidy_tags
 from mnemo_tui.core.model.memory import Category, Edits, Memory, Privacy, Status
 from mnemo_tui.formats.fields import Fields
 
@@ -29,6 +29,7 @@ _READERS: dict[str, Callable[[Fields], object]] = {
     "status": lambda fields: fields.choice(Status, "status"),
     "privacy": lambda fields: fields.choice(Privacy, "privacy"),
     "tags": lambda fields: tidy_tags(fields.texts("tags")),
+    "paths": lambda fields: tidy_paths(fields.texts("paths")),
     "importance": lambda fields: fields.number("importance", default=Memory.importance),
     "pinned": lambda fields: fields.flag("pinned"),
 }

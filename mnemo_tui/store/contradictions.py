@@ -20,5 +20,14 @@ def remove_among(db: Database, ids: Iterable[int]) -> None:
     db.run(sql, [as_list(ids)] * 2)
 
 
+def replace_among(db: Database, ids: Iterable[int], pairs: list[tuple[int, int]]) -> None:
+    """Write only what differs, since any write makes an open app run lint again."""
+    sql = f"SELECT older, newer FROM contradictions WHERE older {IN_LIST} AND +newer {IN_LIST}"
+    kept = set(map(frozenset, pairs))
+    gone = [tuple(row) for row in db.rows(sql, [as_list(ids)] * 2) if frozenset(row) not in kept]
+    db.run_many("DELETE FROM contradictions WHERE older = ? AND newer = ?", gone)
+    add(db, pairs)
+
+
 def newer_than(db: Database, memory_id: int) -> list[int]:
     return db.column("SELECT newer FROM contradictions WHERE older = ?", [memory_id])

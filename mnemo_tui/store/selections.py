@@ -1,6 +1,7 @@
 """Listing and counting the memories of a `Selection`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, Literal
 
 from mnemo_tui.core.model.memory import Memory
@@ -30,6 +31,7 @@ _ONE_OF = {
     "privacies": "privacy",
 }
 _CONDITIONS = {
+    "other_than_scope": "scope != ?",
     "tag": "instr(lower(',' || tags || ','), lower(',' || ? || ','))",
     "author": "instr(author || ':', ? || ':') = 1",
     "reviewed": "reviewed = ?",
@@ -97,7 +99,7 @@ def stream(db: Database, selection: Selection, order: Order = Order.ID) -> Itera
 def find(
     db: Database, selection: Selection, order: Order = Order.ID, limit: int = -1, offset: int = 0
 ) -> list[Memory]:
-    if limit < 0 and not offset:
+    if limit < 0 and not offset and not selection.first_scope:
         return list(stream(db, selection, order))
     # Sorting ids is far cheaper than sorting whole rows only to drop most of them.
     with db.read():
@@ -107,9 +109,24 @@ def find(
 def ids(
     db: Database, selection: Selection, order: Order = Order.ID, limit: int = -1, offset: int = 0
 ) -> list[int]:
+    if selection.first_scope and selection.scopes is None:
+        return _ids_in_two_parts(db, selection, order, limit, offset)
     condition, parameters = where(selection, by_age=limit > 0 and order in _BY_AGE)
     sql = f"SELECT id FROM memories WHERE {condition} ORDER BY {_ORDERS[order]} LIMIT ? OFFSET ?"
     return db.column(sql, [*parameters, limit, offset])
+
+
+def _ids_in_two_parts(
+    db: Database, selection: Selection, order: Order, limit: int, offset: int
+) -> list[int]:
+    """Two queries can each follow an index, where one that sorts by scope would read every row."""
+    own = replace(selection, scopes=(selection.first_scope or "",))
+    found = ids(db, own, order, limit, offset)
+    if len(found) == limit:
+        return found
+    others = replace(selection, first_scope=None, other_than_scope=selection.first_scope)
+    skipped = offset - count(db, own) if offset and not found else 0
+    return found + ids(db, others, order, limit - len(found), skipped)
 
 
 def count(db: Database, selection: Selection) -> int:

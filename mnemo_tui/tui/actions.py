@@ -49,6 +49,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     ),
     "Lint": (
         Action("supersede", "n", "The right one supersedes the left", "supersede"),
+        Action("follow", "f", "Follow the rename", "follow"),
         Action("verify", "v", "Confirm that it still holds", "still true"),
         Action("detach", "c", "Cut the link to what is gone", "cut link"),
         Action("ignore", "x", "Dismiss this finding", "dismiss"),
@@ -75,6 +76,11 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("as_agent", "@", "Preview for one agent", "which agent"),
         Action("reset_text", "R", "Go back to the packaged text", "reset"),
     ),
+    "Sessions": (
+        Action("irrelevant", "x", "Not relevant here: keep it from this trigger", "not relevant"),
+        Action("relevant", "x", "Let it come on this trigger again", "relevant after all"),
+    ),
+    "Instructions": (Action("remember", "a", "Make this rule a memory", "to memory"),),
     "Reminders": (
         Action("remind", "a", "Set a reminder", "add"),
         Action("accept", "enter", "Accept, or set again", "accept"),
@@ -97,6 +103,14 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("mark_all", "ctrl+a", "Mark the whole list"),
         Action("category", "c", "Change the category", "category", is_minor=True),
         Action("move", "m", "Move to another scope", "move", is_minor=True),
+        Action(
+            "bulk_edit",
+            "B",
+            "Edit the marked or listed memories in $EDITOR",
+            "bulk edit",
+            is_minor=True,
+        ),
+        Action("share", "b", "Share into the project's block", "share", is_minor=True),
         Action("privacy", "v", "Change the privacy"),
         Action("helpful", "+,=", "Rate as helpful"),
         Action("unhelpful", "-", "Rate as unhelpful"),
@@ -135,6 +149,8 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("files", "6", "Files"),
         Action("agents", "7", "Agents"),
         Action("reminders", "8", "Reminders"),
+        Action("sessions", "9", "Sessions"),
+        Action("instructions", "0", "Instructions"),
         Action("next_view", "]", "Next view"),
         Action("previous_view", "[", "Previous view"),
     ),

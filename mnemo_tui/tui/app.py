@@ -21,8 +21,10 @@ from mnemo_tui.tui.views.dashboard.view import Dashboard
 from mnemo_tui.tui.views.files.view import Files
 from mnemo_tui.tui.views.history import History
 from mnemo_tui.tui.views.inbox import Inbox
+from mnemo_tui.tui.views.instructions.view import Instructions
 from mnemo_tui.tui.views.lint.view import Lint
 from mnemo_tui.tui.views.reminders import Reminders
+from mnemo_tui.tui.views.sessions.view import Sessions
 from mnemo_tui.tui.widgets.bars import KeyBar, StatusBar, TabBar
 from mnemo_tui.tui.widgets.memory_list import MemoryList
 
@@ -39,7 +41,10 @@ VIEWS: dict[str, type[View]] = {
     "files": Files,
     "agents": Agents,
     "reminders": Reminders,
+    "sessions": Sessions,
+    "instructions": Instructions,
 }
+_FOLDED_UNDER = {"sessions": "history", "instructions": "agents"}
 
 
 class MnemoApp(Shell):
@@ -59,7 +64,7 @@ class MnemoApp(Shell):
         self._browse = Browse()
         self._views: dict[str, View] = {"browse": self._browse}
         self._stage = Container(self._browse, id="stage")
-        self._tabs = TabBar(tuple(VIEWS))
+        self._tabs = TabBar(tuple(VIEWS), _FOLDED_UNDER)
         self._status_bar = StatusBar()
         self._key_bar = KeyBar()
         self._status: status.StoreStatus | None = None
@@ -155,6 +160,8 @@ class MnemoApp(Shell):
     do_files = partialmethod(show_view, "files")
     do_agents = partialmethod(show_view, "agents")
     do_reminders = partialmethod(show_view, "reminders")
+    do_sessions = partialmethod(show_view, "sessions")
+    do_instructions = partialmethod(show_view, "instructions")
     do_next_view = partialmethod(_turn, 1)
     do_previous_view = partialmethod(_turn, -1)
     do_undo = partialmethod(_start, memories.undo)

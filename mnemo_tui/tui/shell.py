@@ -132,7 +132,8 @@ class Shell(App[None], inherit_bindings=False):
 
     def stop_work(self, work: LongWork) -> None:
         work.stop()
-        self.say(f"Stopped: {work.title.lower()}")
+        reached = f" after about {work.done:,} of {work.total:,}" if work.done else ""
+        self.say(f"Stopped: {work.title.lower()}{reached}")
 
     async def ask(self, dialog: Screen[R]) -> R:
         """Open a dialog from a view's job, and wait for its answer.

@@ -1,11 +1,13 @@
-"""Text for the screen. All that the user or an agent wrote passes through `literal` or `line`.
+"""Text for the screen. All that the user or an agent wrote passes through `literal`.
 
 Widgets are only ever given `Content`, never a string, so nothing is read as markup.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+from itertools import pairwise
+from os.path import commonprefix
 
 from rich.cells import cell_len, chop_cells
 from textual.content import Content, Span
@@ -17,11 +19,19 @@ MATCH = "bold underline $accent"
 REMOVED = "strike $text-error on $error 18%"
 ADDED = "bold $text-success on $success 18%"
 DIFFERENT = "bold underline $text-warning"
+CODE = "$text-secondary"
 
 _WORD = re.compile(rf"[{tokens.CJK}]+|[^\W_{tokens.CJK}]+")
 _DIFF_UNIT = re.compile(rf"\b\d+(?:\.\d+)+|[^\W{tokens.CJK}]+|\s+|.")
 _UNBREAKABLE = re.compile(rf"(?:[{tokens.CJK}][，。、；：！？）》」]?|[^\s{tokens.CJK}]+|\s) *")
 _LONGEST_EXACT_DIFF = 300
+# The stars of `src/**/*.py` and of `**kwargs` are not emphasis.
+_MARKDOWN = re.compile(
+    r"```[\w+-]*\n(?P<block>(?s:.+?))\n```|(?<!`)(?P<ticks>`{1,2})(?P<code>[^`\n](?:.*?[^`\n])??)(?P=ticks)(?!`)"
+    r"|(?<![\w*/])\*\*(?P<bold>[^\s*/](?:.*?[^\s*/])??)\*\*(?![\w*/])",
+    re.ASCII,
+)
+_ALIKE_LENGTH = 10
 
 
 def literal(text: str, style: str = "") -> Content:
@@ -31,6 +41,19 @@ def literal(text: str, style: str = "") -> Content:
 def line(text: str, style: str = "") -> Content:
     """Like `literal`, with line breaks turned into spaces."""
     return literal(one_line(text) if "\n" in text else text, style)
+
+
+def formatted(text: str, style: str = "") -> Content:
+    """Like `literal`, with Markdown's `code` and **bold** shown as such. Nothing else is read."""
+    parts, done = [], 0
+    for found in _MARKDOWN.finditer(text):
+        code = found["code"] or found["block"]
+        inner = literal(code, CODE) if code else formatted(found["bold"], "bold")
+        parts += [literal(text[done : found.start()]), inner]
+        done = found.end()
+    if not parts:
+        return literal(text, style)
+    return Content().join([*parts, literal(text[done:])]).stylize_before(style)
 
 
 def muted(text: str) -> Content:
@@ -106,6 +129,32 @@ def around_match(content: Content, width: int) -> Content:
     if first is None or cell_len(content.plain[: first.end]) < width:
         return content
     return muted("…") + content[max(0, first.start - width // 4) :]
+
+
+def lookalikes(texts: Iterable[str]) -> dict[str, str]:
+    """For each text that begins as another does, the other that agrees with it the longest."""
+    best: dict[str, tuple[int, str]] = {}
+    for pair in pairwise(sorted(set(texts))):
+        if pair[0][:_ALIKE_LENGTH] == pair[1][:_ALIKE_LENGTH]:
+            shared = len(_shared_start(*pair))
+            for one, other in (pair, pair[::-1]):
+                best[one] = max(best.get(one, (0, "")), (shared, other))
+    return {text: other for text, (_, other) in best.items()}
+
+
+def told_apart(content: Content, other: Content, width: int) -> Content:
+    """Drop the middle of a line that, once cut to the width, would look like the other."""
+    shared = _shared_start(content.plain, other.plain)
+    if content.cell_length <= width or cell_len(shared) < width // 2:
+        return content
+    start = content.truncate(width // 4).plain
+    kept = len(start.rpartition(" ")[0] or start)
+    word = max(shared.rfind(" ") + 1, len(shared) - _ALIKE_LENGTH)
+    return content[:kept] + muted(" … ") + content[word:] if word > kept + 3 else content
+
+
+def _shared_start(one: str, other: str) -> str:
+    return commonprefix([one, other])  # noqa: RUF071 (they are not paths)
 
 
 def inline_diff(before: str, after: str) -> Content:

@@ -3,6 +3,7 @@ import pytest
 from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.model.memory import Draft
 from mnemo_tui.core.model.project import normalise_remote
+from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services import projects
 from mnemo_tui.services.memories import history, queries
 from tests.support import add_memory, git
@@ -98,3 +99,13 @@ def test_rename_and_merge_carry_memories_history_and_identity(mnemo, add, make_r
     projects.merge(mnemo, "service", "billing")
     assert history.of_memory(mnemo, memory.id)[0].state.scope == "billing"
     assert queries.get(mnemo, memory.id).scope == projects.current(mnemo.at(repo)) == "billing"
+
+
+def test_one_scope_is_listed_first_on_every_page(mnemo, add):
+    for number in range(7):
+        add(f"note {number}", scope="harbor" if number % 3 == 0 else "global")
+    selection, expected = Selection(first_scope="harbor"), [1, 4, 7, 2, 3, 5, 6]
+    assert queries.ids(mnemo, selection) == expected
+    for start in range(8):
+        page = queries.find(mnemo, selection, limit=2, offset=start)
+        assert [each.id for each in page] == expected[start : start + 2]

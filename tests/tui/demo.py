@@ -3,10 +3,13 @@
 from datetime import timedelta
 
 from mnemo_tui.core.model.actor import USER, Actor
-from mnemo_tui.core.model.memory import Category, Draft, Origin, Privacy
+from mnemo_tui.core.model.memory import Category, Draft, Origin, Privacy, Status
+from mnemo_tui.core.model.source import Source
+from mnemo_tui.core.sessions.delivery import Occasion, Offer
 from mnemo_tui.services import reminders
-from mnemo_tui.services.memories import checkpoints, editing
-from tests.support import add_memory
+from mnemo_tui.services.memories import admission, checkpoints, editing
+from mnemo_tui.services.sessions import deliveries, notes
+from tests.support import add_memory, git
 
 CLAUDE, CODEX = Actor("agent", "claude"), Actor("agent", "codex")
 
@@ -131,3 +134,72 @@ def fill(mnemo, clock):
     )
     reminders.set_reminder(mnemo, "deploy billing", "Run the invoice migration first")
     clock.now = today
+
+
+_FILES = {
+    "../../.claude/CLAUDE.md": "- Answer briefly.\n",
+    "CLAUDE.md": """\
+# Harbor
+
+Billing for the ferry company. Conventions are in @docs/style.md.
+
+## Commands
+
+- Run `make test` before **every** commit.
+- Load sample data with `make seed`.
+- Retries are in `billing/retry.py`.
+""",
+    "AGENTS.md": "- Amounts are whole cents.\n",
+    "docs/style.md": "- 金额一律用整数的分。\n",
+    ".claude/rules/sql.md": "---\npaths: db/**\n---\nName every constraint.\n",
+    ".claude/skills/release/SKILL.md": "---\nname: release\ndescription: Cut a release\n---\n",
+    "Makefile": "test:\n",
+    "billing/retries.py": "",
+    "db/migrations/001.sql": "",
+}
+
+
+def open_project(mnemo, clock):
+    """After `fill`: harbor's checkout, with two sessions. Returns the store as seen from there."""
+    root, today = mnemo.cwd / "code" / "harbor", clock.now
+    for name, text in _FILES.items():
+        (path := (root / name).resolve()).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8", newline="\n")
+    git(root, "init", "--initial-branch", "main")
+    here = mnemo.at(root)
+
+    clock.now = today - timedelta(days=1)
+    codex = here.acting_as(CODEX, "7c41e0b2-session")
+    rule = "Never edit a file under `db/migrations`; add a **new** migration instead"
+    guard = admission.store(here, Draft(text=rule, category=Category.PROJECT)).memory
+    _start(codex, "Move the invoice retries to NATS")
+    notes.end_turn(codex, "Retries go through NATS. The Redis worker is still deployed.")
+    notes.close(codex)
+
+    clock.now = today - timedelta(minutes=3)
+    claude, prompt = here.acting_as(CLAUDE, "3f9c77ad-session"), "Why was invoice 4411 sent twice?"
+    _start(claude, prompt)
+    found = Offer(9, "shares the words invoices, sent, twice (score 0.81)", "words invoic")
+    deliveries.record(claude, Occasion.PROMPT, "x" * 212, [found])
+    file = "db/migrations/001.sql"
+    warning = Offer(guard.id, "is about `db/migrations`", "path db/migrations")
+    deliveries.record(claude, Occasion.FILE, "x" * 160, [warning], trigger=file)
+    notes.add_edits(claude, ["billing/retries.py"])
+    notes.end_turn(claude, "The webhook had no idempotency key, so I added one.")
+    said = Source(sentence="pls never replay webhooks on prod", session=claude.session)
+    proposal = Draft(
+        text="Never replay webhooks on prod",
+        category=Category.WORKFLOW,
+        scope="harbor",
+        status=Status.PENDING_REVIEW,
+        origin=Origin(source=said),
+    )
+    add_memory(claude, proposal)
+    clock.now = today
+    return here
+
+
+def _start(session, prompt):
+    brief = [Offer(23, "pinned"), Offer(3, "pinned"), Offer(15, "this project")]
+    deliveries.record(session, Occasion.START, "x" * 1480, brief)
+    notes.begin_turn(session, prompt)

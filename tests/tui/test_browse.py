@@ -150,7 +150,7 @@ async def test_timeline_groups_by_period_and_event(mnemo, add, clock):
 async def test_user_text_is_never_markup_or_an_escape(mnemo, add):
     text = "list[str] [/etc/hosts] [@click=app.quit]x[/] [TODO] \x1b[2J"
     add(text, tags=("[b]\x1b]0;t",), scope="[red]p")
-    async with running(mnemo, (160, 30)) as app:
+    async with running(mnemo, (170, 30)) as app:
         for keys in ([], ["e"], ["escape", "H"], ["escape", "4"], ["1", "D"]):
             await app.press(*keys)
             assert r"list[str] [/etc/hosts] [@click=app.quit]x[/] [TODO] \x1b[2J" in app.screen

@@ -133,3 +133,21 @@ async def test_a_key_typed_ahead_waits_for_a_whole_chain_of_quick_calls(mnemo, m
     await services.wait_until_idle(60)
     assert len(replies) == 10
     await task
+
+
+async def test_an_action_on_many_has_a_gauge_and_can_be_stopped(mnemo, add, monkeypatch):
+    for number in range(4):
+        add(f"note {number}")
+    go_on = threading.Event()
+    async with running(mnemo) as app:
+        await app.press("ctrl+a")
+        monkeypatch.setattr(gate, "time", OneWriteATurn())
+        monkeypatch.setattr(mnemo.db, "let_others_write", lambda: go_on.wait(60))
+        app.send("d")
+        await app.until(lambda: app.shows("Saving… [━─]+ 1/4"))
+        app.send("ctrl+x")
+        await app.until(lambda: app.shows("Stopped"))
+        go_on.set()
+        await app.press("u")
+    assert len(history.activity(mnemo, 2, "user")[1].memory_ids) == 2
+    assert queries.count(mnemo, Selection()) == 4

@@ -20,33 +20,40 @@ SCREENS = {
     "timeline": (SMALL, ["t", "j"]),
     "form": (SMALL, ["j", "j", "j", "e"]),
     "revisions": (SMALL, ["H", "j"]),
-    "inbox": (SMALL, ["2"]),
     "lint": (SMALL, ["3"]),
     "history": (SMALL, ["4", "j", "j"]),
-    "dashboard": ((120, 40), ["5"]),
+    "categories": (SMALL, ["h", "j", "j"]),
     "agents": (SMALL, ["7"]),
     "reminders": (SMALL, ["8"]),
     "palette": (SMALL, ["ctrl+p"]),
     "help": (SMALL, ["?"]),
 }
+IN_A_PROJECT = {
+    "inbox": (SMALL, ["2"]),
+    "dashboard": ((120, 40), ["5"]),
+    "sessions": (SMALL, ["9", "enter", "j", "j", "j", "j"]),
+    "sessions_large": (LARGE, ["9", "enter", "j", "j", "j", "j", "j"]),
+    "instructions": (SMALL, ["0", "j"]),
+    "instructions_search": ((120, 30), ["0", "/", "m", "a", "k", "e", "enter"]),
+    "file_form": (SMALL, ["3", "j", "j", "e"]),
+}
 
 
 @pytest.fixture
-def looks_right(snap_compare, mnemo, home, monkeypatch):
-    monkeypatch.setenv("PATH", str(home))  # so that no agent is found on this machine
+def looks_right(snap_compare, mnemo, no_agents_on_the_path, monkeypatch):
     if hasattr(time, "tzset"):
         time.tzset()
     # From the start: a cursor that stops blinking later may stop while it is dark.
     for field in (Input, TextArea):
         monkeypatch.setattr(field.cursor_blink, "_default", False)
 
-    def compare(size, keys):
+    def compare(size, keys, store=mnemo):
         async def drive(pilot):
             app = Driver(pilot)
             await app.settle()
             await app.press(*keys)
 
-        return snap_compare(MnemoApp(mnemo), terminal_size=size, run_before=drive)
+        return snap_compare(MnemoApp(store), terminal_size=size, run_before=drive)
 
     return compare
 
@@ -55,6 +62,12 @@ def looks_right(snap_compare, mnemo, home, monkeypatch):
 def test_screen(looks_right, mnemo, clock, name):
     demo.fill(mnemo, clock)
     assert looks_right(*SCREENS[name])
+
+
+@pytest.mark.parametrize("name", IN_A_PROJECT)
+def test_in_a_project(looks_right, mnemo, clock, name):
+    demo.fill(mnemo, clock)
+    assert looks_right(*IN_A_PROJECT[name], demo.open_project(mnemo, clock))
 
 
 def test_first_run(looks_right):

@@ -61,7 +61,7 @@ async def test_each_dashboard_figure_leads_to_its_memories(mnemo, clock):
         assert [text[:9] for text in app.listed] == ["Map tiles", "The stagi"]
         await app.press("5", "tab", "enter")
         assert [text[:8] for text in app.listed] == ["Maya Lin"]
-        await app.press("5", "tab", "tab", "h", "enter")
+        await app.press("5", "tab", "tab", "tab", "tab", "h", "enter")
         assert len(app.listed) == 4
         await app.press("escape")
         assert len(app.listed) == 23

@@ -125,6 +125,12 @@ def parse_block(text: str, newline: str = "\n") -> Document | None:
     )
 
 
+def handwritten(text: str) -> str:
+    """A file's text with blank lines in place of our block, if it has one."""
+    linked = parse_block(text)
+    return linked.handwritten if linked else text
+
+
 def check_no_git_markers(text: str) -> None:
     lines = split_lines(text)
     examples = fenced(lines, max_indent=0)

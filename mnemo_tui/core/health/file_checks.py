@@ -1,8 +1,9 @@
 """The rules in the hand-written part of an instruction file."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
+from operator import itemgetter
 from pathlib import Path
 
 from mnemo_tui.core.display import one_line
@@ -13,6 +14,9 @@ from mnemo_tui.core.text import sentences
 # Codex stops reading a project's instructions here, and the other agents warn soon after.
 _LOADED_BYTES = 32 * 1024
 _EMPHASIS = re.compile(r"\*\*|^\[[ xX]\] ")
+
+Fault = tuple[int, str]
+"""A line, and what is wrong there."""
 
 
 def passages_of(path: Path, scope: str, markdown: str) -> Iterator[Passage]:
@@ -39,10 +43,22 @@ def check_secrets(path: Path, scope: str, markdown: str) -> Iterator[Finding]:
             yield finding(Check.SECRET, [Passage(path, number, scope, f"line {number}")], detail)
 
 
+def findings_at(
+    check: Check, path: Path, scope: str, markdown: str, faults: Iterable[Fault]
+) -> Iterator[Finding]:
+    """One finding for each line with faults. A line with a secret is never quoted."""
+    lines = markdown.split("\n")
+    for number, group in groupby(sorted(faults, key=itemgetter(0)), itemgetter(0)):
+        text = one_line(lines[number - 1])
+        if not find_secret(text):
+            detail = f"{path}:{number} " + ", and ".join(message for _, message in group)
+            yield finding(check, [Passage(path, number, scope, text)], detail)
+
+
 def check_size(path: Path, scope: str, size: int) -> Iterator[Finding]:
     if size > _LOADED_BYTES:
         detail = (
-            f"{path} has {size / 1024:.0f} KiB, and an agent may load only the first "
+            f"{path} has {size / 1024:.1f} KiB, and an agent may load only the first "
             f"{_LOADED_BYTES // 1024}; shorten it"
         )
         yield finding(Check.OVERSIZED_FILE, [Passage(path, 1, scope, "")], detail)

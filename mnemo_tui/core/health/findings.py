@@ -22,6 +22,8 @@ class Check(Choice):
     OUTDATED = "outdated"
     MISPLACED = "misplaced"
     DEAD_PATH = "dead_path"
+    DEAD_COMMAND = "dead_command"
+    SKILL_FORMAT = "skill_format"
     OVERSIZED_FILE = "oversized_file"
     ORPHAN = "orphan"
     OVERLONG = "overlong"
@@ -36,6 +38,8 @@ _PENALTIES = {
     Check.ORPHAN: 3,
     Check.STALE: 2,
 }
+# With no memories to weigh them against, every finding in a file must cost something.
+_PENALTIES_IN_FILES = dict.fromkeys(Check, 5) | {Check.SECRET: 25, Check.CONTRADICTION: 10}
 
 
 class Fix(Choice):
@@ -94,6 +98,17 @@ class Finding:
     def is_dismissed(self) -> bool:
         return Fix.REOPEN in self.fixes
 
+    @property
+    def place(self) -> Passage:
+        """Of a finding in files, the passage that its detail speaks of first."""
+        first = (each for each in self.passages if self.detail.startswith(f"{label(each)} "))
+        return next(first, self.passages[0])
+
+    @property
+    def message(self) -> str:
+        """Of a finding in files, the detail without the place that it begins with."""
+        return self.detail.removeprefix(f"{label(self.place)} ").removeprefix(f"{self.place.path} ")
+
     def dismissed(self) -> "Finding":
         return replace(self, fixes=(Fix.REOPEN,), safe=False)
 
@@ -119,6 +134,14 @@ def report(findings: Iterable[Finding], scanned: int) -> Report:
     penalty = sum(counts[check] * points for check, points in _PENALTIES.items())
     score = round(100 - penalty * _SCORED_STORE / max(scanned, _SCORED_STORE))
     return Report(max(0, score), scanned, dict(counts), ordered)
+
+
+def report_on_files(findings: Iterable[Finding], files: int) -> Report:
+    """In the order of the files' lines."""
+    ordered = sorted(findings, key=lambda each: (each.place.path, each.place.line))
+    counts = Counter(each.check for each in ordered if not each.is_dismissed)
+    penalty = sum(_PENALTIES_IN_FILES[check] * count for check, count in counts.items())
+    return Report(max(0, 100 - penalty), files, dict(counts), ordered)
 
 
 def finding(

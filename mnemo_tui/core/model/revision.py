@@ -41,13 +41,13 @@ class Change:
     memory_ids: tuple[int, ...]
 
     @property
-    def dismissed_key(self) -> str | None:
-        """The lint finding that this change dismissed, which its note ends with."""
-        return self.note.split()[-1] if self.action == DISMISS else None
+    def dismissed_keys(self) -> list[str]:
+        """The lint findings that this change dismissed. Its note has each after its check."""
+        return self.note.split()[1::2] if self.action == DISMISS else []
 
     @property
     def is_reversible(self) -> bool:
-        return self.action != FORGET and bool(self.memory_ids or self.dismissed_key)
+        return self.action != FORGET and bool(self.memory_ids or self.dismissed_keys)
 
 
 def differences(before: State, after: State) -> Edits:

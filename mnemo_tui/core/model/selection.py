@@ -21,6 +21,9 @@ class Selection:
     """A memory must meet every condition; None sets no condition."""
 
     scopes: tuple[str, ...] | None = None
+    first_scope: str | None = None
+    """Its memories are listed before the others, whatever the order."""
+    other_than_scope: str | None = None
     statuses: tuple[Status, ...] | None = (Status.ACTIVE,)
     categories: tuple[Category, ...] | None = None
     privacies: tuple[Privacy, ...] | None = None

@@ -1,4 +1,4 @@
-"""Paths that a memory or rule names, and that its project no longer has."""
+"""Paths that a memory names, and that its project no longer has."""
 
 import os
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from mnemo_tui.core.freshness.candidates import is_unwanted
-from mnemo_tui.core.health.findings import Check, Finding, Fix, LintSubject, finding, label
+from mnemo_tui.core.health.findings import Check, Finding, Fix, finding, label
 from mnemo_tui.core.health.memory_checks import paths_in
 from mnemo_tui.core.model.memory import GLOBAL, Category, Memory
 from mnemo_tui.files.git.checkout import ask_git
@@ -19,11 +19,11 @@ from mnemo_tui.store import anchors
 _SECONDS = 30
 
 
-def check_paths(mnemo: Mnemo, sources: Iterable[LintSubject]) -> Iterator[Finding]:
+def check_paths(mnemo: Mnemo, sources: Iterable[Memory]) -> Iterator[Finding]:
     """Projects that are not checked out here are left alone, and so are events, which are past."""
-    naming: defaultdict[str, list[tuple[LintSubject, list[str]]]] = defaultdict(list)
+    naming: defaultdict[str, list[tuple[Memory, list[str]]]] = defaultdict(list)
     for source in sources:
-        is_event = isinstance(source, Memory) and source.category is Category.EVENT
+        is_event = source.category is Category.EVENT
         if source.scope != GLOBAL and not is_event and (paths := _relied_on(mnemo, source)):
             naming[source.scope].append((source, paths))
     for scope, named in naming.items():
@@ -35,10 +35,10 @@ def check_paths(mnemo: Mnemo, sources: Iterable[LintSubject]) -> Iterator[Findin
                 yield finding(Check.DEAD_PATH, [source], detail, Fix.ARCHIVE)
 
 
-def _relied_on(mnemo: Mnemo, source: LintSubject) -> list[str]:
+def _relied_on(mnemo: Mnemo, source: Memory) -> list[str]:
     """Leave out what is named only to forbid it, and anchors, which `outdated` reports."""
     paths = [each for each in paths_in(source.text) if not is_unwanted(source.text, each)]
-    if paths and isinstance(source, Memory) and source.anchors:
+    if paths and source.anchors:
         checked = (each for each in anchors.of_memory(mnemo.db, source.id) if each.witnesses)
         spellings = {each.spelling.removeprefix("./") for each in checked}
         return [each for each in paths if each not in spellings]

@@ -1,8 +1,9 @@
 """Mending findings. Each change to memories is one undoable step, and none touches a file."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
-from mnemo_tui.core.errors import InvalidError, StaleError
+from mnemo_tui.core.errors import InvalidError, NotFoundError, StaleError
 from mnemo_tui.core.freshness import anchor
 from mnemo_tui.core.health import duplicates
 from mnemo_tui.core.health.findings import Check, Finding, Fix, Report
@@ -24,7 +25,38 @@ def apply(
     `keep` is the memory that stays, by default the finding's last. `text` is a merge's wording.
     """
     _check_request(finding, fix, keep, text)
-    with ChangeWriter(mnemo, f"lint {fix}", f"{finding.check} {finding.key}") as change:
+    with _change_for(mnemo, [finding], fix) as change:
+        return _apply(change, finding, fix, keep, text)
+
+
+def apply_to_all(
+    mnemo: Mnemo, findings: Sequence[Finding], fix: Fix, progress: Progress = unreported
+) -> list[Finding]:
+    """Apply one fix, as one step, to each finding that it fits, and return those."""
+    change = _change_for(mnemo, [each for each in findings if fix in each.fixes], fix)
+
+    def settle(finding: Finding) -> bool:
+        try:
+            _check_request(finding, fix, None, None)
+            _apply(change, finding, fix, None, None)
+        except (InvalidError, NotFoundError, StaleError):
+            return False
+        return True
+
+    return list(compress(findings, change.for_each(findings, settle, progress)))
+
+
+def _change_for(mnemo: Mnemo, findings: Iterable[Finding], fix: Fix) -> ChangeWriter:
+    return ChangeWriter(
+        mnemo, f"lint {fix}", " ".join(f"{each.check} {each.key}" for each in findings)
+    )
+
+
+def _apply(
+    change: ChangeWriter, finding: Finding, fix: Fix, keep: int | None, text: str | None
+) -> list[int]:
+    mnemo = change.mnemo
+    with change:
         if fix in (Fix.DISMISS, Fix.REOPEN):
             _set_dismissed(change, finding, fix is Fix.DISMISS)
             return []

@@ -1,21 +1,31 @@
 """Running the checks. Nothing here changes a memory or a file."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from mnemo_tui.core.health import file_checks, memory_checks, pair_checks
-from mnemo_tui.core.health.findings import Check, Finding, LintSubject, Passage, Report, report
+from mnemo_tui.core.health import memory_checks, pair_checks
+from mnemo_tui.core.health.findings import (
+    Check,
+    Finding,
+    LintSubject,
+    Report,
+    report,
+    report_on_files,
+)
 from mnemo_tui.core.health.pair_checks import Pair
-from mnemo_tui.core.model.memory import Memory, Status
+from mnemo_tui.core.model.memory import GLOBAL, Memory, Status
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.core.safety.secrets import find_secret
 from mnemo_tui.core.text.compare import Verdict
 from mnemo_tui.core.text.compare.verdict import SAME_MEANING
-from mnemo_tui.services import access, embeddings, filesync
+from mnemo_tui.services import access, embeddings
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.freshness import anchoring
-from mnemo_tui.services.health import places
+from mnemo_tui.services.health import instruction_files, places
 from mnemo_tui.services.health.dead_paths import check_paths
 from mnemo_tui.services.memories import lookalikes, queries
 from mnemo_tui.store import contradictions
@@ -34,12 +44,13 @@ def run(
     *,
     with_dismissed: bool = False,
 ) -> Report:
-    """Check every memory of the scope, and the hand-written parts of its linked files."""
+    """Check every memory of the scope, and the hand-written parts of its instruction files."""
     selection = in_use(mnemo, scope)
     anchoring.catch_up(mnemo, selection.scopes)
     memories = oldest_first(mnemo, selection, progress)
-    findings, rules = _read_files(mnemo, selection.scopes)
-    sources: list[LintSubject] = [*rules]
+    files = instruction_files.in_reach(mnemo, selection.scopes)
+    findings = instruction_files.check(mnemo, files)
+    sources: list[LintSubject] = [*instruction_files.rules_in(files)]
     now = mnemo.now()
     for done, memory in enumerate(memories, 1):
         progress("check", done, len(memories))
@@ -52,10 +63,50 @@ def run(
     quotable = [each for each in sources if isinstance(each, Memory)]
     findings += places.check_outdated(mnemo, quotable, thorough=True)
     findings += places.check_misplaced(mnemo, quotable)
-    findings += _check_links(mnemo, sources, selection)
-    findings += pair_checks.findings_of(_settled(mnemo, related_pairs(mnemo, sources, progress)))
+    findings += _check_links(mnemo, quotable, selection)
+    findings += instruction_files.without_noise(_pairs(mnemo, sources, progress), files, quotable)
     _note_contradictions(mnemo, memories, undismissed(mnemo, findings))
     return report((_marked if with_dismissed else undismissed)(mnemo, findings), len(memories))
+
+
+def of_files(
+    mnemo: Mnemo,
+    paths: Iterable[Path],
+    progress: Progress = unreported,
+    *,
+    with_dismissed: bool = False,
+) -> Report:
+    """Check these files alone. Where there is a store, its memories and dismissals count too."""
+    with _any_store(mnemo) as mnemo:
+        files = instruction_files.named(mnemo, paths)
+        scopes = tuple({GLOBAL, *(each.scope for each in files)})
+        rules = instruction_files.rules_in(files)
+        stored = oldest_first(
+            mnemo, Selection(scopes=scopes if rules else (), unexpired_at=mnemo.now()), progress
+        )
+        memories = [each for each in stored if not find_secret(each.text)]
+        pairs = (each for each in _pairs(mnemo, [*rules, *memories], progress) if each.passages)
+        findings = instruction_files.check(mnemo, files)
+        findings += instruction_files.without_noise(pairs, files, memories)
+        return report_on_files(
+            (_marked if with_dismissed else undismissed)(mnemo, findings), len(files)
+        )
+
+
+@contextmanager
+def _any_store(mnemo: Mnemo) -> Iterator[Mnemo]:
+    """The user's store, or else an empty one that leaves nothing behind, as on a CI machine."""
+    if mnemo.paths.database.exists():
+        yield mnemo
+        return
+    with TemporaryDirectory(prefix="mnemo-") as folder:
+        paths = replace(mnemo.paths, home=Path(folder))
+        with closing(Mnemo.open(paths, cwd=mnemo.cwd, clock=mnemo.clock)) as empty:
+            yield empty
+
+
+def _pairs(mnemo: Mnemo, sources: Sequence[LintSubject], progress: Progress) -> Iterator[Finding]:
+    return pair_checks.findings_of(_settled(mnemo, related_pairs(mnemo, sources, progress)))
 
 
 def of_memory(mnemo: Mnemo, memory: Memory) -> list[Finding]:
@@ -110,8 +161,7 @@ def _note_contradictions(mnemo: Mnemo, scanned: Sequence[Memory], findings: list
     pairs = [(ids[0], ids[1]) for ids in found if len(ids) == 2]
 
     def note() -> None:
-        contradictions.remove_among(mnemo.db, (each.id for each in scanned))
-        contradictions.add(mnemo.db, pairs)
+        contradictions.replace_among(mnemo.db, (each.id for each in scanned), pairs)
 
     mnemo.db.write_if_free(note)
 
@@ -122,21 +172,7 @@ def _marked(mnemo: Mnemo, findings: Iterable[Finding]) -> list[Finding]:
     return [each.dismissed() if key in dismissed else each for key, each in distinct.items()]
 
 
-def _read_files(
-    mnemo: Mnemo, scopes: tuple[str, ...] | None
-) -> tuple[list[Finding], list[Passage]]:
-    findings: list[Finding] = []
-    rules: list[Passage] = []
-    for path, scope, text in filesync.handwritten(mnemo, scopes):
-        findings += file_checks.check_size(path, scope, path.stat().st_size)
-        findings += file_checks.check_secrets(path, scope, text)
-        rules += file_checks.passages_of(path, scope, text)
-    return findings, rules
-
-
-def _check_links(
-    mnemo: Mnemo, sources: Sequence[LintSubject], among: Selection
-) -> Iterator[Finding]:
+def _check_links(mnemo: Mnemo, sources: Sequence[Memory], among: Selection) -> Iterator[Finding]:
     """Links to files, and to other memories."""
     yield from check_paths(mnemo, sources)
     orphans = rows.orphans(mnemo.db, replace(among, statuses=_IN_A_CHAIN))

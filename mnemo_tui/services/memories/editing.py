@@ -7,6 +7,7 @@ from typing import Unpack
 from mnemo_tui.core.errors import StaleError
 from mnemo_tui.core.model.memory import Edits, Memory, Status
 from mnemo_tui.core.model.revision import differences
+from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.freshness import anchoring
 from mnemo_tui.services.freshness.outdated import Freshness
@@ -37,29 +38,39 @@ def edit(
     return anchoring.anchored(mnemo, edited)
 
 
-def edit_all(mnemo: Mnemo, ids: Iterable[int], action: str, **edits: Unpack[Edits]) -> list[Memory]:
-    return _change_each(mnemo, ids, action, lambda _: edits)
+def edit_all(
+    mnemo: Mnemo,
+    ids: Iterable[int],
+    action: str,
+    progress: Progress = unreported,
+    **edits: Unpack[Edits],
+) -> list[Memory]:
+    return _change_each(mnemo, ids, action, lambda _: edits, progress)
 
 
-def archive(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
-    return edit_all(mnemo, ids, "archive", status=Status.ARCHIVED)
+def archive(mnemo: Mnemo, ids: Iterable[int], progress: Progress = unreported) -> list[Memory]:
+    return edit_all(mnemo, ids, "archive", progress, status=Status.ARCHIVED)
 
 
-def restore(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
+def restore(mnemo: Mnemo, ids: Iterable[int], progress: Progress = unreported) -> list[Memory]:
     """Make memories active again. One that had expired starts a new term."""
-    return edit_all(mnemo, ids, "restore", status=Status.ACTIVE, successor=None, expires_at=None)
+    return edit_all(
+        mnemo, ids, "restore", progress, status=Status.ACTIVE, successor=None, expires_at=None
+    )
 
 
-def pin(mnemo: Mnemo, ids: Iterable[int], pinned: bool = True) -> list[Memory]:
-    return edit_all(mnemo, ids, "pin" if pinned else "unpin", pinned=pinned)
+def pin(
+    mnemo: Mnemo, ids: Iterable[int], pinned: bool = True, progress: Progress = unreported
+) -> list[Memory]:
+    return edit_all(mnemo, ids, "pin" if pinned else "unpin", progress, pinned=pinned)
 
 
-def approve(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
+def approve(mnemo: Mnemo, ids: Iterable[int], progress: Progress = unreported) -> list[Memory]:
     def approval(memory: Memory) -> Edits:
         status = Status.ACTIVE if memory.status is Status.PENDING_REVIEW else memory.status
         return Edits(status=status, reviewed=True)
 
-    return _change_each(mnemo, ids, "approve", approval)
+    return _change_each(mnemo, ids, "approve", approval, progress)
 
 
 def verify(change: ChangeWriter, memory: Memory) -> Memory:
@@ -71,7 +82,9 @@ def verify(change: ChangeWriter, memory: Memory) -> Memory:
         return change.update(memory, verified_at=now)
 
 
-def rate(mnemo: Mnemo, ids: Iterable[int], *, helpful: bool) -> list[Memory]:
+def rate(
+    mnemo: Mnemo, ids: Iterable[int], *, helpful: bool, progress: Progress = unreported
+) -> list[Memory]:
     step = _HELPFUL_STEP if helpful else _UNHELPFUL_STEP
 
     def rating(memory: Memory) -> Edits:
@@ -79,24 +92,31 @@ def rate(mnemo: Mnemo, ids: Iterable[int], *, helpful: bool) -> list[Memory]:
             rows.count_helpful(mnemo.db, memory.id)
         return Edits(trust=min(1.0, max(0.0, memory.trust + step)))
 
-    return _change_each(mnemo, ids, "helpful" if helpful else "unhelpful", rating)
+    return _change_each(mnemo, ids, "helpful" if helpful else "unhelpful", rating, progress)
 
 
 def _change_each(
-    mnemo: Mnemo, ids: Iterable[int], action: str, edits_for: Callable[[Memory], Edits]
+    mnemo: Mnemo,
+    ids: Iterable[int],
+    action: str,
+    edits_for: Callable[[Memory], Edits],
+    progress: Progress,
 ) -> list[Memory]:
     """One undoable step, in short transactions so that a large one keeps no writer waiting.
 
     A bad id refuses the whole step. A memory that is forgotten on the way is left out.
     """
-    wanted = [queries.get(mnemo, each).id for each in ids]
+    wanted = list(ids)
+    for memory_id in wanted:
+        progress(action, 0, len(wanted))
+        queries.get(mnemo, memory_id)
     change = ChangeWriter(mnemo, action)
 
     def write(memory_id: int) -> Memory | None:
         memory = rows.get(mnemo.db, memory_id)
         return change.update(memory, **edits_for(memory)) if memory else None
 
-    return list(filter(None, change.for_each(wanted, write)))
+    return list(filter(None, change.for_each(wanted, write, progress)))
 
 
 def _own_edits(opened: Memory, current: Memory, edits: Edits) -> Edits:

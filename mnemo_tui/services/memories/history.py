@@ -71,8 +71,8 @@ def undo(mnemo: Mnemo, change_id: int | None = None, *, author: str | None = Non
     reverted = change.for_each(target.memory_ids, lambda each: _take_back(change, target.id, each))
     with change:
         change.record()
-        if target.dismissed_key:
-            lint_rows.reopen(mnemo.db, target.dismissed_key)
+        for key in target.dismissed_keys:
+            lint_rows.reopen(mnemo.db, key)
         revisions.mark_undone(mnemo.db, target.id)
     return Undone(target, tuple(compress(target.memory_ids, reverted)))
 

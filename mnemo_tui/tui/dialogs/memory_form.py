@@ -9,7 +9,7 @@ from textual.widgets import Input, TextArea
 
 from mnemo_tui.core.display import printable
 from mnemo_tui.core.errors import InvalidError, MnemoError, NotFoundError, StaleError
-from mnemo_tui.core.model.limits import check_text, tidy_tags
+from mnemo_tui.core.model.limits import check_text, tidy_paths, tidy_tags
 from mnemo_tui.core.model.memory import Category, Draft, Edits, Memory
 from mnemo_tui.core.model.revision import differences
 from mnemo_tui.services.memories import admission, editing, history, queries
@@ -49,6 +49,13 @@ class MemoryForm(Form):
         self._tags = Input(
             self._shown_tags, "separated by commas", compact=True, select_on_focus=False
         )
+        self._shown_paths = printable(", ".join(start.paths))
+        self._paths = Input(
+            self._shown_paths,
+            "files or globs that it is about",
+            compact=True,
+            select_on_focus=False,
+        )
         self._importance = Input(str(start.importance), "0 to 1", compact=True)
 
     def compose_body(self) -> ComposeResult:
@@ -58,6 +65,7 @@ class MemoryForm(Form):
         yield labelled("Privacy", self._privacy)
         yield labelled("Tags", self._tags)
         yield labelled("Importance", self._importance)
+        yield labelled("Paths", self._paths)
         yield self.remarks
 
     @job
@@ -86,13 +94,14 @@ class MemoryForm(Form):
             importance = float(self._importance.value)
         except ValueError:
             raise InvalidError("importance must be a number between 0 and 1") from None
-        tags = self._tags.value
+        tags, paths = self._tags.value, self._paths.value
         return Draft(
             text=self._text.value,
             category=self._category.value,
             scope=self._scope.value,
             privacy=self._privacy.value,
             tags=self._start.tags if tags == self._shown_tags else tidy_tags([tags]),
+            paths=self._start.paths if paths == self._shown_paths else tidy_paths([paths]),
             importance=importance,
         )
 
@@ -186,7 +195,11 @@ class MemoryForm(Form):
 
 def _edits(draft: Draft) -> Edits:
     edits = Edits(
-        text=draft.text, privacy=draft.privacy, tags=draft.tags, importance=draft.importance
+        text=draft.text,
+        privacy=draft.privacy,
+        tags=draft.tags,
+        paths=draft.paths,
+        importance=draft.importance,
     )
     if draft.category and draft.scope:
         edits["category"], edits["scope"] = draft.category, draft.scope

@@ -57,7 +57,7 @@ async def merge(app: Shell, chosen: Sequence[Memory]) -> bool:
         merged = await app.services.write(fixes.merge, [each.id for each in chosen], text)
         app.say(f"Merged {counted(len(chosen))} into #{merged.id}", undoable=True)
 
-    above = [*_quotes(chosen), BLANK, muted("The text that replaces them:")]
+    above = [*quotes(chosen), BLANK, muted("The text that replaces them:")]
     return await app.ask(TextForm("Merge", duplicates.survivor(chosen).text, save, above))
 
 
@@ -67,7 +67,7 @@ async def forget_for_good(app: Shell, ids: Sequence[int]) -> bool:
         "This erases the text from history, files and backups, and cannot be undone.", "$warning"
     )
     question = Confirm(
-        f"Forget {counted(len(doomed))}?", [warning, BLANK, *_quotes(doomed)], "forget"
+        f"Forget {counted(len(doomed))}?", [warning, BLANK, *quotes(doomed)], "forget"
     )
     if not await app.ask(question):
         return False
@@ -90,13 +90,14 @@ async def undo(app: Shell, change_id: int | None = None) -> None:
     ids, action = undone.memory_ids, undone.change.action
     kept = len(undone.change.memory_ids) - len(ids)
     subject = f"#{ids[0]}" if len(ids) == 1 else counted(len(ids))
-    subject = "a finding" if undone.change.dismissed_key else subject
+    if dismissed := len(undone.change.dismissed_keys):
+        subject = "a finding" if dismissed == 1 else counted(dismissed, "finding")
     app.say(
         f"Undid “{action}” on {subject}" + (f"; {kept:,} changed since and stayed" if kept else "")
     )
 
 
-def _quotes(found: Sequence[Memory]) -> list[Block]:
+def quotes(found: Sequence[Memory]) -> list[Block]:
     rest = len(found) - _MOST_QUOTED
     return [
         *map(labels.quoted, found[:_MOST_QUOTED]),

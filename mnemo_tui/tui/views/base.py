@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from textual.containers import Container
+from textual.widget import Widget
 
 from mnemo_tui.tui.shell import Part
 
@@ -31,6 +32,12 @@ class View(Container, Part):
     def take_focus(self) -> None:
         self.screen.set_focus(self.screen.focus_chain[0] if self.screen.focus_chain else None)
 
+    def open_pane(self, pane: Widget) -> None:
+        """Focus a pane, and in a narrow terminal fill the screen with it."""
+        self.screen.set_focus(pane)
+        if self.screen.has_class("-narrow") or self.screen.maximized:
+            self.screen.maximize(pane, container=False)
+
     def do_next_pane(self) -> None:
         self.screen.focus_next(".pane")
 
@@ -50,7 +57,5 @@ class View(Container, Part):
             self.screen.maximize(self.screen.focused, container=False)
 
     def do_back(self) -> None:
-        if self.screen.maximized:
-            self.screen.minimize()
-        else:
-            self.take_focus()
+        self.screen.minimize()
+        self.take_focus()

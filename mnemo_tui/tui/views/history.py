@@ -51,6 +51,8 @@ def _feed(mnemo: Mnemo, limit: int, author: str | None) -> list[_Entry]:
     }
 
     def subject(change: Change) -> str:
+        if change.dismissed_keys[1:]:
+            return counted(len(change.dismissed_keys), "finding")
         if not change.memory_ids:
             return change.note or "(forgotten)"
         return texts.get(change.memory_ids) or counted(len(change.memory_ids))

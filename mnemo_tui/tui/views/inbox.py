@@ -1,11 +1,13 @@
 """The Inbox: what agents wrote or capture proposed, and nobody has reviewed."""
 
+from dataclasses import replace
+
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Container
 
 from mnemo_tui.core.model.selection import Selection
-from mnemo_tui.services import access
+from mnemo_tui.services import access, projects
 from mnemo_tui.services.memories import editing, queries
 from mnemo_tui.tui.jobs import job, latest
 from mnemo_tui.tui.text import line, muted
@@ -29,6 +31,7 @@ class Inbox(MemoriesView):
     @latest
     async def enter(self) -> None:
         selection = queries.inbox(await self.services.call(access.scopes_to_read, self.app.scope))
+        selection = replace(selection, first_scope=await self.services.call(projects.current))
         if selection == self._selection:
             self.reload()
         else:
@@ -45,6 +48,11 @@ class Inbox(MemoriesView):
 
     def can(self, action: str) -> bool:
         return action not in ("archive", "restore") and super().can(action)
+
+    @job
+    async def do_bulk_edit(self) -> None:
+        if self._selection:
+            await self.edit_together(replace(self._selection, ids=tuple(self.list.marked) or None))
 
     @job
     async def do_discard(self) -> None:

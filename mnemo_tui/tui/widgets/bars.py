@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from textual import events
 from textual.content import Content
+from textual.geometry import Size
 from textual.reactive import reactive
 from textual.style import Style
 from textual.widget import Widget
@@ -11,7 +12,7 @@ from textual.widget import Widget
 from mnemo_tui.tui.actions import ACTIONS
 from mnemo_tui.tui.keymap import Offer, key_label
 from mnemo_tui.tui.shell import Part
-from mnemo_tui.tui.text import dotted, gauge, key_hint, line, muted, spread
+from mnemo_tui.tui.text import dotted, fit, gauge, key_hint, line, muted, spread
 
 _LAST_KEYS = ("help", "quit")
 _GAP = Content("  ")
@@ -34,27 +35,48 @@ class Bar(Widget, Part):
 
 
 class TabBar(Bar):
-    active = reactive("")
-    badges: reactive[Mapping[str, int]] = reactive(dict)
+    """Where the tabs do not all fit, some fold under others and show on a second line."""
 
-    def __init__(self, names: tuple[str, ...]) -> None:
+    active = reactive("", layout=True)
+    badges: reactive[Mapping[str, int]] = reactive(dict, layout=True)
+
+    def __init__(self, names: tuple[str, ...], folds: Mapping[str, str]) -> None:
+        """`folds` gives, for each tab that may fold, the one that it goes under."""
         super().__init__()
         self._names = names
+        self._folds = folds
         self.set_reactive(TabBar.active, names[0])
 
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._lines(width))
+
     def render(self) -> Content:
+        return Content("\n").join(self._lines(self.size.width))
+
+    def _lines(self, width: int) -> list[Content]:
         brand = Content.styled(" mnemo ", "bold $accent")
         numbered = brand + " " + Content(" ").join(self._tab(each, True) for each in self._names)
-        if numbered.cell_length <= self.size.width:
-            return numbered
-        tabs = Content().join(self._tab(each, False) for each in self._names)
-        return brand + tabs if brand.cell_length + tabs.cell_length <= self.size.width else tabs
+        plain = Content().join(self._tab(each, False) for each in self._names)
+        for whole in (numbered, brand + plain, plain):
+            if whole.cell_length <= width:
+                return [whole]
+        host = self._folds.get(self.active, self.active)
+        tabs = Content().join(
+            self._tab(each, False, host) for each in self._names if each not in self._folds
+        )
+        first = fit(brand + tabs if (brand + tabs).cell_length <= width else tabs, width)
+        guests = [guest for guest, under in self._folds.items() if under == host]
+        pages = Content().join(self._tab(each, True) for each in (host, *guests))
+        indent = min(first.plain.find(ACTIONS[host].summary) - 1, width - pages.cell_length)
+        return [first, fit(pages.pad_left(max(indent, 0)), width)] if guests else [first]
 
-    def _tab(self, name: str, with_key: bool) -> Content:
+    def _tab(self, name: str, with_key: bool, host: str = "") -> Content:
         key = "".join(map(key_label, self.app.keymap.keys(name)[:1])) if with_key else ""
         badge = f" {count:,}" if (count := self.badges.get(name)) else ""
         title = ACTIONS[name].summary
-        if name == self.active:
+        if name == host and host in self._folds.values():
+            tab = Content.styled(f" {title}{badge} ", "bold $primary")
+        elif name == self.active:
             tab = Content.styled(
                 f" {key} {title}".replace("  ", " ") + f"{badge} ", "bold reverse $primary"
             )

@@ -2,27 +2,54 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from textual.content import Content
 
-from mnemo_tui.core.display import counted
-from mnemo_tui.core.health import findings
+from mnemo_tui.core.display import counted, one_line
+from mnemo_tui.core.health.findings import Finding
 from mnemo_tui.core.model import decay
 from mnemo_tui.core.model.memory import Memory, Status
 from mnemo_tui.core.search.ranking import Hit
-from mnemo_tui.core.times import ago
+from mnemo_tui.core.times import age, ago
+from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.health import lint
 from mnemo_tui.services.memories import queries, related
+from mnemo_tui.services.memories.labels import Labels
 from mnemo_tui.services.memories.related import Related
+from mnemo_tui.services.sessions import log
+from mnemo_tui.services.sessions.log import Delivery
 from mnemo_tui.tui.jobs import TYPING_PAUSE_SECONDS, coalesced
-from mnemo_tui.tui.text import bar, dotted, fit, gauge, highlight, line, literal, muted
-from mnemo_tui.tui.theme import score_style
-from mnemo_tui.tui.widgets import labels
-from mnemo_tui.tui.widgets.page import BLANK, Block, Page, Section, bullet, fact
+from mnemo_tui.tui.text import bar, dotted, fit, formatted, highlight, line, muted
+from mnemo_tui.tui.widgets import labels, provenance
+from mnemo_tui.tui.widgets.page import BLANK, Block, Hanging, Page, Section, bullet, fact
 
 _GAUGE = 10
 _SIGNAL_NAME = 14
+_MOST_DELIVERIES = 8
+
+
+@dataclass(frozen=True)
+class _Surroundings:
+    """What must be looked up about a memory."""
+
+    outdated: str | None
+    deliveries: Sequence[Delivery]
+    related: Related
+    successor: Memory | None
+    recency: float
+    findings: Sequence[Finding] = ()
+
+
+def _surroundings(mnemo: Mnemo, memory: Memory) -> _Surroundings:
+    return _Surroundings(
+        outdated=Labels(mnemo).of(memory).outdated,
+        deliveries=log.deliveries_of(mnemo, memory.id, _MOST_DELIVERIES + 1),
+        related=related.of_memory(mnemo, memory),
+        successor=queries.by_uuid(mnemo, memory.successor) if memory.successor else None,
+        recency=decay.freshness(memory, mnemo.now(), mnemo.config.recall),
+    )
 
 
 class Detail(Page):
@@ -33,20 +60,23 @@ class Detail(Page):
         self._memory: Memory | None = None
         self._hit: Hit | None = None
         self._typed = self._typed_at_rest = ""
-        self._freshness: float | None = None
-        self._findings: Sequence[findings.Finding] = ()
-        self._related: Related | None = None
-        self._successor: Memory | None = None
+        self._around: _Surroundings | None = None
 
     def present(self, memory: Memory | None, typed: str = "", hit: Hit | None = None) -> None:
         is_same = bool(memory and self._memory and memory.id == self._memory.id)
         if not is_same:
-            self._freshness, self._findings, self._related, self._successor = None, (), None, None
+            self._around = None
         if (memory, typed, hit) != (self._memory, self._typed, self._hit):
             self._memory, self._typed, self._hit = memory, typed, hit
             self.set_titles(f"#{memory.id}" if memory else "")
             self.show(self._blocks_of(memory) if memory else (), keep_place=is_same)
         self._look_up()
+
+    def present_text(self, title: str, text: str) -> None:
+        """Show something that is not a memory."""
+        self._memory = None
+        self.set_titles(title)
+        self.show([formatted(text)])
 
     @coalesced
     async def _look_up(self) -> None:
@@ -55,39 +85,33 @@ class Detail(Page):
             await asyncio.sleep(TYPING_PAUSE_SECONDS)
         if (memory := self._memory) is None or self._typed != self._typed_at_rest:
             return
-        settings = (await self.services.call(lambda mnemo: mnemo.config)).recall
-        neighbourhood = await self.services.call(related.of_memory, memory)
-        uuid = memory.successor
-        successor = await self.services.call(queries.by_uuid, uuid) if uuid else None
-        findings = (
-            await self.services.call(lint.of_memory, memory) if memory is self._memory else []
-        )
+        around = await self.services.call(_surroundings, memory)
+        found = await self.services.call(lint.of_memory, memory) if memory is self._memory else []
         if memory is self._memory:
-            self._freshness = decay.freshness(memory, self.app.mnemo.now(), settings)
-            self._related, self._findings, self._successor = neighbourhood, findings, successor
+            self._around = replace(around, findings=found)
             self.show(self._blocks_of(memory), keep_place=True)
 
     def _blocks_of(self, memory: Memory) -> Iterator[Block]:
-        yield highlight(literal(memory.text, "bold"), self._typed)
+        around, now = self._around, self.app.mnemo.now()
+        yield highlight(formatted(memory.text), self._typed)
         # Named up here too, since a short pane ends long before the Lint section.
-        kinds = dict.fromkeys(labels.words(each.check) for each in self._findings)
+        kinds = dict.fromkeys(
+            labels.words(each.check) for each in (around.findings if around else ())
+        )
         yield dotted(labels.headline(memory), *(line(f"! {kind}", "$warning") for kind in kinds))
         if self._hit:
             yield from _ranking(self._hit)
-        yield BLANK
-        yield from _facts(memory, self.app.mnemo.now(), self._freshness)
-        if self._successor:
-            yield from (Section("Replaced by"), labels.quoted(self._successor))
-        if self._findings:
-            yield Section("Lint")
-        for each in self._findings:
-            yield bullet(
-                line(labels.words(each.check), "$warning") + line(f": {each.detail}"),
-                "!",
-                "$warning",
-            )
-        if self._related:
-            yield from _neighbourhood(self._related, memory)
+        if self.screen.has_class("-tall"):
+            yield BLANK
+        yield from provenance.source(memory, now)
+        yield from provenance.anchors(memory)
+        if around:
+            yield from provenance.freshness(memory, around.outdated, now)
+            yield fact("Use", _use(memory, around.deliveries, now))
+            yield from _concerns(around)
+            yield from _deliveries(around.deliveries, now)
+            yield from _neighbourhood(around.related, memory)
+            yield from _facts(memory, now, around.recency)
 
 
 def _ranking(hit: Hit) -> Iterator[Block]:
@@ -98,39 +122,58 @@ def _ranking(hit: Hit) -> Iterator[Block]:
         yield fit(muted(labels.words(name)), _SIGNAL_NAME) + drawn + f" {share:+.2f}"
 
 
-def _facts(memory: Memory, now: datetime, freshness: float | None) -> Iterator[Block]:
-    review = muted("reviewed") if memory.reviewed else line("not reviewed", "$warning")
+def _use(memory: Memory, deliveries: Sequence[Delivery], now: datetime) -> Content:
+    if memory.status is Status.PENDING_REVIEW:
+        return line("held back from agents until you approve it")
+    return dotted(
+        f"last delivered {ago(deliveries[0].at, now)}"
+        if deliveries
+        else muted("not delivered lately"),
+        f"recalled {counted(memory.access_count, 'time')}" if memory.access_count else None,
+        f"{memory.helpful_count}× helpful" if memory.helpful_count else None,
+    )
+
+
+def _concerns(around: _Surroundings) -> Iterator[Block]:
+    if around.successor:
+        yield from (Section("Replaced by"), labels.quoted(around.successor))
+    if around.findings:
+        yield Section("Lint")
+    for each in around.findings:
+        yield bullet(
+            line(labels.words(each.check), "$warning") + line(f": {each.detail}"), "!", "$warning"
+        )
+
+
+def _deliveries(deliveries: Sequence[Delivery], now: datetime) -> Iterator[Block]:
+    if deliveries:
+        yield Section("Delivered, most recently" if deliveries[_MOST_DELIVERIES:] else "Delivered")
+    for each in deliveries[:_MOST_DELIVERIES]:
+        occasion = line(each.moment) + line(f" {one_line(each.trigger, 60)}".rstrip(), "italic")
+        reasons = (formatted(told.reason, "$muted") for told in each.memories)
+        agent = line(each.agent, "$secondary") + line(f" {each.session[:8]}", "$muted")
+        yield Hanging(muted(f"{age(each.at, now):>4} "), dotted(agent, occasion, *reasons))
+
+
+def _facts(memory: Memory, now: datetime, recency: float) -> Iterator[Block]:
+    yield Section("More")
     if memory.summary:
         yield fact("Summary", memory.summary)
-    yield fact("Author", dotted(labels.author(memory.author), review))
-    if memory.status is Status.PENDING_REVIEW:
-        yield fact("Status", "held back from agents until you approve it")
-    trust = gauge(memory.trust, _GAUGE, score_style(memory.trust + 0.3)) + f" {memory.trust:.2f}"
+    if memory.tags:
+        yield fact("Tags", Content(" ").join(line(f"#{tag}", "$secondary") for tag in memory.tags))
+    yield fact("Privacy", dotted(memory.privacy, muted(labels.PRIVACY_NOTES[memory.privacy])))
+    if memory.expires_at:
+        yield fact("Expires", labels.minute(memory.expires_at))
+    weights = {"trust": memory.trust, "importance": memory.importance, "recency": recency}
     yield fact(
-        "Trust",
-        dotted(trust, (memory.helpful_count and muted(f"{memory.helpful_count}× helpful")) or None),
-    )
-    importance = gauge(memory.importance, _GAUGE, "$primary") + f" {memory.importance:.2f}"
-    yield fact("Importance", dotted(importance, muted(memory.tier)))
-    yield fact(
-        "Freshness",
-        "" if freshness is None else gauge(freshness, _GAUGE, "$primary") + f" {freshness:.2f}",
+        "Weight",
+        dotted(*(f"{name} {value:.2f}" for name, value in weights.items()), muted(memory.tier)),
     )
     yield fact("Created", labels.when(memory.created_at, now))
     if memory.updated_at != memory.created_at:
         yield fact("Reworded", labels.when(memory.updated_at, now))
-    if memory.verified_at:
-        yield fact("Verified", labels.when(memory.verified_at, now))
-    last_use = muted(f"last {ago(used, now)}") if (used := memory.last_accessed_at) else None
-    yield fact(
-        "Recalled",
-        dotted(counted(memory.access_count, "time") if memory.access_count else "never", last_use),
-    )
-    yield fact("Privacy", dotted(memory.privacy, muted(labels.PRIVACY_NOTES[memory.privacy])))
-    if memory.expires_at:
-        yield fact("Expires", labels.minute(memory.expires_at))
-    if memory.tags:
-        yield fact("Tags", Content(" ").join(line(f"#{tag}", "$secondary") for tag in memory.tags))
+    if memory.last_accessed_at:
+        yield fact("Recalled", labels.when(memory.last_accessed_at, now))
     if memory.emotion.salience:
         yield fact(
             "Emotion",

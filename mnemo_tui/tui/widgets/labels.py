@@ -10,7 +10,17 @@ from mnemo_tui.core.model.memory import UNRETIRED, Memory, Privacy, Status
 from mnemo_tui.core.model.project import ALL_SCOPES
 from mnemo_tui.core.times import ago, local
 from mnemo_tui.files.paths import short_path
-from mnemo_tui.tui.text import around_match, dotted, fit, highlight, line, muted, spread
+from mnemo_tui.tui.text import (
+    around_match,
+    dotted,
+    fit,
+    formatted,
+    highlight,
+    line,
+    muted,
+    spread,
+    told_apart,
+)
 from mnemo_tui.tui.theme import category_style
 from mnemo_tui.tui.widgets.page import Hanging
 
@@ -21,8 +31,8 @@ PRIVACY_NOTES = {
     Privacy.EPHEMERAL: "expires in 7 days; never leaves",
 }
 
-_WIDE_ROW = 76
-_WIDER_ROW = 96
+_NARROW_ROW = 60
+_WIDE_ROW = 96
 _QUOTED = 160
 
 
@@ -64,28 +74,41 @@ def flags(memory: Memory) -> Content:
     return Content(" ").join(line(text, style) for applies, text, style in shown if applies)
 
 
+def dot(memory: Memory) -> Content:
+    """It has the category's colour, and is hollow if nobody has reviewed the memory."""
+    return line("● " if memory.reviewed else "○ ", category_style(memory.category))
+
+
+def summary(text: str, width: int, lookalike: str = "", style: str = "") -> Content:
+    """As much of a text as a row can use, keeping what tells it from its lookalike."""
+    if not lookalike:
+        return formatted(one_line(text, 3 * max(width, 1)), style)
+    return told_apart(formatted(one_line(text), style), formatted(one_line(lookalike)), width)
+
+
 @lru_cache(maxsize=256)
-def memory_row(memory: Memory, width: int, its_age: str, typed: str) -> Content:
-    """A hollow dot marks a memory that nobody has reviewed."""
-    dot = line("● " if memory.reviewed else "○ ", category_style(memory.category))
-    is_retired = memory.status not in UNRETIRED
-    text = line(one_line(memory.text, None if typed else 2 * width), "$muted" if is_retired else "")
+def memory_row(memory: Memory, width: int, its_age: str, typed: str, lookalike: str) -> Content:
     columns = [flags(memory)]
-    if width >= _WIDER_ROW:
-        columns.append(fit(line(words(memory.category), category_style(memory.category)), 12))
     if width >= _WIDE_ROW:
-        columns.append(fit(line(memory.scope, "$muted"), 10))
-    columns.append(muted(f"{its_age:>4}"))
+        columns.append(fit(line(words(memory.category), category_style(memory.category)), 12))
+    columns.append(fit(line(memory.scope, "$muted"), 10 if width < _NARROW_ROW else 12))
+    if width >= _NARROW_ROW:
+        columns.append(muted(f"{its_age:>4}"))
     right = Content(" ").join(filter(None, columns))
-    shown = around_match(highlight(text, typed), width - right.cell_length - dot.cell_length - 1)
-    return spread(dot + shown, right, width)
+    room = width - right.cell_length - 3
+    style = "" if memory.status in UNRETIRED else "$muted"
+    if typed:
+        shown = around_match(highlight(formatted(one_line(memory.text), style), typed), room)
+    else:
+        shown = summary(memory.text, room, lookalike, style)
+    return spread(dot(memory) + shown, right, width)
 
 
 def quoted(memory: Memory) -> Hanging:
     """A memory as another page refers to it."""
     return Hanging(
         line(f"#{memory.id} ", category_style(memory.category)),
-        line(one_line(memory.text, _QUOTED)),
+        formatted(one_line(memory.text, _QUOTED)),
     )
 
 

@@ -1,7 +1,7 @@
 """A list of memories of any length. Only the stretch around the screen is ever loaded."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from textual.content import Content
@@ -13,9 +13,9 @@ from mnemo_tui.core.times import age
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import queries
 from mnemo_tui.tui.jobs import TYPING_PAUSE_SECONDS, coalesced, latest
-from mnemo_tui.tui.text import dotted
+from mnemo_tui.tui.text import dotted, lookalikes
 from mnemo_tui.tui.widgets import labels
-from mnemo_tui.tui.widgets.rows import Rows
+from mnemo_tui.tui.widgets.rows import Heading, MarkableRows
 
 _MARGIN = 60
 """Rows loaded above and below the screen."""
@@ -39,13 +39,13 @@ class _Listing:
         return ids.index(memory_id) if memory_id in ids else None
 
 
-class MemoryList(Rows[Memory]):
+class MemoryList(MarkableRows[Memory, int]):
     class Changed(Message):
         """What is listed, or its total, is new. Scrolling alone does not post this."""
 
     def __init__(self) -> None:
-        super().__init__(self._draw, key=lambda memory: memory.id, classes="pane main")
-        self.marked: set[int] = set()
+        super().__init__(self._draw, key=lambda memory: memory.id)
+        self._lookalikes: dict[str, str] = {}
         self.typed = ""
         self._captions = (Content(), "")
         self.is_counted = False
@@ -56,7 +56,17 @@ class MemoryList(Rows[Memory]):
 
     def _draw(self, memory: Memory, width: int) -> Content:
         moment = memory.updated_at if self._order is Order.UPDATED else memory.created_at
-        return labels.memory_row(memory, width, age(moment, self.app.mnemo.now()), self.typed)
+        its_age, lookalike = (
+            age(moment, self.app.mnemo.now()),
+            self._lookalikes.get(memory.text, ""),
+        )
+        return labels.memory_row(memory, width, its_age, self.typed, lookalike)
+
+    def show_window(
+        self, start: int, items: Sequence[Memory | Heading], total: int, cursor: int
+    ) -> None:
+        self._lookalikes = lookalikes(each.text for each in items if isinstance(each, Memory))
+        super().show_window(start, items, total, cursor)
 
     def caption(self, title: Content, order: str = "") -> None:
         self._captions = (title, order)
@@ -72,9 +82,6 @@ class MemoryList(Rows[Memory]):
     def move_to(self, index: int, *, backwards: bool = False, reveal: bool = True) -> None:
         super().move_to(index, backwards=backwards, reveal=reveal)
         self._show_position()
-
-    def gutter_of(self, item: Memory) -> Content:
-        return Content.styled("✓" if item.id in self.marked else " ", "bold $accent")
 
     async def start_over(
         self,
@@ -156,16 +163,9 @@ class MemoryList(Rows[Memory]):
         place = await self.services.call(listing.place_of, wanted) if wanted else None
         return 0 if place is None else place - cursor
 
-    def set_marks(self, ids: set[int]) -> None:
-        self.marked = ids
+    def set_marks(self, keys: set[int]) -> None:
+        super().set_marks(keys)
         self._show_position()
-        self.refresh()
-        self.screen.refresh_bindings()
-
-    def do_mark(self) -> None:
-        if self.current:
-            self.set_marks(self.marked ^ {self.current.id})
-            self.do_down()
 
     @latest
     async def do_mark_all(self) -> None:
@@ -174,6 +174,3 @@ class MemoryList(Rows[Memory]):
         else:
             ids = {each.id for each in self.window if isinstance(each, Memory)}
         self.set_marks(set() if ids == self.marked else ids)
-
-    def can(self, action: str) -> bool:
-        return action not in ("mark", "mark_all") or self.total > 0

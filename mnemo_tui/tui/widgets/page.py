@@ -55,7 +55,7 @@ class SideBySide:
         if each_width < _NARROWEST_COLUMN:
             return lay_out((block for each in self.columns for block in (*each, BLANK)), width)[:-1]
         rows = zip_longest(*(lay_out(each, each_width) for each in self.columns), fillvalue=BLANK)
-        return [divider.join(fit(cell, each_width) for cell in row) for row in rows]
+        return [divider.join(fit(cell.rstrip(), each_width) for cell in row) for row in rows]
 
 
 @dataclass(frozen=True)

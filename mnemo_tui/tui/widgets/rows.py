@@ -15,6 +15,7 @@ from mnemo_tui.tui.text import line, muted, wrap
 from mnemo_tui.tui.widgets.lines import Lines
 
 T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
 
 _MARGINS = 2
 
@@ -166,3 +167,28 @@ class Rows(Lines, Generic[T]):
 
     def do_bottom(self) -> None:
         self.move_to(self.total - 1)
+
+
+class MarkableRows(Rows[T], Generic[T, K]):
+    """Rows of which several can be marked, by their keys, for one action."""
+
+    def __init__(self, draw: Callable[[T, int], Content], key: Callable[[T], K]) -> None:
+        super().__init__(draw, key, classes="pane main")
+        self.marked: set[K] = set()
+        self._mark_of = key
+
+    def gutter_of(self, item: T) -> Content:
+        return Content.styled("✓" if self._mark_of(item) in self.marked else " ", "bold $accent")
+
+    def set_marks(self, keys: set[K]) -> None:
+        self.marked = keys
+        self.refresh()
+        self.screen.refresh_bindings()
+
+    def can(self, action: str) -> bool:
+        return action not in ("mark", "mark_all") or self.total > 0
+
+    def do_mark(self) -> None:
+        if self.current:
+            self.set_marks(self.marked ^ {self._mark_of(self.current)})
+            self.do_down()

@@ -26,14 +26,14 @@ class Preview(Enum):
 
 
 @dataclass(frozen=True)
-class Instructions:
+class OwnText:
     """The protocol text or a skill."""
 
     name: str
     is_edited: bool
 
 
-Item = AgentState | Preview | Instructions
+Item = AgentState | Preview | OwnText
 
 
 def items(mnemo: Mnemo) -> list[Item | Heading]:
@@ -46,14 +46,14 @@ def items(mnemo: Mnemo) -> list[Item | Heading]:
         *Preview,
         GAP,
         heading("Protocol and skills"),
-        *(Instructions(name, skills.is_edited(mnemo, name)) for name in names),
+        *(OwnText(name, skills.is_edited(mnemo, name)) for name in names),
     ]
 
 
 def row(item: Item, width: int) -> Content:
     if isinstance(item, Preview):
         return line(item.value)
-    if isinstance(item, Instructions):
+    if isinstance(item, OwnText):
         return spread(line(item.name), muted("edited" if item.is_edited else ""), width)
     return spread(line(item.title, "" if item.present else "$muted"), _standing(item), width)
 
@@ -61,7 +61,7 @@ def row(item: Item, width: int) -> Content:
 def page(mnemo: Mnemo, item: Item, prompt: str, agent: str | None) -> list[Block]:
     if isinstance(item, AgentState):
         return list(_of_agent(mnemo, item))
-    if isinstance(item, Instructions):
+    if isinstance(item, OwnText):
         return [literal(skills.text(mnemo, item.name))]
     return list(
         _at_start(mnemo, agent) if item is Preview.START else _for_prompt(mnemo, prompt, agent)

@@ -17,7 +17,7 @@ from mnemo_tui.tui.flows import agents
 from mnemo_tui.tui.jobs import coalesced, job, latest
 from mnemo_tui.tui.text import line, literal, muted
 from mnemo_tui.tui.views.agents import rows
-from mnemo_tui.tui.views.agents.rows import Instructions, Item, Preview
+from mnemo_tui.tui.views.agents.rows import Item, OwnText, Preview
 from mnemo_tui.tui.views.base import View
 from mnemo_tui.tui.widgets.page import Page
 from mnemo_tui.tui.widgets.rows import Rows
@@ -78,8 +78,8 @@ class Agents(View):
             "try_prompt": item is Preview.PROMPT,
             "submit": self.screen.focused is self._prompt,
             "as_agent": isinstance(item, Preview),
-            "edit": isinstance(item, Instructions),
-            "reset_text": isinstance(item, Instructions) and item.is_edited,
+            "edit": isinstance(item, OwnText),
+            "reset_text": isinstance(item, OwnText) and item.is_edited,
         }
         return suitable.get(action, True)
 
@@ -119,7 +119,7 @@ class Agents(View):
 
     @job
     async def do_edit(self) -> None:
-        if not isinstance(item := self._rows.current, Instructions):
+        if not isinstance(item := self._rows.current, OwnText):
             return
         opened = await self.services.call(skills.text, item.name)
 
@@ -131,7 +131,7 @@ class Agents(View):
 
     @job
     async def do_reset_text(self) -> None:
-        if isinstance(item := self._rows.current, Instructions):
+        if isinstance(item := self._rows.current, OwnText):
             note = literal(
                 "The packaged text takes the place of yours, which stays in the history."
             )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from mnemo_tui.core.model.memory import Category, Status
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.search import ranking
-from mnemo_tui.services import access
+from mnemo_tui.services import access, projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import queries
 from mnemo_tui.services.search import explicit
@@ -73,7 +73,13 @@ def across_facets(mnemo: Mnemo, query: Query) -> Selection:
 def selection_of(mnemo: Mnemo, query: Query) -> Selection:
     selection, facet = across_facets(mnemo, query), query.facet
     categories = (facet.category,) if facet.category else selection.categories
-    return replace(selection, categories=categories, period=facet.period, event=facet.event)
+    return replace(
+        selection,
+        first_scope=projects.current(mnemo),
+        categories=categories,
+        period=facet.period,
+        event=facet.event,
+    )
 
 
 def ranked(mnemo: Mnemo, query: Query) -> list[ranking.Hit]:

@@ -29,6 +29,8 @@ from mnemo_tui.tui.views.memories import MemoriesView
 from mnemo_tui.tui.widgets.memory_list import MemoryList
 from mnemo_tui.tui.widgets.rows import Rows
 
+_ROOM_FOR_SIDEBAR = 100
+
 
 class Browse(MemoriesView):
     HINTS: ClassVar = {"submit": "to the list"}
@@ -44,11 +46,15 @@ class Browse(MemoriesView):
         self._input = Input(compact=True, select_on_focus=False)
 
     def compose(self) -> ComposeResult:
-        yield Horizontal(self._prompt, self._input, classes="query")
+        hint = Label(key_hint(self.app.keymap.label("left"), "categories"), id="categories-hint")
+        yield Horizontal(self._prompt, self._input, hint, classes="query")
         with Horizontal():
             yield self._sidebar
             yield self._welcome
             yield Container(self.list, self.detail, classes="split")
+
+    def on_resize(self) -> None:
+        self.set_class(self.size.width < _ROOM_FOR_SIDEBAR, "-cramped")
 
     def take_focus(self) -> None:
         self.screen.set_focus(self._welcome.steps if self.has_class("-empty") else self.list)
@@ -204,6 +210,14 @@ class Browse(MemoriesView):
 
     def do_up(self) -> None:
         self.list.do_up()
+
+    @job
+    async def do_bulk_edit(self) -> None:
+        """The marked memories, or else all that are listed."""
+        selection = await self.services.call(selection_of, self._query)
+        if self.list.marked or self._query.is_searching:
+            selection = replace(selection, ids=tuple(self.list.marked or self._hits))
+        await self.edit_together(selection)
 
     def do_timeline(self) -> None:
         self._sidebar.switch()

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from pathlib import Path
 
 from textual.content import Content
 
@@ -10,9 +11,9 @@ from mnemo_tui.core.display import counted
 from mnemo_tui.core.health.findings import Check, Finding, Passage, Report
 from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.times import ago
-from mnemo_tui.files.paths import short_path
+from mnemo_tui.files.paths import path_from
 from mnemo_tui.tui.dialogs.versions import Version, side_by_side
-from mnemo_tui.tui.text import dotted, gauge, line, literal, muted, spread
+from mnemo_tui.tui.text import dotted, formatted, gauge, line, muted, spread
 from mnemo_tui.tui.theme import category_style, score_style
 from mnemo_tui.tui.widgets import labels
 from mnemo_tui.tui.widgets.page import BLANK, Block
@@ -47,24 +48,45 @@ def grouped(findings: Sequence[Finding], by_category: bool) -> Iterator[Finding 
         yield from group
 
 
-def row(finding: Finding, width: int, texts: Mapping[int, str]) -> Content:
-    """`texts` holds the wording of the memories that have been loaded."""
+def subject(finding: Finding, texts: Mapping[int, str]) -> str:
+    """What a finding's row says. `texts` holds the wording of the loaded memories."""
+    if finding.memory_ids and finding.check is not Check.SECRET:
+        return texts.get(finding.memory_ids[-1], finding.detail)
+    if finding.passages[1:]:
+        return finding.place.text
+    return finding.message if finding.passages else finding.detail
+
+
+def row(finding: Finding, width: int, text: str, lookalike: str, cwd: Path) -> Content:
     dot = line("● ", category_style(finding.category) if finding.category else "$muted")
-    is_quotable = finding.memory_ids and finding.check is not Check.SECRET
-    text = texts.get(finding.memory_ids[-1]) if is_quotable else None
-    ids = muted(" ".join(f"#{each}" for each in finding.memory_ids))
-    safe = line("safe " if finding.safe else "", "$success")
-    return spread(dot + line(text or finding.detail), safe + ids, width)
+    places = [place(finding.place, cwd)] if finding.passages else []
+    names = " ".join([*places, *(f"#{each}" for each in finding.memory_ids)])
+    most = width * 2 // 5
+    right = line("safe " if finding.safe else "", "$success") + muted(
+        names if len(names) <= most else f"…{names[1 - most :]}"
+    )
+    return spread(
+        dot + labels.summary(text, width - right.cell_length - 3, lookalike), right, width
+    )
 
 
-def detail(finding: Finding, found: Sequence[Memory], now: datetime) -> Iterator[Block]:
-    sides = [*map(_of_passage, finding.passages), *(_of_memory(each, now) for each in found)]
+def place(passage: Passage, cwd: Path) -> str:
+    return f"{path_from(cwd, passage.path)}:{passage.line}"
+
+
+def detail(finding: Finding, found: Sequence[Memory], now: datetime, cwd: Path) -> Iterator[Block]:
+    sides = [
+        Version(place(each, cwd), each.text, [muted("written by hand")])
+        for each in finding.passages
+    ]
+    sides += (_of_memory(each, now) for each in found)
     if len(sides) == 2:
         yield side_by_side(*sides)
         return
-    yield literal(finding.detail, "$warning")
+    lead = line(f"{sides[0].name} ", "bold $primary") if finding.passages else Content()
+    yield lead + formatted(finding.message if finding.passages else finding.detail, "$warning")
     for side in sides if finding.check is not Check.SECRET else ():
-        yield from (BLANK, literal(side.text or "", "bold"), *side.notes)
+        yield from (BLANK, formatted(side.text or ""), *side.notes) if side.text else ()
 
 
 def _of_memory(memory: Memory, now: datetime) -> Version:
@@ -74,9 +96,3 @@ def _of_memory(memory: Memory, now: datetime) -> Version:
         muted(f"trust {memory.trust:.2f}"),
     )
     return Version(f"#{memory.id}", memory.text, [labels.headline(memory), origin])
-
-
-def _of_passage(passage: Passage) -> Version:
-    return Version(
-        f"{short_path(passage.path)}:{passage.line}", passage.text, [muted("written by hand")]
-    )

@@ -1,7 +1,6 @@
 """The list of findings, and applying their fixes."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -11,7 +10,7 @@ from textual.widgets import Label
 
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.health import findings
-from mnemo_tui.core.health.findings import Finding, Fix
+from mnemo_tui.core.health.findings import Finding, Fix, Passage
 from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.health import fixes
@@ -19,15 +18,17 @@ from mnemo_tui.services.memories import queries
 from mnemo_tui.tui.actions import ACTIONS
 from mnemo_tui.tui.dialogs.forms import TextForm
 from mnemo_tui.tui.dialogs.memory_form import MemoryForm
+from mnemo_tui.tui.dialogs.picker import Option, Picker
+from mnemo_tui.tui.flows.instructions import edit_line
 from mnemo_tui.tui.flows.memories import forget_for_good, pick_memory
 from mnemo_tui.tui.jobs import job, latest
 from mnemo_tui.tui.shell import MemoriesWanted
-from mnemo_tui.tui.text import key_hint, line, muted
+from mnemo_tui.tui.text import key_hint, line, lookalikes, muted
 from mnemo_tui.tui.views.lint import rows, tidying
 from mnemo_tui.tui.views.lint_report import ScanningView
 from mnemo_tui.tui.widgets import labels
 from mnemo_tui.tui.widgets.page import BLANK, Block, Page
-from mnemo_tui.tui.widgets.rows import Rows
+from mnemo_tui.tui.widgets.rows import MarkableRows
 
 _TEXTS_AROUND = 100
 _FIXES = {
@@ -36,6 +37,8 @@ _FIXES = {
     "merge": Fix.MERGE,
     "supersede": Fix.SUPERSEDE,
     "archive": Fix.ARCHIVE,
+    "follow": Fix.FOLLOW,
+    "move": Fix.MOVE,
     "verify": Fix.VERIFY,
     "detach": Fix.DETACH,
     "ignore": Fix.DISMISS,
@@ -50,9 +53,8 @@ class Lint(ScanningView):
         super().__init__()
         self._texts: dict[int, str] = {}
         self._score = Label(id="score")
-        self._rows: Rows[Finding] = Rows(
-            partial(rows.row, texts=self._texts), key=lambda each: each.key, classes="pane main"
-        )
+        self._lookalikes: dict[str, str] = {}
+        self._rows: MarkableRows[Finding, str] = MarkableRows(self._draw, key=lambda each: each.key)
         self._detail = Page(id="detail")
         self._by_category = False
 
@@ -61,6 +63,10 @@ class Lint(ScanningView):
         self._rows.set_titles("Findings")
         yield self._score
         yield Container(self._rows, self._detail, classes="split")
+
+    def _draw(self, finding: Finding, width: int) -> Content:
+        text = rows.subject(finding, self._texts)
+        return rows.row(finding, width, text, self._lookalikes.get(text, ""), self.app.mnemo.cwd)
 
     def show_report(self) -> None:
         if (report := self.report) is None:
@@ -71,6 +77,7 @@ class Lint(ScanningView):
         )
         self._rows.set_titles(f"Findings by {'category' if self._by_category else 'kind'}")
         self._rows.show(list(rows.grouped(report.findings, self._by_category)))
+        self._rows.set_marks(self._rows.marked & {each.key for each in report.findings})
         self.on_rows_moved()
 
     @latest
@@ -81,24 +88,43 @@ class Lint(ScanningView):
         ids = {each for row in nearby if isinstance(row, Finding) for each in row.memory_ids}
         loaded = {each.id: each for each in await self.services.call(queries.load, ids)}
         self._texts.update({each.id: each.text for each in loaded.values()})
+        self._lookalikes = lookalikes(
+            rows.subject(each, self._texts) for each in nearby if isinstance(each, Finding)
+        )
         self._rows.refresh()
         self._detail.set_titles(labels.words(finding.check).capitalize() if finding else "")
         self._detail.show(self._described(finding, loaded) if finding else ())
 
     def _described(self, finding: Finding, loaded: dict[int, Memory]) -> Iterator[Block]:
         found = [loaded[each] for each in finding.memory_ids if each in loaded]
-        fixes = (name for name, fix in _FIXES.items() if fix in finding.fixes)
+        hints = {"edit": "edit the line"} if finding.passages else {}
+        hints |= {name: ACTIONS[name].hint for name, fix in _FIXES.items() if fix in finding.fixes}
+        if finding.belongs_in and "move" in hints:
+            hints["move"] = f"move to {finding.belongs_in}"
         yield Content("  ").join(
-            key_hint(self.app.keymap.label(name), ACTIONS[name].hint) for name in fixes
+            key_hint(self.app.keymap.label(name), hint) for name, hint in hints.items()
         )
         yield BLANK
-        yield from rows.detail(finding, found, self.app.mnemo.now())
+        yield from rows.detail(finding, found, self.app.mnemo.now(), self.app.mnemo.cwd)
+
+    @property
+    def _targets(self) -> list[Finding]:
+        """The marked findings, or else the one under the cursor."""
+        listed = self.report.findings if self.report and self._rows.marked else []
+        marked = [each for each in listed if each.key in self._rows.marked]
+        return marked or [each for each in [self._rows.current] if each]
 
     def can(self, action: str) -> bool:
         finding = self._rows.current
+        if action in ("take_left", "take_right") and self._rows.marked:
+            return False
         if action in _FIXES:
-            return finding is not None and _FIXES[action] in finding.fixes
-        if action in ("show", "edit", "forget"):
+            return any(_FIXES[action] in each.fixes for each in self._targets)
+        if action in ("edit", "editor"):
+            return finding is not None and (action == "edit" or bool(finding.passages))
+        if action == "clear":
+            return bool(self._rows.marked)
+        if action in ("show", "forget"):
             return finding is not None and bool(finding.memory_ids)
         if action == "fix_safe":
             return self.report is not None and any(each.safe for each in self.report.findings)
@@ -127,8 +153,37 @@ class Lint(ScanningView):
 
     @job
     async def _fix(self, fix: Fix, side: int | None = None) -> None:
-        if finding := self._rows.current:
+        if self._rows.marked:
+            await self._settle_marked(fix)
+        elif finding := self._rows.current:
             await self._settle(finding, fix, None if side is None else finding.memory_ids[side])
+
+    async def _settle_marked(self, fix: Fix) -> None:
+        marked = self._targets
+        with self.app.working("Fixing") as work:
+            settled = await self.services.write(fixes.apply_to_all, marked, fix, work.report)
+        self._remove(settled, [])
+        self.do_recheck()
+        verb = {Fix.DISMISS: "Dismissed", Fix.REOPEN: "Reopened"}.get(fix, "Mended")
+        rest = f"; {left:,} did not take this fix" if (left := len(marked) - len(settled)) else ""
+        is_step = bool(settled) and fix is not Fix.REOPEN
+        self.app.say(f"{verb} {counted(len(settled), 'finding')}{rest}", undoable=is_step)
+
+    def do_mark_all(self) -> None:
+        """First those of the cursor's kind, and on a second press all."""
+        listed, current = self.report.findings if self.report else [], self._rows.current
+        alike = {each.key for each in listed if current and each.check is current.check}
+        steps = (alike, {each.key for each in listed})
+        self._rows.set_marks(next((each for each in steps if not each <= self._rows.marked), set()))
+
+    def do_clear(self) -> None:
+        self._rows.set_marks(set())
+
+    def do_follow(self) -> None:
+        self._fix(Fix.FOLLOW)
+
+    def do_move(self) -> None:
+        self._fix(Fix.MOVE)
 
     def do_take_left(self) -> None:
         self._fix(Fix.KEEP, 0)
@@ -161,7 +216,11 @@ class Lint(ScanningView):
     @job
     async def do_merge(self) -> None:
         finding = self._rows.current
-        if finding is None or finding.check is not findings.Check.CONTRADICTION:
+        if (
+            self._rows.marked
+            or finding is None
+            or finding.check is not findings.Check.CONTRADICTION
+        ):
             self._fix(Fix.MERGE)
         elif found := await self.services.call(queries.load, finding.memory_ids):
             above: list[Block] = [
@@ -188,9 +247,28 @@ class Lint(ScanningView):
         )
 
     @job
-    async def do_edit(self) -> None:
-        if memory := await self._one_memory("Edit"):
+    async def do_edit(self, *, outside: bool = False) -> None:
+        """Of a finding in a file, the line is opened. `enter` leads to its memory."""
+        passages = self._rows.current.passages if self._rows.current else ()
+        if passages:
+            passage = await self._one_passage(passages)
+            if passage and await edit_line(self.app, passage.path, passage.line, outside=outside):
+                self.do_recheck()
+        elif memory := await self._one_memory("Edit"):
             await self.app.ask(MemoryForm(memory))
+
+    def do_editor(self) -> None:
+        self.do_edit(outside=True)
+
+    async def _one_passage(self, passages: tuple[Passage, ...]) -> Passage | None:
+        if len(passages) == 1:
+            return passages[0]
+        options = [
+            Option(each, line(each.text), muted(rows.place(each, self.app.mnemo.cwd)))
+            for each in passages
+        ]
+        chosen = await self.app.ask(Picker("Edit", options))
+        return chosen.value if chosen else None
 
     @job
     async def do_forget(self) -> None:

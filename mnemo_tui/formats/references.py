@@ -1,0 +1,115 @@
+"""The paths and scripts that an instruction file tells an agent to use."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from mnemo_tui.core.filesync.lines import fenced
+from mnemo_tui.core.freshness import candidates
+
+_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_CODE = re.compile(r"`+([^`\n]+)`+")
+_LINK = re.compile(r"\[[^\]\n]*\]\((?:mdc:)?<?([^()\s<>]+)>?\)")
+_URL = re.compile(r"\w+://\S+")
+_WORD = re.compile(r"[\w./@+~$*?<>{}\[\]\\:%…-]+", re.ASCII)
+_PATH = re.compile(r"(?:\./)?((?:[\w.][\w.@+-]*/)*(?:[\w.][\w.@+-]*)?)(?::[\w:-]*)?\.?", re.ASCII)
+_EXTENSION = re.compile(r"\w\.[A-Za-z]\w{0,7}$")
+_PLACEHOLDER = re.compile(
+    r"(?:\b|_)(?:foo|bar|baz|x{3,}|X+|N{2,}|YYYY|your|my|some|specific|new|example|path/to|name"
+    r"|file|feature|module|component)(?:\b|_)"
+    r"|(?:\b|_)(?:My|Your|Foo|New|Example|Xxx)[A-Z.]|[a-z]Name|\.\.\."
+)
+_HYPOTHETICAL = re.compile(
+    r"\b(?:e\.g|for example|for instance|examples?:|such as|like|if|unless|optional\w*|when present"
+    r"|will|would|planned|future|todo|to be|yet|create\w*|add|new|generat\w+|writ(?:es?|ten)"
+    r"|sav(?:es?|ed)|outputs?|produces?|emits?|copy|gitignored)\b"
+    r"|例如|比如|示例|如果|若|创建|新建|新增|生成|写入|输出|计划",
+    re.IGNORECASE | re.ASCII,
+)
+_RUN = re.compile(
+    r"(?:^|[;&|(]|\$ )\s*(?:[A-Z_]+=\S+ +)*"
+    r"(?P<runner>make|just|npm run|npm(?= test\b)|(?:pnpm|yarn|bun) run|pnpm|yarn)"
+    r"(?: +-(?:s|j\d*|-silent))* +(?P<name>[A-Za-z][\w:-]*\w)(?=$|[\s;&|)])",
+    re.ASCII,
+)
+# `pnpm NAME` also runs a built-in command or an installed program.
+_SURELY_A_SCRIPT = re.compile(r"\w+:.+|test|build|dev|start|lint|format|type-?check")
+_SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "fish", "powershell")
+
+
+class Use(Enum):
+    LINK = auto()
+    """A Markdown link, which is meant to lead somewhere."""
+    STATED = auto()
+    """A sentence speaks of it as something that is there."""
+    LOOSE = auto()
+    """It stands in an example or a code block, or may be made later."""
+
+
+class NamedPath(NamedTuple):
+    line: int
+    path: str
+    use: Use
+
+
+class NamedScript(NamedTuple):
+    line: int
+    runner: str
+    name: str
+    command: str
+
+
+def paths(markdown: str) -> Iterator[NamedPath]:
+    """Patterns, URLs and paths that are named only to forbid them are left out."""
+    for number, line, language in _lines(markdown):
+        prose = line if language is None else ""
+        for target in _LINK.findall(_CODE.sub("", prose)):
+            path = unquote(target.partition("#")[0])
+            if _as_path(path.replace(" ", "_").lstrip("./")) and not _PLACEHOLDER.search(path):
+                yield NamedPath(number, path, Use.LINK)
+        rest = _URL.sub(" ", _LINK.sub(" ", line)).replace("**", " ", 0 if "/**" in line else -1)
+        is_loose = not prose or _HYPOTHETICAL.search(_CODE.sub(" ", rest))
+        for path in filter(None, map(_as_path, _WORD.findall(rest))):
+            if not candidates.is_unwanted(line, path):
+                use = Use.LOOSE if is_loose or _PLACEHOLDER.search(path) else Use.STATED
+                yield NamedPath(number, path, use)
+
+
+def scripts(markdown: str) -> Iterator[NamedScript]:
+    """Only what is written as code counts, since "make sure" is no command."""
+    for number, line, language in _lines(markdown):
+        if language is None:
+            commands = [] if _HYPOTHETICAL.match(line.lstrip("-*> ")) else _CODE.findall(line)
+        else:
+            commands = [line.partition("#")[0]] if language in _SHELLS else []
+        for found in (each for command in commands for each in _RUN.finditer(command)):
+            runner, name = found["runner"], found["name"]
+            command = f"{runner} {name}"
+            is_script = runner not in ("pnpm", "yarn") or _SURELY_A_SCRIPT.fullmatch(name)
+            if is_script and not (language is None and candidates.is_unwanted(line, command)):
+                yield NamedScript(number, runner.split()[0], name, command)
+
+
+def is_file_name(path: str) -> bool:
+    return _EXTENSION.search(path) is not None
+
+
+def _as_path(word: str) -> str | None:
+    found = _PATH.fullmatch(word)
+    path = found[1].rstrip(".") if found else ""
+    return path if "/" in path or is_file_name(path) else None
+
+
+def _lines(markdown: str) -> Iterator[tuple[int, str, str | None]]:
+    """Each line outside comments, with the language of its code block if it is in one."""
+    lines = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), markdown).split("\n")
+    code, language = fenced([each.lstrip() for each in lines]), None
+    for place, line in enumerate(lines):
+        if place not in code:
+            language = None
+        elif line.lstrip().startswith(("```", "~~~")):
+            language = line.strip("`~ \t").lower()
+            continue
+        yield place + 1, line, language

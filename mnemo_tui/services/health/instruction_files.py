@@ -1,0 +1,148 @@
+"""Which instruction files lint reads, and the checks on each."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from mnemo_tui.agents import catalog, loadout
+from mnemo_tui.agents.base import SHARED_SKILLS
+from mnemo_tui.core.errors import InvalidError, MnemoError
+from mnemo_tui.core.filesync.document import handwritten
+from mnemo_tui.core.health import file_checks, skill_checks
+from mnemo_tui.core.health.findings import Check, Finding, Passage
+from mnemo_tui.core.model.memory import GLOBAL, Memory
+from mnemo_tui.files.git.checkout import find_checkout
+from mnemo_tui.files.linked import real_path
+from mnemo_tui.files.packaged import SKILL_FILE
+from mnemo_tui.files.text import read_text
+from mnemo_tui.formats import frontmatter
+from mnemo_tui.services import filesync, projects
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.health.dead_references import Project, dead_imports
+
+_PROSE = ("", ".md", ".mdc", ".txt")
+
+
+class InstructionFile(NamedTuple):
+    path: Path
+    scope: str
+    text: str
+    """With blank lines in place of our block."""
+    root: Path | None
+    """The folder whose paths and scripts it speaks of. A user's own file has none."""
+    is_linked: bool = False
+
+
+def in_reach(mnemo: Mnemo, scopes: tuple[str, ...] | None) -> list[InstructionFile]:
+    """The linked files of these scopes, and all that any agent loads here, except for plugins."""
+    files = {
+        real_path(path): InstructionFile(path, scope, text, projects.folder_of(mnemo, scope), True)
+        for path, scope, text in filesync.handwritten(mnemo, scopes)
+    }
+    loaded = {
+        each.path: each.kind
+        for agent in catalog.AGENTS
+        for each in loadout.files_of(agent, mnemo.cwd)
+        if each.path and each.path.suffix in _PROSE and each.kind is not loadout.Kind.PLUGIN_SKILL
+    }
+    project = projects.current(mnemo)
+    for path in sorted(loaded, key=Path.is_symlink):
+        is_notes = loaded[path] is loadout.Kind.AUTO_MEMORY
+        is_projects = is_notes or (path.is_relative_to(mnemo.root) and not _is_users(path))
+        scope, root = (project, mnemo.root) if project and is_projects else (GLOBAL, None)
+        if real_path(path) not in files and (scopes is None or scope in scopes):
+            with suppress(OSError, InvalidError):
+                files[real_path(path)] = InstructionFile(path, scope, _own_text(path), root)
+    return list(files.values())
+
+
+def named(mnemo: Mnemo, paths: Iterable[Path]) -> list[InstructionFile]:
+    """These files, each once. One that cannot be read raises."""
+    files: dict[Path, InstructionFile] = {}
+    for path in (real_path((mnemo.cwd / each).parent) / each.name for each in paths):
+        text, checkout = _own_text(path), find_checkout(path.parent)
+        outside_git = mnemo.cwd if path.is_relative_to(mnemo.cwd) else path.parent
+        root = None if _is_users(path) else checkout.root if checkout else outside_git
+        scope = (root and projects.current(mnemo.at(root))) or GLOBAL
+        files.setdefault(real_path(path), InstructionFile(path, scope, text, root))
+    return list(files.values())
+
+
+def check(mnemo: Mnemo, files: Sequence[InstructionFile]) -> list[Finding]:
+    """Everything but contradictions and duplicates."""
+    trees = {each.root: Project(mnemo, each.root) for each in files if each.root}
+    return [found for file in files for found in _check(file, trees.get(file.root or Path()))]
+
+
+def rules_in(files: Iterable[InstructionFile]) -> list[Passage]:
+    """A skill holds the steps of one task, which are no rivals of any standing rule."""
+    return [
+        passage
+        for file in files
+        if file.path.name != SKILL_FILE
+        for passage in file_checks.passages_of(
+            file.path, file.scope, frontmatter.split(file.text)[1]
+        )
+    ]
+
+
+def without_noise(
+    pairs: Iterable[Finding], files: Iterable[InstructionFile], memories: Iterable[Memory]
+) -> Iterator[Finding]:
+    """Drop the findings on pairs that are no fault of a file.
+
+    A file may repeat a memory for teammates' sake, unless it has a block that can hold it. A memory
+    that was imported from a file is that file's own word. Folders side by side keep apart.
+    """
+    linked = {each.path for each in files if each.is_linked}
+    origins = {each.id: real_path(Path(each.source.file)) for each in memories if each.source.file}
+    for found in pairs:
+        paths = [each.path for each in found.passages]
+        is_echo = any(
+            origins.get(each) == real_path(path) for each in found.memory_ids for path in paths
+        )
+        is_needed = found.check is Check.DUPLICATE and not linked.issuperset(paths)
+        if not (is_echo or is_needed or _are_side_by_side(paths)):
+            yield found
+
+
+def _are_side_by_side(paths: list[Path]) -> bool:
+    if len(paths) < 2 or any(map(_is_users, paths)):
+        return False
+    outer, inner = sorted(map(_governed_by, paths), key=lambda each: len(each.parts))
+    return not inner.is_relative_to(outer)
+
+
+def _governed_by(path: Path) -> Path:
+    """The folder that a file's rules are for, which is above a folder such as `.claude`."""
+    checkout = find_checkout(path.parent)
+    inside = (each for each in path.parents if checkout and checkout.root in each.parents)
+    return next((each.parent for each in inside if each.name.startswith(".")), path.parent)
+
+
+def _is_users(path: Path) -> bool:
+    folders = (Path.home() / SHARED_SKILLS, *(each.folder for each in catalog.AGENTS))
+    return any(map(path.is_relative_to, folders))
+
+
+def _own_text(path: Path) -> str:
+    text = read_text(path)
+    with suppress(MnemoError):  # broken markers are for sync to report
+        return handwritten(text)
+    return text
+
+
+def _check(file: InstructionFile, project: Project | None) -> Iterator[Finding]:
+    path, scope, text = file.path, file.scope, file.text
+    yield from file_checks.check_secrets(path, scope, text)
+    faults = {Check.DEAD_PATH: list(project.dead_paths(path, text)) if project else []}
+    if path.name == SKILL_FILE:
+        folder = None if (path.parent / ".git").exists() else path.parent.name
+        faults[Check.SKILL_FORMAT] = list(skill_checks.faults(text, folder))
+    else:
+        yield from file_checks.check_size(path, scope, path.stat().st_size)
+        faults[Check.DEAD_PATH] += dead_imports(path, text)
+        faults[Check.DEAD_COMMAND] = list(project.dead_scripts(text)) if project else []
+    for kind, found in faults.items():
+        yield from file_checks.findings_at(kind, path, scope, text, found)

@@ -1,0 +1,131 @@
+"""The user's own edits to instruction files, and moving a rule between a file and the store."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from mnemo_tui.agents import catalog, instructions
+from mnemo_tui.agents.loadout import Instruction, Kind
+from mnemo_tui.core.display import printable
+from mnemo_tui.core.errors import InvalidError, NotFoundError, RefusedError, StaleError
+from mnemo_tui.core.filesync.document import handwritten
+from mnemo_tui.core.filesync.lines import ending, split_lines
+from mnemo_tui.core.model.memory import GLOBAL, Draft, Memory, Origin, Privacy, Status
+from mnemo_tui.core.model.selection import Order, Selection
+from mnemo_tui.core.model.source import Source
+from mnemo_tui.files.atomic import FileChangedError, read_if_present
+from mnemo_tui.files.linked import Snapshot as Snapshot
+from mnemo_tui.files.text import read_text
+from mnemo_tui.formats import frontmatter, statements
+from mnemo_tui.services import filesync, projects
+from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories import admission, editing, queries
+
+_MOST_OFFERED = 1000
+
+
+@dataclass(frozen=True)
+class Sharing:
+    """What sharing some memories into the project's block would do."""
+
+    memories: list[Memory]
+    project: str
+    file: Path
+    is_linked: bool
+
+    @property
+    def needs_consent(self) -> bool:
+        """It would add a block, take a memory from another scope, or publish a private one."""
+        are_plain = (
+            each.scope == self.project and each.privacy.may_leave for each in self.memories
+        )
+        return not (self.is_linked and all(are_plain))
+
+
+def open_file(mnemo: Mnemo, path: Path) -> Snapshot:
+    try:
+        return Snapshot.take(path)
+    except InvalidError as error:
+        raise InvalidError(f"{path}: {error}") from None
+
+
+def save_file(mnemo: Mnemo, opened: Snapshot, text: str) -> None:
+    """Save an editor's text. Lines that it left alone keep their bytes, endings included."""
+    old, new = split_lines(opened.text), split_lines(text)
+    newline = opened.decoded.newline
+    lines = [line.rstrip("\r\n") + newline * bool(ending(line)) for line in new]
+    matcher = SequenceMatcher(None, list(map(_as_shown, old)), list(map(_as_shown, new)))
+    for start, new_start, length in matcher.get_matching_blocks():
+        lines[new_start : new_start + length] = old[start : start + length]
+    try:
+        if read_if_present(opened.path) != opened.data:
+            raise FileChangedError
+        opened.write("".join(lines))
+    except FileChangedError:
+        raise StaleError(
+            f"{opened.path.name} changed while you were editing it; "
+            "copy what you typed, and open it again"
+        ) from None
+
+
+def _as_shown(line: str) -> str:
+    return printable(line.rstrip("\r\n")) + "\n" * bool(ending(line))
+
+
+def remember(mnemo: Mnemo, file: Instruction, line: int) -> admission.Stored:
+    """Store the rule that stands at a line. The file stays as it is."""
+    if (path := file.path) is None:
+        raise InvalidError("the brief holds memories already")
+    body = frontmatter.split(handwritten(read_text(path)))[1]
+    typed = "".join(split_lines(body)[line - 1 : line]).strip()
+    rules = [each for each in statements.cut(body) if each.line <= line]
+    if not rules or not typed or typed.startswith("#"):
+        raise NotFoundError("there is no hand-written rule on this line")
+    origin = Origin(source=Source(file=str(path), line=rules[-1].line))
+    is_projects = file.kind is Kind.AUTO_MEMORY or (
+        mnemo.checkout and path.is_relative_to(mnemo.checkout.root)
+    )
+    scope = projects.current(mnemo) if is_projects else GLOBAL if file.kind is Kind.USER else None
+    return admission.store(mnemo, Draft(text=rules[-1].text, scope=scope, origin=origin))
+
+
+def unshared(mnemo: Mnemo) -> list[Memory]:
+    """The latest of this project's memories that its block could take and does not."""
+    project = projects.current(mnemo)
+    selection = Selection(scopes=(project,) if project else (), privacies=(Privacy.DURABLE,))
+    return queries.find(mnemo, selection, Order.UPDATED, _MOST_OFFERED)
+
+
+def plan_sharing(mnemo: Mnemo, ids: Iterable[int]) -> Sharing:
+    memories = [queries.get(mnemo, each) for each in ids]
+    scopes = {each.scope for each in memories} - {GLOBAL}
+    project = scopes.pop() if scopes else projects.current(mnemo)
+    if scopes or project is None:
+        raise RefusedError("a block belongs to one project; choose memories of one project")
+    linked = [each for each in filesync.links(mnemo) if each.scope == project and not each.skill]
+    if linked:
+        return Sharing(memories, project, linked[0].path, is_linked=True)
+    root = projects.folder_of(mnemo, project)
+    agents = sorted(catalog.AGENTS, key=lambda each: not each.is_present) if root else []
+    for agent in agents:
+        if root and (file := instructions.project_target(agent, root, ())):
+            return Sharing(memories, project, file, is_linked=False)
+    raise NotFoundError(f"{project} has no file here to take a block; `mnemo link FILE` names one")
+
+
+def share(mnemo: Mnemo, plan: Sharing) -> None:
+    ids = [each.id for each in plan.memories]
+    editing.edit_all(
+        mnemo,
+        ids,
+        "share",
+        scope=plan.project,
+        privacy=Privacy.SHARED,
+        status=Status.ACTIVE,
+        reviewed=True,
+    )
+    if plan.is_linked:
+        filesync.sync(mnemo, [plan.file])
+    else:
+        filesync.link_file(mnemo, plan.file, protocol=False)
