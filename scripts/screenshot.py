@@ -20,7 +20,7 @@ from tests.tui.driver import running
 
 TARGET = Path(__file__).parent.parent / "docs" / "screenshot.svg"
 
-_SIZE = (140, 30)
+_SIZE = (150, 30)
 _CELL_WIDTH, _CELL_HEIGHT, _BASELINE, _MARGIN = 9, 18, 14, 10
 _FONTS = "Menlo, 'DejaVu Sans Mono', Consolas, 'PingFang SC', 'Noto Sans CJK SC', monospace"
 _FONT = f'font-family="{_FONTS}" font-size="14.95"'
@@ -86,8 +86,7 @@ async def main() -> None:
         clock, home = Clock(), Path(folder)
         mnemo = Mnemo.open(Paths.locate(home, home / "config.toml"), cwd=home, clock=clock)
         demo.fill(mnemo, clock)
-        async with running(mnemo, _SIZE) as app:
-            await app.press("j", "j", "j")
+        async with running(demo.open_project(mnemo, clock), _SIZE) as app:
             TARGET.write_text(picture(app.app), encoding="utf-8")
         mnemo.close()
 

@@ -25,9 +25,10 @@ _WORD = re.compile(rf"[{tokens.CJK}]+|[^\W_{tokens.CJK}]+")
 _DIFF_UNIT = re.compile(rf"\b\d+(?:\.\d+)+|[^\W{tokens.CJK}]+|\s+|.")
 _UNBREAKABLE = re.compile(rf"(?:[{tokens.CJK}][，。、；：！？）》」]?|[^\s{tokens.CJK}]+|\s) *")
 _LONGEST_EXACT_DIFF = 300
+_FENCED = re.compile(r"```[\w+-]*\n(?P<block>(?s:.+?))\n```")
 # The stars of `src/**/*.py` and of `**kwargs` are not emphasis.
 _MARKDOWN = re.compile(
-    r"```[\w+-]*\n(?P<block>(?s:.+?))\n```|(?<!`)(?P<ticks>`{1,2})(?P<code>[^`\n](?:.*?[^`\n])??)(?P=ticks)(?!`)"
+    _FENCED.pattern + r"|(?<!`)(?P<ticks>`{1,2})(?P<code>[^`\n](?:.*?[^`\n])??)(?P=ticks)(?!`)"
     r"|(?<![\w*/])\*\*(?P<bold>[^\s*/](?:.*?[^\s*/])??)\*\*(?![\w*/])",
     re.ASCII,
 )
@@ -54,6 +55,11 @@ def formatted(text: str, style: str = "") -> Content:
     if not parts:
         return literal(text, style)
     return Content().join([*parts, literal(text[done:])]).stylize_before(style)
+
+
+def formatted_line(text: str, style: str = "") -> Content:
+    """Like `formatted`, on one line."""
+    return formatted(one_line(_FENCED.sub(r"``\g<block>``", text)), style)
 
 
 def muted(text: str) -> Content:

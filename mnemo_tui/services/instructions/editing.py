@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from mnemo_tui.agents import catalog, instructions
+from mnemo_tui.agents import instructions
 from mnemo_tui.agents.loadout import Instruction, Kind
 from mnemo_tui.core.display import printable
 from mnemo_tui.core.errors import InvalidError, NotFoundError, RefusedError, StaleError
@@ -20,6 +20,7 @@ from mnemo_tui.files.text import read_text
 from mnemo_tui.formats import frontmatter, statements
 from mnemo_tui.services import filesync, projects
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.instructions import listing
 from mnemo_tui.services.memories import admission, editing, queries
 
 _MOST_OFFERED = 1000
@@ -107,9 +108,8 @@ def plan_sharing(mnemo: Mnemo, ids: Iterable[int]) -> Sharing:
     if linked:
         return Sharing(memories, project, linked[0].path, is_linked=True)
     root = projects.folder_of(mnemo, project)
-    agents = sorted(catalog.AGENTS, key=lambda each: not each.is_present) if root else []
-    for agent in agents:
-        if root and (file := instructions.project_target(agent, root, ())):
+    for agent in listing.agents():
+        if file := root and instructions.project_target(agent, root, ()):
             return Sharing(memories, project, file, is_linked=False)
     raise NotFoundError(f"{project} has no file here to take a block; `mnemo link FILE` names one")
 

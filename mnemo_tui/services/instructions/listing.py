@@ -13,7 +13,7 @@ from mnemo_tui.core.text.tokens import fold
 from mnemo_tui.files.paths import path_from
 from mnemo_tui.services import install
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.sessions import brief
+from mnemo_tui.services.sessions import brief, log
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,13 @@ class Match:
 
 
 def loadouts(mnemo: Mnemo, agent: str | None = None) -> list[Loadout]:
-    """For one agent, or for all with those on this machine first."""
-    agents = [catalog.named(agent)] if agent else catalog.AGENTS
-    found = (_loadout(mnemo, each) for each in agents)
-    return sorted(found, key=lambda each: not each.present)
+    """For one agent, or for all."""
+    return [_loadout(mnemo, each) for each in ([catalog.named(agent)] if agent else agents())]
+
+
+def agents() -> list[Agent]:
+    """Those on this machine come first."""
+    return sorted(catalog.AGENTS, key=lambda each: not each.is_present)
 
 
 def text(mnemo: Mnemo, agent: str, instruction: Instruction) -> str:
@@ -83,7 +86,9 @@ def _brief(mnemo: Mnemo, agent: Agent) -> Instruction:
     told = Instruction(
         kind=Kind.BRIEF, path=None, size=size, size_at_start=size, limit=agent.context_bytes
     )
-    if not any(each.installed for each in install.states(mnemo) if each.name == agent.name):
+    # An agent that a plugin connects is known by its sessions alone.
+    is_installed = any(each.installed for each in install.states(mnemo) if each.name == agent.name)
+    if not is_installed and not log.recent(mnemo, agent=agent.name, limit=1):
         condition = "once `mnemo install` has connected it"
         return replace(told, loads=Loads.NEVER, size_at_start=0, condition=condition)
     if all(each.moment is not Moment.START for each in agent.hook_events.values()):

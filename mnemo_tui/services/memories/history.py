@@ -7,6 +7,7 @@ from typing import cast
 from mnemo_tui.core.errors import NotFoundError, RefusedError
 from mnemo_tui.core.model.memory import Edits, Memory, State, Status
 from mnemo_tui.core.model.revision import UNDO, Change, Revision, differences
+from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import queries
 from mnemo_tui.services.memories.gate import ChangeWriter
@@ -61,14 +62,22 @@ def revert(mnemo: Mnemo, memory_id: int, number: int) -> Memory:
         return change.update(memory, **differences(memory, history[number - 1].state))
 
 
-def undo(mnemo: Mnemo, change_id: int | None = None, *, author: str | None = None) -> Undone:
+def undo(
+    mnemo: Mnemo,
+    change_id: int | None = None,
+    *,
+    author: str | None = None,
+    progress: Progress = unreported,
+) -> Undone:
     """Take back one change: by default the latest that stands, so repeating walks further back.
 
     What the change created is archived, since only forgetting erases.
     """
     target = _undoable(mnemo, change_id, author)
     change = ChangeWriter(mnemo, UNDO, f"change {target.id} ({target.action})")
-    reverted = change.for_each(target.memory_ids, lambda each: _take_back(change, target.id, each))
+    reverted = change.for_each(
+        target.memory_ids, lambda each: _take_back(change, target.id, each), progress
+    )
     with change:
         change.record()
         for key in target.dismissed_keys:

@@ -85,8 +85,10 @@ async def warn_of_copies(app: Shell, notes: Sequence[str]) -> None:
 
 async def undo(app: Shell, change_id: int | None = None) -> None:
     """By default the user's own last step, whatever agents have done since."""
-    with app.working("Undoing"):
-        undone = await app.services.write(history.undo, change_id, author=str(USER))
+    with app.working("Undoing") as work:
+        undone = await app.services.write(
+            history.undo, change_id, author=str(USER), progress=work.report
+        )
     ids, action = undone.memory_ids, undone.change.action
     kept = len(undone.change.memory_ids) - len(ids)
     subject = f"#{ids[0]}" if len(ids) == 1 else counted(len(ids))

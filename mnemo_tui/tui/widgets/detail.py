@@ -27,7 +27,7 @@ from mnemo_tui.tui.widgets.page import BLANK, Block, Hanging, Page, Section, bul
 
 _GAUGE = 10
 _SIGNAL_NAME = 14
-_MOST_DELIVERIES = 8
+_MOST_DELIVERIES = 5
 
 
 @dataclass(frozen=True)
@@ -110,8 +110,8 @@ class Detail(Page):
             yield fact("Use", _use(memory, around.deliveries, now))
             yield from _concerns(around)
             yield from _deliveries(around.deliveries, now)
-            yield from _neighbourhood(around.related, memory)
             yield from _facts(memory, now, around.recency)
+            yield from _neighbourhood(around.related, memory)
 
 
 def _ranking(hit: Hit) -> Iterator[Block]:

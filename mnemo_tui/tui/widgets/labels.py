@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from textual.content import Content
 
-from mnemo_tui.core.display import one_line
 from mnemo_tui.core.model.memory import UNRETIRED, Memory, Privacy, Status
 from mnemo_tui.core.model.project import ALL_SCOPES
 from mnemo_tui.core.times import ago, local
@@ -14,7 +13,7 @@ from mnemo_tui.tui.text import (
     around_match,
     dotted,
     fit,
-    formatted,
+    formatted_line,
     highlight,
     line,
     muted,
@@ -79,11 +78,10 @@ def dot(memory: Memory) -> Content:
     return line("● " if memory.reviewed else "○ ", category_style(memory.category))
 
 
-def summary(text: str, width: int, lookalike: str = "", style: str = "") -> Content:
-    """As much of a text as a row can use, keeping what tells it from its lookalike."""
-    if not lookalike:
-        return formatted(one_line(text, 3 * max(width, 1)), style)
-    return told_apart(formatted(one_line(text), style), formatted(one_line(lookalike)), width)
+def summary(text: str, width: int, lookalike: str, style: str = "") -> Content:
+    """A text for a row, keeping in sight what tells it from its lookalike."""
+    shown = formatted_line(text, style)
+    return told_apart(shown, formatted_line(lookalike), width) if lookalike else shown
 
 
 @lru_cache(maxsize=256)
@@ -98,7 +96,7 @@ def memory_row(memory: Memory, width: int, its_age: str, typed: str, lookalike: 
     room = width - right.cell_length - 3
     style = "" if memory.status in UNRETIRED else "$muted"
     if typed:
-        shown = around_match(highlight(formatted(one_line(memory.text), style), typed), room)
+        shown = around_match(highlight(formatted_line(memory.text, style), typed), room)
     else:
         shown = summary(memory.text, room, lookalike, style)
     return spread(dot(memory) + shown, right, width)
@@ -108,7 +106,7 @@ def quoted(memory: Memory) -> Hanging:
     """A memory as another page refers to it."""
     return Hanging(
         line(f"#{memory.id} ", category_style(memory.category)),
-        formatted(one_line(memory.text, _QUOTED)),
+        formatted_line(memory.text).truncate(_QUOTED, ellipsis=True),
     )
 
 

@@ -18,7 +18,7 @@ from mnemo_tui.services.sessions import log
 from mnemo_tui.services.sessions.log import Costs
 from mnemo_tui.tui.jobs import coalesced
 from mnemo_tui.tui.shell import MemoriesWanted, ViewWanted
-from mnemo_tui.tui.text import bar, dotted, fit, line, literal, muted, spread
+from mnemo_tui.tui.text import bar, dotted, fit, formatted_line, line, literal, muted, spread
 from mnemo_tui.tui.theme import category_style, score_style
 from mnemo_tui.tui.views.dashboard.chart import GrowthChart
 from mnemo_tui.tui.views.lint_report import ScanningView
@@ -188,7 +188,7 @@ def _draw_share(share: _Share, width: int) -> Content:
 
 
 def _draw_ranked(row: _Ranked, width: int) -> Content:
-    text = labels.dot(row.memory) + labels.summary(row.memory.text, width)
+    text = labels.dot(row.memory) + formatted_line(row.memory.text)
     return spread(text, muted(f"{row.times:,}×"), width)
 
 

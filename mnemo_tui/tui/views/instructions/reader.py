@@ -67,7 +67,7 @@ class Reader(Rows[_Piece]):
 
 
 def _pieces(document: Document, width: int) -> Iterator[_Piece | Heading]:
-    lines = document.text.removesuffix("\n").split("\n")
+    lines = document.text.removesuffix("\n").split("\n") if document.text else []
     code, room = fenced(lines), document.loaded_bytes
     for place, text in enumerate(lines[:_MOST_LINES]):
         if room is not None and (room := room - len(text.encode()) - 1) < 0:

@@ -42,7 +42,7 @@ class Instructions(View):
         self._rows: Rows[Item] = Rows(self._draw, rows.key, id="loaded", classes="pane main")
         self._reader = Reader()
         self._search = SearchLine("search these files", self._rows)
-        self._agent: str | None = None
+        self._agent = listing.agents()[0].name
         self._shown: object = None
 
     def compose(self) -> ComposeResult:
@@ -61,11 +61,10 @@ class Instructions(View):
     @coalesced
     async def reload(self) -> None:
         agent, typed = self._agent, self._search.typed
-        loadout = (await self.services.call(listing.loadouts, agent))[0]
+        [loadout] = await self.services.call(listing.loadouts, agent)
         matches = await self.services.call(listing.search, loadout, typed) if typed else []
         if agent != self._agent:
             return
-        self._agent = loadout.agent
         total = f"{in_bytes(loadout.size_at_start)} at the start"
         self._rows.set_titles(
             f"What {loadout.title} loads here", counted(len(matches), "line") if typed else total
@@ -87,7 +86,7 @@ class Instructions(View):
     async def _read(self) -> None:
         self.screen.refresh_bindings()
         item, cwd = self._rows.current, self.app.mnemo.cwd
-        if item is None or self._agent is None:
+        if item is None:
             self._reader.set_titles("")
             self._reader.present(Document(), 1)
             return

@@ -1,18 +1,17 @@
-"""The list of sessions. These call services."""
+"""The list of sessions, and how each looks."""
 
 from collections import defaultdict
 from datetime import datetime, timedelta
 
 from textual.content import Content
 
-from mnemo_tui.core.display import one_line
 from mnemo_tui.core.text.tokens import fold
 from mnemo_tui.core.times import age
 from mnemo_tui.services import access, projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.sessions import log
 from mnemo_tui.services.sessions.log import SessionSummary
-from mnemo_tui.tui.text import dotted, fit, formatted, line, muted, spread
+from mnemo_tui.tui.text import dotted, fit, formatted_line, line, muted, spread
 from mnemo_tui.tui.widgets.rows import Heading
 
 _MOST_LISTED = 200
@@ -26,7 +25,8 @@ def listed(mnemo: Mnemo, scope: str | None, typed: str) -> list[SessionSummary |
     found = log.recent(mnemo, scope=scopes[0] if scopes else None, limit=_MOST_LISTED)
     here, wanted = projects.current(mnemo), fold(typed).split()
     groups = defaultdict(list)
-    for each in sorted(found, key=lambda each: each.scope != here):
+    ranks = list(dict.fromkeys([here, *(each.scope for each in found)]))
+    for each in sorted(found, key=lambda each: ranks.index(each.scope)):
         words = fold(f"{each.id} {each.agent} {each.scope} {each.branch or ''} {_task(each)}")
         if all(word in words for word in wanted):
             groups[each.scope, each.branch].append(each)
@@ -43,7 +43,7 @@ def row(session: SessionSummary, width: int, now: datetime) -> Content:
     is_live = session.ended_at is None and now - session.active_at < _LIVE_FOR
     when = line("live", "$success") if is_live else muted(f"{age(session.active_at, now):>4}")
     stored = line(f"+{session.stored_count} " * bool(session.stored_count), "$accent")
-    task = formatted(one_line(_task(session), 2 * width)) or line(session.id[:8], "$muted")
+    task = formatted_line(_task(session)) or line(session.id[:8], "$muted")
     return spread(fit(line(session.agent, "$secondary"), 7) + " " + task, stored + when, width)
 
 

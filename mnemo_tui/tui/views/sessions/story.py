@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from textual.content import Content
 
-from mnemo_tui.core.display import counted, one_line
+from mnemo_tui.core.display import counted
 from mnemo_tui.core.model.memory import UNRETIRED, Memory
 from mnemo_tui.core.sessions.delivery import Occasion
 from mnemo_tui.core.times import local
@@ -13,7 +13,7 @@ from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import queries
 from mnemo_tui.services.sessions import log
 from mnemo_tui.services.sessions.log import DeliveredMemory, Delivery, SessionReport
-from mnemo_tui.tui.text import dotted, formatted, line, lookalikes, muted, spread
+from mnemo_tui.tui.text import dotted, formatted_line, line, lookalikes, muted, spread
 from mnemo_tui.tui.widgets import labels
 from mnemo_tui.tui.widgets.rows import GAP, Heading, heading
 
@@ -64,7 +64,7 @@ def key(item: Item) -> Hashable:
 def row(item: Item, width: int) -> Content:
     if isinstance(item, Entry):
         return _memory_row(item, width)
-    text = formatted(one_line(item.text, 3 * width))
+    text = formatted_line(item.text)
     if (delivery := item.delivery) is None:
         return muted(f"{item.title:<11}") + text
     lead = muted(f"{local(delivery.at):%H:%M} ") + line(f"{item.title} ", "bold $primary")
@@ -95,7 +95,7 @@ def _delivered(
         if memory := memories.get(told.id):
             yield Entry(memory, alike.get(memory.text, ""), delivery, told)
             if delivery.moment not in _BRIEFS:
-                yield Heading(formatted(f"     {one_line(told.reason)}", "$muted"))
+                yield Heading(formatted_line(told.reason, "$muted").pad_left(5))
 
 
 def _memory_row(entry: Entry, width: int) -> Content:
