@@ -17,17 +17,21 @@ _WORD = re.compile(r"[\w./@+~$*?<>{}\[\]\\:%…-]+", re.ASCII)
 _PATH = re.compile(r"(?:\./)?((?:[\w.][\w.@+-]*/)*(?:[\w.][\w.@+-]*)?)(?::[\w:-]*)?\.?", re.ASCII)
 _EXTENSION = re.compile(r"\w\.[A-Za-z]\w{0,7}$")
 _PLACEHOLDER = re.compile(
-    r"(?:\b|_)(?:foo|bar|baz|x{3,}|X+|N{2,}|YYYY|your|my|some|specific|new|example|path/to|name"
+    r"(?:\b|_)(?:foo|bar|baz|x{3,}|X+|N{2,}|0\d+|YYYY|your|my|some|specific|new|example|path/to|name"
     r"|file|feature|module|component)(?:\b|_)"
     r"|(?:\b|_)(?:My|Your|Foo|New|Example|Xxx)[A-Z.]|[a-z]Name|\.\.\."
 )
-_HYPOTHETICAL = re.compile(
-    r"\b(?:e\.g|for example|for instance|examples?:|such as|like|if|unless|optional\w*|when present"
-    r"|will|would|planned|future|todo|to be|yet|create\w*|add|new|generat\w+|writ(?:es?|ten)"
-    r"|sav(?:es?|ed)|outputs?|produces?|emits?|copy|gitignored)\b"
-    r"|例如|比如|示例|如果|若|创建|新建|新增|生成|写入|输出|计划",
+_EXAMPLE = re.compile(
+    r"\b(?:e\.g|for example|for instance|examples?\W*:|such as|like)|例如|比如|示例",
     re.IGNORECASE | re.ASCII,
 )
+_HYPOTHETICAL = re.compile(
+    r"\b(?:if|unless|optional\w*|when present|will|would|planned|future|todo|to be|yet|create\w*"
+    r"|add|new|generat\w+|writ(?:es?|ten)|sav(?:es?|ed)|outputs?|produces?|emits?|copy|gitignored)\b"
+    r"|如果|若|创建|新建|新增|生成|写入|输出|计划",
+    re.IGNORECASE | re.ASCII,
+)
+_FORBIDDING = re.compile(r"\W*?(?:❌|never\b|don['’]?t\b|do not\b|不要|禁止)", re.IGNORECASE)
 _RUN = re.compile(
     r"(?:^|[;&|(]|\$ )\s*(?:[A-Z_]+=\S+ +)*"
     r"(?P<runner>make|just|npm run|npm(?= test\b)|(?:pnpm|yarn|bun) run|pnpm|yarn)"
@@ -64,36 +68,43 @@ class NamedScript(NamedTuple):
 def paths(markdown: str) -> Iterator[NamedPath]:
     """Patterns, URLs and paths that are named only to forbid them are left out."""
     for number, line, language in _lines(markdown):
-        prose = line if language is None else ""
-        for target in _LINK.findall(_CODE.sub("", prose)):
+        rest = _URL.sub(" ", _LINK.sub(" ", line)).replace("**", " ", 0 if "/**" in line else -1)
+        words = _CODE.sub(" ", rest)
+        is_example = language is not None or _EXAMPLE.search(words)
+        for target in () if is_example else _LINK.findall(_CODE.sub("", line)):
             path = unquote(target.partition("#")[0])
             if _as_path(path.replace(" ", "_").lstrip("./")) and not _PLACEHOLDER.search(path):
                 yield NamedPath(number, path, Use.LINK)
-        rest = _URL.sub(" ", _LINK.sub(" ", line)).replace("**", " ", 0 if "/**" in line else -1)
-        is_loose = not prose or _HYPOTHETICAL.search(_CODE.sub(" ", rest))
         for path in filter(None, map(_as_path, _WORD.findall(rest))):
-            if not candidates.is_unwanted(line, path):
-                use = Use.LOOSE if is_loose or _PLACEHOLDER.search(path) else Use.STATED
-                yield NamedPath(number, path, use)
+            # `../util.js` is what some other file imports.
+            if not path.startswith("../") and not _is_forbidden(line, path):
+                is_loose = is_example or _HYPOTHETICAL.search(words) or _PLACEHOLDER.search(path)
+                yield NamedPath(number, path, Use.LOOSE if is_loose else Use.STATED)
 
 
 def scripts(markdown: str) -> Iterator[NamedScript]:
     """Only what is written as code counts, since "make sure" is no command."""
     for number, line, language in _lines(markdown):
         if language is None:
-            commands = [] if _HYPOTHETICAL.match(line.lstrip("-*> ")) else _CODE.findall(line)
+            commands = _CODE.findall(_EXAMPLE.split(line)[0])
         else:
             commands = [line.partition("#")[0]] if language in _SHELLS else []
         for found in (each for command in commands for each in _RUN.finditer(command)):
             runner, name = found["runner"], found["name"]
             command = f"{runner} {name}"
             is_script = runner not in ("pnpm", "yarn") or _SURELY_A_SCRIPT.fullmatch(name)
-            if is_script and not (language is None and candidates.is_unwanted(line, command)):
+            if is_script and not (language is None and _is_forbidden(line, command)):
                 yield NamedScript(number, runner.split()[0], name, command)
 
 
 def is_file_name(path: str) -> bool:
     return _EXTENSION.search(path) is not None
+
+
+def _is_forbidden(line: str, name: str) -> bool:
+    """A ban covers a whole list, as far as the end of its sentence."""
+    first = re.split(r"[;；。—]|\.\s|, use\b", line)[0]
+    return bool(_FORBIDDING.match(first) and name in first) or candidates.is_unwanted(line, name)
 
 
 def _as_path(word: str) -> str | None:

@@ -66,6 +66,8 @@ Code is in `src/sync/mod.rs`, `src/dates.ts`, `web/src/dates` and `src/**/*.rs`.
 The build is `dist/app/main.js`, with `cache/`. Use and/or, Node.js, @types/node and @maya.
 Tests look like `src/test_foo.py` or `src/<name>/main.rs`, e.g. `src/billing.rs`.
 Create `src/config.rs` first. Never import `src/old_sync.rs`.
+- **DON'T** call `src/a.rs`, `src/b.rs` or `src/c.rs`.
+Example: [a rule](docs/prisma.md). Code imports `../dates.ts`.
 See https://example.com/src/a.py, [the site](https://example.com/b.md) and [above](#top).
 Please make sure to run `make lint`, `make deploy-eu`, `just fmt` and `npm run build`.
 Use `pnpm install`, `pnpm vitest`, `yarn test:unit`, `make -C other all` and `npm run <script>`.

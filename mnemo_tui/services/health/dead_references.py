@@ -112,6 +112,8 @@ class Project:
             return False
         if named.use is Use.LINK:
             return True
+        if named.use is Use.LOOSE and "/" not in named.path.strip("/"):
+            return False
         if file.name == SKILL_FILE:
             # A skill is often another project's, and then only its own files can be checked.
             is_own = (

@@ -141,7 +141,8 @@ def _check(file: InstructionFile, project: Project | None) -> Iterator[Finding]:
         folder = None if (path.parent / ".git").exists() else path.parent.name
         faults[Check.SKILL_FORMAT] = list(skill_checks.faults(text, folder))
     else:
-        yield from file_checks.check_size(path, scope, path.stat().st_size)
+        if path.suffix != ".mdc":  # Only Cursor reads these, and it has no known limit.
+            yield from file_checks.check_size(path, scope, path.stat().st_size)
         faults[Check.DEAD_PATH] += dead_imports(path, text)
         faults[Check.DEAD_COMMAND] = list(project.dead_scripts(text)) if project else []
     for kind, found in faults.items():
