@@ -12,18 +12,21 @@ from mnemo_tui.core.sessions.tool_call import ToolKind
 
 if TYPE_CHECKING:
     from mnemo_tui.agents.config import AgentConfig
+    from mnemo_tui.agents.shells import Shell
     from mnemo_tui.formats.fields import Fields
     from mnemo_tui.formats.records import Entry
     from mnemo_tui.formats.source import ImportSource
 
 Json = dict[str, Any]
 Tiers = tuple[tuple[str, ...], ...]
-"""Groups of file names or patterns. An agent loads the first group of which any file exists."""
+"""Groups of file names. An agent loads the first group of which any file exists."""
 
 SHARED_SKILLS = Path(".agents/skills")
 HOOK_TOOL = "mnemo_hook"
 """The server's unlisted tool that takes a hook event."""
 HOOKS_SWITCH = "MNEMO_HOOKS"
+PING = "mnemo.ping"
+"""The event with which doctor tries a hook. It opens the store and changes nothing."""
 
 
 class Moment(Enum):
@@ -62,7 +65,7 @@ class Places(NamedTuple):
 
     servers: tuple[Path, ...]
     """The first that exists, else the first."""
-    hooks: Path | None
+    hooks: Path
     skills: Path
 
 
@@ -107,9 +110,7 @@ class Agent(ABC):
     instruction_bytes: int | None = None
     """How much of a project's instructions it loads, if there is a limit."""
     unshared_instructions: tuple[str, ...] = ()
-    """Those of its instruction files that are personal or conditional, and so take no block."""
-    conditional_instructions: tuple[str, ...] = ()
-    """Those that it may load for some paths only."""
+    """Those of its instruction files that are personal, and so take no block."""
     overriding_instructions: tuple[str, ...] = ()
     """Those that hide the usual file, and so are never created."""
     other_instructions: tuple[str, ...] = ()
@@ -146,6 +147,8 @@ class Agent(ABC):
         return None
 
     has_one_skill_of_a_name = False
+    prefers_own_skills = False
+    """A skill in its folders hides a plugin's of the same name."""
 
     @abstractmethod
     def skill_folders(self, folders: list[Path]) -> list[Path]:
@@ -167,6 +170,8 @@ class Agent(ABC):
 
     passed_variables_key: str | None = None
     """If its servers inherit only the variables that their entry lists, the key of that list."""
+    passed_variables: tuple[str, ...] = ()
+    """Those that they inherit even so."""
 
     def server_table(self, config: "AgentConfig") -> tuple[str, ...]:
         """The keys that lead to its servers."""
@@ -190,6 +195,8 @@ class Agent(ABC):
     hook_events: Mapping[str, HookEvent] = MappingProxyType({})
     hook_file_defaults: Mapping[str, Any] = MappingProxyType({})
     """What its file of hooks must hold beside them."""
+    hook_script: str | None = None
+    """If its file of hooks is a script, the name of that script's template in this package."""
     hooks_off_setting: str | None = None
     repeats_hooks = False
     """It runs a command twice that both the user's and the project's hooks name."""
@@ -198,10 +205,14 @@ class Agent(ABC):
     context_bytes: int | None = None
     """The most that a hook can hand it without the text being cut, if there is a limit."""
 
-    def hook_handler(self, event: HookEvent, command: str, server: str | None) -> Json:
+    def hook_command(self, words: list[str], shell: "Shell") -> Json:
+        """The fields of a handler that start a program."""
+        return {"command": shell.line(words)}
+
+    def hook_handler(self, event: HookEvent, command: Json, server: str | None) -> Json:
         """What runs on an event: a call to the named server where that can be, else the command."""
         if not (server and event.server_fields):
-            return {"type": "command", "command": command}
+            return {"type": "command"} | command
         names = ("hook_event_name", "session_id", "cwd", *event.server_fields)
         fields = {name: f"${{{name}}}" for name in names}
         return {"type": "mcp_tool", "server": server, "tool": HOOK_TOOL, "input": fields}

@@ -22,6 +22,7 @@ from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.sessions.tool_call import ToolKind
 
 if TYPE_CHECKING:
+    from mnemo_tui.agents.shells import Shell
     from mnemo_tui.formats.fields import Fields
     from mnemo_tui.formats.records import Entry, Prompt
     from mnemo_tui.formats.source import ImportSource
@@ -47,8 +48,7 @@ class Claude(Agent):
     asks_before_outside_imports = True
     rules = ".claude/rules/**/*.md"
     has_one_skill_of_a_name = True
-    conditional_instructions = (".claude/rules/*.md",)
-    unshared_instructions = ("CLAUDE.local.md", *conditional_instructions)
+    unshared_instructions = ("CLAUDE.local.md",)
     shares_block_file = True
 
     # Without alwaysLoad the model sees the tools' names only.
@@ -132,6 +132,13 @@ class Claude(Agent):
     def auto_memory_index(self, project: Path) -> NotesIndex:
         slug = re.sub("[^A-Za-z0-9]", "-", str(project))
         return NotesIndex(self.folder / "projects" / slug / "memory/MEMORY.md", 200, 25_000)
+
+    def hook_command(self, words: list[str], shell: "Shell") -> Json:
+        # On Windows it picks Git Bash or PowerShell, and with `args` it needs neither. Elsewhere a
+        # line is safer, since older versions and Cursor, which borrows these hooks, know no `args`.
+        if shell is shell.POSIX:
+            return super().hook_command(words, shell)
+        return {"command": words[0], "args": words[1:]}
 
     def hook_fields(self, fields: Json) -> Json | None:
         # A compaction's summary comes in tags, after the model's own analysis.

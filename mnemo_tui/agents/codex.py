@@ -47,6 +47,7 @@ class Codex(Agent):
     overriding_instructions = (_OVERRIDE,)
 
     passed_variables_key = "env_vars"
+    passed_variables = ("HOME", "PATH", "LANG", "TMPDIR", "SYSTEMROOT", "USERPROFILE", "TEMP")
 
     tools = MappingProxyType({"Bash": ToolKind.SHELL, "apply_patch": ToolKind.PATCH})
     # A hook fails if it passes on a field that the event lacks, as most lack `agent_id`.

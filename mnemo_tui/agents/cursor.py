@@ -15,6 +15,7 @@ from mnemo_tui.agents.base import (
     matcher_for,
 )
 from mnemo_tui.core.sessions.tool_call import ToolKind
+from mnemo_tui.files.paths import from_address
 
 if TYPE_CHECKING:
     from mnemo_tui.formats.fields import Fields
@@ -77,8 +78,8 @@ class Cursor(Agent):
         names = (".agents", ".cursor", ".claude", ".codex")
         return [root / name / "skills" for root in (folders[0], Path.home()) for name in names]
 
-    def hook_handler(self, event: HookEvent, command: str, server: str | None) -> Json:
-        return {"command": command}
+    def hook_handler(self, event: HookEvent, command: Json, server: str | None) -> Json:
+        return command
 
     def hook_entry(self, event: HookEvent, handler: Json) -> Json:
         return (
@@ -89,12 +90,13 @@ class Cursor(Agent):
 
     def hook_fields(self, fields: Json) -> Json | None:
         roots = fields.get("workspace_roots")
+        cwd = fields.get("cwd") or (roots[0] if isinstance(roots, list) and roots else "")
         return fields | {
             "session_id": fields.get("session_id") or fields.get("conversation_id"),
             "last_assistant_message": fields.get("text"),
             "tool_response": fields.get("tool_output"),
             "error": fields.get("error_message"),
-            "cwd": fields.get("cwd") or (roots[0] if isinstance(roots, list) and roots else ""),
+            "cwd": from_address(cwd) if isinstance(cwd, str) else "",
         }
 
     def hook_reply(self, event_name: str, context: str) -> Json:

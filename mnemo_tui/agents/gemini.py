@@ -22,6 +22,7 @@ from mnemo_tui.core.sessions.tool_call import ToolKind
 from mnemo_tui.files.text import read_text
 
 if TYPE_CHECKING:
+    from mnemo_tui.agents.shells import Shell
     from mnemo_tui.formats.fields import Fields
     from mnemo_tui.formats.records import Entry, Prompt
     from mnemo_tui.formats.source import ImportSource
@@ -42,6 +43,7 @@ class Gemini(Agent):
     project = Places(servers=(_PROJECT_SETTINGS,), hooks=_PROJECT_SETTINGS, skills=SHARED_SKILLS)
     import_hops = 5
     has_one_skill_of_a_name = True
+    prefers_own_skills = True
 
     tools = MappingProxyType(
         {"read_file": ToolKind.READ, "run_shell_command": ToolKind.SHELL}
@@ -86,6 +88,10 @@ class Gemini(Agent):
 
     def plugin_skill_folders(self) -> list[Path]:
         return sorted(self.folder.glob("extensions/*/skills"))
+
+    def hook_command(self, words: list[str], shell: "Shell") -> Json:
+        # Any exit code above 1 blocks the prompt, so a mnemo that was removed would block them all.
+        return {"command": shell.failing_mildly(shell.line(words))}
 
     def hook_fields(self, fields: Json) -> Json | None:
         # It sends an automatic PreCompress on every turn, whether it compresses or not.

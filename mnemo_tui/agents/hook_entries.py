@@ -6,10 +6,11 @@ from mnemo_tui.agents.base import HOOK_TOOL, Agent, Json, Moment
 from mnemo_tui.agents.config import AgentConfig
 from mnemo_tui.agents.jsonc import Keys
 from mnemo_tui.agents.launch import Launch, is_hook_by_hand, is_our_hook
+from mnemo_tui.agents.shells import Shell
 
 _HOOKS = "hooks"
 _ESSENTIAL = (Moment.START, Moment.SUBAGENT, Moment.PROMPT, Moment.COMPACTION, Moment.END)
-_OF_ONE_TYPE = {"command", "server", "tool", "input"}
+_OF_ONE_TYPE = {"command", "args", "server", "tool", "input"}
 
 
 def add(
@@ -20,7 +21,8 @@ def add(
     `server` is the name of our server's entry. Without `upgrade`, only what is broken is mended:
     the hooks of release 0.1.0 work, though they are fewer and all commands.
     """
-    command = launch.hook(agent.name)
+    words, shell = launch.hook(agent.name), Shell.of_this_system()
+    command = agent.hook_command(words, shell)
     for key, value in agent.hook_file_defaults.items():
         if key not in config.container((), dict):
             config.put([key], value)
@@ -28,6 +30,8 @@ def add(
         entries = config.container((_HOOKS, event), list)
         if ours := _find(config, event, _is_ours):
             stays_command = not upgrade and "command" in config.get(ours[0])
+            if stays_command and config.get((*ours[0], "command")) == shell.line(words):
+                continue
             handler = agent.hook_handler(details, command, None if stays_command else server)
             _renew(config, ours[0], handler)
         elif (upgrade or details.moment in _ESSENTIAL) and not _find(config, event, _is_by_hand):
@@ -51,6 +55,17 @@ def remove(config: AgentConfig, agent: Agent, original: AgentConfig) -> None:
             config.remove([key])
 
 
+def installed(config: AgentConfig, agent: Agent) -> list[Json]:
+    """The handlers that `add` looks after."""
+    found = (_find(config, event, _is_ours) for event in agent.hook_events)
+    return [config.get(ours[0]) for ours in found if ours]
+
+
+def answers(config: AgentConfig, event: str) -> bool:
+    """Tell whether the config has mnemo hear of an event, by our entry or the user's own."""
+    return bool(_find(config, event, lambda each: _is_ours(each) or _is_by_hand(each)))
+
+
 def _renew(config: AgentConfig, keys: Keys, handler: Json) -> None:
     """What the user has added to a handler or changed in it, such as its timeout, stays."""
     for key, value in handler.items():
@@ -60,11 +75,18 @@ def _renew(config: AgentConfig, keys: Keys, handler: Json) -> None:
 
 
 def _is_ours(handler: Json) -> bool:
-    return handler.get("tool") == HOOK_TOOL or is_our_hook(handler.get("command"))
+    return handler.get("tool") == HOOK_TOOL or is_our_hook(_line(handler))
 
 
 def _is_by_hand(handler: Json) -> bool:
-    return is_hook_by_hand(handler.get("command"))
+    return is_hook_by_hand(_line(handler))
+
+
+def _line(handler: Json) -> str:
+    arguments = handler.get("args")
+    return " ".join(
+        map(str, [handler.get("command"), *(arguments if isinstance(arguments, list) else [])])
+    )
 
 
 def _find(config: AgentConfig, event: str, is_wanted: Callable[[Json], bool]) -> list[Keys]:

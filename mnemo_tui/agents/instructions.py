@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from mnemo_tui.agents.at_imports import text_of
+from mnemo_tui.agents.at_imports import imported_by, text_of
 from mnemo_tui.agents.base import Agent
-from mnemo_tui.agents.catalog import AGENTS
+from mnemo_tui.agents.catalog import AGENTS, user_instruction_files
 from mnemo_tui.core.display import one_line
 from mnemo_tui.core.sessions.context_block import without_injected
 from mnemo_tui.files.git.checkout import find_checkout
@@ -47,9 +47,8 @@ def files_in(agent: Agent, folders: list[Path], planned: Collection[Path] = ()) 
         found = [
             path
             for folder in folders
-            for name in names
-            for path in _matches(folder, name, planned)
-            if path not in users_own
+            for path in map(folder.joinpath, names)
+            if (path in planned or path.is_file()) and path not in users_own
         ]
         if found:
             return found
@@ -61,16 +60,17 @@ def user_target(agent: Agent, planned: Collection[Path]) -> Path | None:
     creatable = (
         each for each in agent.user_instructions if each.name not in agent.overriding_instructions
     )
-    return user_file(agent, planned) or next(creatable, None)
+    if loaded := user_file(agent, planned):
+        return shared_through(agent, loaded, None)
+    return next(creatable, None)
 
 
 def project_target(agent: Agent, root: Path, planned: Collection[Path]) -> Path | None:
     """Where the block goes, or None if only a file that hides another could take it."""
-    names = (name for tier in agent.project_instructions for name in tier)
-    candidates = [root / name for name in names if name not in agent.unshared_instructions]
+    candidates = _block_places(agent, root)
     loaded = project_files(agent, root, planned)
     if existing := next((each for each in candidates if each in loaded), None):
-        return existing
+        return needlessly_hidden(agent, existing, root) or shared_through(agent, existing, root)
     return next(
         (
             each
@@ -83,6 +83,33 @@ def project_target(agent: Agent, root: Path, planned: Collection[Path]) -> Path 
     )
 
 
+def needlessly_hidden(agent: Agent, path: Path, root: Path) -> Path | None:
+    """Find the file that a project's file hides from the agent, though it holds only our block.
+
+    It counts only if it could take the block for every agent that reads `path`.
+    """
+    loaded = files_in(agent, [root])
+    if loaded != [path] or not path.is_file() or _has_own_text(path):
+        return None
+    readers = [places for each in AGENTS if path in (places := _block_places(each, root))]
+    hidden = (each for each in _block_places(agent, root) if _has_own_text(each))
+    return next((each for each in hidden if all(each in places for places in readers)), None)
+
+
+def _block_places(agent: Agent, root: Path) -> list[Path]:
+    names = (name for tier in agent.project_instructions for name in tier)
+    return [root / name for name in names if name not in agent.unshared_instructions]
+
+
+def shared_through(agent: Agent, path: Path, root: Path | None) -> Path:
+    """Where a file imports another agent's, as with `@AGENTS.md`, one block there serves both."""
+    anyones = user_instruction_files()
+    if root:
+        anyones = [place for each in AGENTS for place in _block_places(each, root)]
+    shared = [each for each in _imports(agent, path) if each in anyones]
+    return shared[-1] if shared else path
+
+
 def _would_hide(new: Path, root: Path, planned: Collection[Path]) -> bool:
     """From any agent, since a project's files also reach teammates who use other ones."""
     return any(
@@ -91,6 +118,12 @@ def _would_hide(new: Path, root: Path, planned: Collection[Path]) -> bool:
         for path in set(project_files(agent, root, planned))
         - set(project_files(agent, root, [*planned, new]))
     )
+
+
+def has_block(path: Path) -> bool:
+    from mnemo_tui.core.filesync.document import BEGIN
+
+    return BEGIN in text_of(path)
 
 
 def _has_own_text(path: Path) -> bool:
@@ -108,22 +141,21 @@ def folders_read(agent: Agent, cwd: Path) -> list[Path]:
     return folders[folders.index(checkout.root if checkout else cwd) :]
 
 
-def _matches(folder: Path, name: str, planned: Collection[Path]) -> list[Path]:
-    path = folder / name
-    if "*" in name:
-        return sorted(path.parent.glob(path.name))
-    return [path] if path in planned or path.is_file() else []
-
-
 def _loaded_text(agent: Agent, cwd: Path) -> str:
-    own = user_file(agent)
+    own, files = user_file(agent), project_files(agent, cwd)
+    project = "\n".join(map(text_of, files)).encode()[: agent.instruction_bytes]
+    users = [own, *_imports(agent, own)] if own else []
     certain = (
         each
-        for each in project_files(agent, cwd)
-        if not any(map(each.match, agent.conditional_instructions))
+        for file in files
+        for each in _imports(agent, file)
+        if each.is_relative_to(cwd.resolve()) or not agent.asks_before_outside_imports
     )
-    project = "\n".join(map(text_of, certain)).encode()[: agent.instruction_bytes]
-    return f"{text_of(own) if own else ''}\n{project.decode(errors='ignore')}"
+    return "\n".join([*map(text_of, [*users, *certain]), project.decode(errors="ignore")])
+
+
+def _imports(agent: Agent, path: Path) -> list[Path]:
+    return [each.target for each in imported_by(path, agent.import_hops)]
 
 
 def _bare_lines(text: str) -> Iterable[str]:

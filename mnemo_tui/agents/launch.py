@@ -2,8 +2,6 @@
 
 import os
 import re
-import shlex
-import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +11,7 @@ from typing import Self
 from mnemo_tui.files.paths import Paths
 
 _PROGRAM = re.compile(r"(?:^|[/\\])mnemo(?:[-_]tui)?(?:\.exe)?$")
-_OUR_HOOK = re.compile(r" hook --agent \w+$")
+_OUR_HOOK = re.compile(r" hook --agent \w+(?:(?: \|\||;) exit [^;|&]+)?$")
 _ANY_HOOK = re.compile(r"\bmnemo(?:[-_]tui)?(?:\.exe)?['\"]? hook\b")
 
 
@@ -34,10 +32,9 @@ class Launch:
         names = dict.fromkeys(["core", *(tools or "").replace(",", " ").split()])
         return [*self.program, "serve", *(["--tools", ",".join(names)] if tools else [])]
 
-    def hook(self, agent: str) -> str:
-        """A line for the shell. Hooks have no place for variables, so the paths are options."""
-        words = [*self.program, *self.paths.as_options(), "hook", "--agent", agent]
-        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    def hook(self, agent: str) -> list[str]:
+        """Hooks have no place for variables, so the paths are options."""
+        return [*self.program, *self.paths.as_options(), "hook", "--agent", agent]
 
 
 def runs_our_server(words: Sequence[object]) -> bool:
@@ -50,11 +47,9 @@ def tools_in(words: Sequence[object]) -> str | None:
     return parts[parts.index("--tools") + 1] if "--tools" in parts[:-1] else None
 
 
-def is_hook_by_hand(command: object) -> bool:
-    return isinstance(command, str) and bool(_ANY_HOOK.search(command))
+def is_hook_by_hand(command: str) -> bool:
+    return bool(_ANY_HOOK.search(command))
 
 
-def is_our_hook(command: object) -> bool:
-    return (
-        isinstance(command, str) and "--model-cache" in command and bool(_OUR_HOOK.search(command))
-    )
+def is_our_hook(command: str) -> bool:
+    return "--model-cache" in command and bool(_OUR_HOOK.search(command))

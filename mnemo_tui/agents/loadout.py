@@ -100,14 +100,14 @@ def _project_files(agent: Agent, cwd: Path, folders: list[Path]) -> Iterator[Ins
         for path in sorted(folder.glob(agent.rules or ""))
         if path not in agent.user_rules
     ]
-    loaded = [each for each in instructions.project_files(agent, cwd) if each not in rules]
+    loaded = instructions.project_files(agent, cwd)
     room = limit = agent.instruction_bytes or 0
     for path in loaded:
         found = _whole(Kind.PROJECT, path)
         reason = f"it reads {limit // 1024} KiB of a project's files"
         yield found.limited(limit, room, reason) if limit else found
         room = max(0, room - found.size)
-    names = [name for tier in agent.project_instructions for name in tier if "*" not in name]
+    names = [name for tier in agent.project_instructions for name in tier]
     for path in (folder / name for folder in folders for name in names):
         if path.is_file() and path not in (*loaded, *agent.user_instructions) and loaded:
             hider = next((each for each in loaded if each.parent == path.parent), loaded[0])
@@ -133,7 +133,7 @@ def _settings(path: Path) -> dict[str, Any]:
 def _nested_files(agent: Agent, cwd: Path) -> Iterator[Instruction]:
     """Only git is asked, since a walk of any other folder could take minutes."""
     names = {Path(name).name for tier in agent.project_instructions for name in tier}
-    patterns = [f":(glob)*/**/{name}" for name in names if "*" not in name]
+    patterns = [f":(glob)*/**/{name}" for name in names]
     listing = ask_git(cwd, "ls-files", "-z", "-co", "--exclude-standard", "--", *patterns) or ""
     at_start = instructions.project_files(agent, cwd)
     for folder in sorted({(cwd / each).parent for each in listing.split("\0") if each}):

@@ -7,33 +7,51 @@ from typing import TYPE_CHECKING
 from mnemo_tui.agents.base import (
     SHARED_SKILLS,
     Agent,
-    InstallNotes,
+    HookEvent,
     Json,
+    Moment,
     Places,
     Tiers,
     folder_from,
 )
+from mnemo_tui.core.sessions.tool_call import ToolKind
 
 if TYPE_CHECKING:
     from mnemo_tui.agents.config import AgentConfig
 
 
-def _places(config: Path, root: Path) -> Places:
+def _places(config: Path, own: Path, root: Path) -> Places:
     servers = (config / "opencode.json", config / "opencode.jsonc")
-    return Places(servers=servers, hooks=None, skills=root / SHARED_SKILLS)
+    return Places(servers=servers, hooks=own / "plugins/mnemo.js", skills=root / SHARED_SKILLS)
 
 
 class Opencode(Agent):
     name = "opencode"
     title = "opencode"
-    install_notes = InstallNotes(
-        always="it has no command hooks, so it calls resume_context for the brief"
-    )
 
-    project = _places(Path(), Path())
+    project = _places(Path(), Path(".opencode"), Path())
     shares_block_file = True
 
     server_defaults = MappingProxyType({"type": "local"})
+
+    tools = MappingProxyType(
+        {"read": ToolKind.READ, "bash": ToolKind.SHELL, "apply_patch": ToolKind.PATCH}
+        | dict.fromkeys(("edit", "write"), ToolKind.EDIT)
+    )
+    hook_script = "opencode.js"
+    # The script sends these, and keeps their time itself.
+    hook_events = MappingProxyType(
+        {
+            "session.start": HookEvent(Moment.START, 0),
+            "subagent.start": HookEvent(Moment.SUBAGENT, 0),
+            "chat.message": HookEvent(Moment.PROMPT, 0),
+            "tool.execute.after": HookEvent(Moment.AFTER_TOOL, 0),
+            "session.idle": HookEvent(Moment.TURN_END, 0),
+            "session.compacted": HookEvent(Moment.SUMMARY, 0),
+            "session.end": HookEvent(Moment.END, 0),
+        }
+    )
+    repeats_hooks = True
 
     @property
     def folder(self) -> Path:
@@ -41,7 +59,7 @@ class Opencode(Agent):
 
     @property
     def user(self) -> Places:
-        return _places(self.folder, Path.home())
+        return _places(self.folder, self.folder, Path.home())
 
     @property
     def user_instructions(self) -> tuple[Path, ...]:
@@ -63,3 +81,6 @@ class Opencode(Agent):
 
     def server_entry(self, words: list[str], environment: dict[str, str]) -> Json:
         return {"command": words, "environment": environment}
+
+    def hook_reply(self, event_name: str, context: str) -> Json:
+        return {"context": context}

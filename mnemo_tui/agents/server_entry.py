@@ -53,6 +53,15 @@ def remove(config: AgentConfig, agent: Agent, original: AgentConfig) -> None:
         config.remove(table)
 
 
+def installed(config: AgentConfig, agent: Agent) -> tuple[list[str], dict[str, str]] | None:
+    """The words and variables with which the config has the agent start our server, if it does."""
+    entry = config.get((*agent.server_table(config), name_in(config, agent)))
+    if not entry:
+        return None
+    variables = entry.get("env") or entry.get("environment") or {}
+    return list(map(str, _words(entry))), {name: str(value) for name, value in variables.items()}
+
+
 def name_in(config: AgentConfig, agent: Agent) -> str:
     servers = config.container(agent.server_table(config), dict)
     ours = (name for name in (NAME, SPARE_NAME) if runs_our_server(_words(servers.get(name))))
@@ -64,7 +73,11 @@ def name_in(config: AgentConfig, agent: Agent) -> str:
 
 def _words(entry: object) -> list[object]:
     parts = (entry.get("command"), entry.get("args")) if isinstance(entry, dict) else ()
-    return [word for part in parts for word in (part if isinstance(part, list) else [part])]
+    return [
+        word
+        for part in filter(None, parts)
+        for word in (part if isinstance(part, list) else [part])
+    ]
 
 
 def _is_installed(entry: Any) -> bool:

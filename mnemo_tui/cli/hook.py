@@ -20,8 +20,9 @@ class _NeverFailing(click.Command):
 
 @click.command("hook", cls=_NeverFailing)
 @click.option("--agent", help="Whose hook this is. Default: told from the event.")
+@click.option("--plugin", is_flag=True, hidden=True)
 @click.pass_obj
-def hook_command(paths: Paths, agent: str | None) -> None:
+def hook_command(paths: Paths, agent: str | None, plugin: bool) -> None:
     """Answer an agent's hook: the brief, recall and capture.
 
     Reads the event as JSON on standard input, and prints the text to add or nothing. It always
@@ -31,4 +32,4 @@ def hook_command(paths: Paths, agent: str | None) -> None:
     Example:
       echo '{"hook_event_name": "SessionStart"}' | mnemo hook
     """
-    command.run(paths, agent)
+    command.run(paths, agent, by_plugin=plugin)

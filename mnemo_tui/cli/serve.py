@@ -28,8 +28,9 @@ def toolset_names(_: click.Context, __: click.Parameter, spelling: str) -> list[
     callback=toolset_names,
     help=f"The toolsets to offer, joined by commas: {', '.join(toolsets.NAMES)}.",
 )
+@click.option("--plugin-of", hidden=True)
 @pass_mnemo
-def serve_command(mnemo: Mnemo, tools: list[str]) -> None:
+def serve_command(mnemo: Mnemo, tools: list[str], plugin_of: str | None) -> None:
     """Run the MCP server on standard input and output.
 
     Agents start this themselves once `mnemo install` has connected them.
@@ -43,6 +44,11 @@ def serve_command(mnemo: Mnemo, tools: list[str]) -> None:
     """
     from mnemo_tui.mcp import stdio
 
+    if plugin_of:
+        from mnemo_tui.agents import catalog, plugin
+
+        if plugin.server_gives_way(catalog.named(plugin_of), mnemo.root):
+            tools = []
     if sys.stdin.isatty():
         say("Waiting for an MCP client on standard input. `mnemo install` connects your agents.")
     stdio.serve(mnemo, toolsets.load(tools))

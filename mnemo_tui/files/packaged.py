@@ -15,7 +15,7 @@ ROOT = _PACKAGE / "protocol" if (_PACKAGE / "protocol").is_dir() else _PACKAGE.p
 
 def skill_names() -> list[str]:
     further = sorted(path.parent.name for path in ROOT.glob(f"skills/*/{SKILL_FILE}"))
-    return [_MAIN_SKILL, *further]
+    return list(dict.fromkeys([_MAIN_SKILL, *further]))
 
 
 def read(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -84,6 +85,11 @@ def _hugging_face_cache() -> Path:
     cache = _from_environment("XDG_CACHE_HOME") or Path.home() / ".cache"
     hub_home = _from_environment("HF_HOME") or cache / "huggingface"
     return _from_environment("HF_HUB_CACHE") or hub_home / "hub"
+
+
+def from_address(path: str) -> str:
+    """Turn the path of a file's address into the system's: `/c:/code` is `c:/code` on Windows."""
+    return path[1:] if re.match(r"/[A-Za-z]:(?:[/\\]|$)", path) else path
 
 
 def short_path(path: Path | str) -> str:

@@ -2,8 +2,9 @@
 
 import json
 import os
+from contextlib import closing
 
-from mnemo_tui.agents.base import HOOKS_SWITCH, Moment
+from mnemo_tui.agents.base import HOOKS_SWITCH, PING, Json, Moment
 from mnemo_tui.core.model.actor import Actor
 from mnemo_tui.files.paths import Paths
 from mnemo_tui.hooks.event import Event, json_object
@@ -19,20 +20,40 @@ def are_off() -> bool:
     return os.environ.get(HOOKS_SWITCH, "").strip().lower() in ("off", "0", "false", "no")
 
 
-def answer(paths: Paths, data: bytes, agent: str | None) -> str:
+def answer(paths: Paths, data: bytes, agent: str | None, *, by_plugin: bool = False) -> str:
     """Open the store for one event. `agent` is the one that the hook was installed for."""
-    event = None if are_off() else Event.parse(json_object(data), agent)
+    fields = json_object(data)
+    if is_ping(fields):
+        with closing(Mnemo.open(paths)) as store:
+            return pong(store)
+    event = None if are_off() else Event.parse(fields, agent)
     if event is None:
         return ""
     store = Mnemo.open(paths, cwd=event.cwd, timeout=_TIMEOUT_SECONDS)
     try:
-        return reply(store.acting_as(Actor("agent", event.agent or ""), event.session), event)
+        return reply(
+            store.acting_as(Actor("agent", event.agent or ""), event.session), event, by_plugin
+        )
     finally:
         store.close()
 
 
-def reply(mnemo: Mnemo, event: Event) -> str:
+def is_ping(fields: Json) -> bool:
+    return fields.get("hook_event_name") == PING
+
+
+def pong(mnemo: Mnemo) -> str:
+    """Show doctor that the hook has reached a store which it can open."""
+    return json.dumps({PING: str(mnemo.db.path)})
+
+
+def reply(mnemo: Mnemo, event: Event, by_plugin: bool = False) -> str:
     """The JSON that the agent expects, or nothing. It never blocks or approves anything."""
+    if by_plugin:
+        from mnemo_tui.agents import plugin
+
+        if plugin.hook_gives_way(event.dialect, event.name, mnemo.root):
+            return ""
     with mnemo.db.waiting_at_most(_TIMEOUT_SECONDS):
         context = _context(mnemo, event)
     shaped = event.dialect.hook_reply(event.name, context)

@@ -21,19 +21,19 @@ def run_if_called(arguments: list[str]) -> bool:
     while len(words) > 2 and words[0] in _PATH_OPTIONS:
         paths[words[0]], words = Path(words[1]), words[2:]
     match words:
-        case ["hook"] | ["hook", "--agent", _]:
+        case ["hook"] | ["hook", "--agent", _] | ["hook", "--agent", _, "--plugin"]:
             agent = words[2] if words[1:] else None
         case _:
             return False
     # A process this short gains nothing from collecting garbage.
     gc.disable()
-    run(Paths.locate(*map(paths.get, _PATH_OPTIONS)), agent)
+    run(Paths.locate(*map(paths.get, _PATH_OPTIONS)), agent, by_plugin="--plugin" in words)
     # The store is closed and the reply flushed: tearing down the modules would only take time.
     atexit.register(os._exit, 0)
     return True
 
 
-def run(paths: Paths, agent: str | None) -> None:
+def run(paths: Paths, agent: str | None, *, by_plugin: bool = False) -> None:
     """Answer the event on standard input. Never raises."""
     try:
         from mnemo_tui.hooks.answer import answer
@@ -42,7 +42,7 @@ def run(paths: Paths, agent: str | None) -> None:
             print("Agents run this with an event as input; try `mnemo brief`.", file=sys.stderr)
             return
         data = read_input(_LARGEST_EVENT)
-        if data.strip() and (reply := answer(paths, data, agent)):
+        if data.strip() and (reply := answer(paths, data, agent, by_plugin=by_plugin)):
             sys.stdout.buffer.write(f"{reply}\n".encode())
             sys.stdout.buffer.flush()
     except Exception as error:

@@ -9,6 +9,7 @@ from pathlib import Path
 from mnemo_tui.agents.catalog import AGENTS, NAMES
 from mnemo_tui.core.errors import MnemoError
 from mnemo_tui.core.model.actor import Actor
+from mnemo_tui.files.paths import from_address
 from mnemo_tui.mcp import jsonrpc, protocol_versions
 from mnemo_tui.mcp.exchange import Send
 from mnemo_tui.mcp.jsonrpc import Json, Response, member
@@ -114,5 +115,4 @@ def _path_of(uri: str) -> str:
     from urllib.parse import unquote
 
     local = re.match(r"file://(?:localhost)?(/.*)", uri)
-    path = unquote(local[1]) if local else ""
-    return path[1:] if re.match(r"/[A-Za-z]:", path) else path
+    return from_address(unquote(local[1])) if local else ""

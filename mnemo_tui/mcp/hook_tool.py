@@ -15,8 +15,11 @@ def call(mnemo: Mnemo, client: Client, fields: Json, meta: Json) -> Json:
     text = ""
     try:
         event = None if answer.are_off() else Event.parse(fields, client.agent(meta), meta)
-        if event:
-            text = answer.reply(client.store_for_hook(meta, event.cwd, event.session), event)
+        if answer.is_ping(fields):
+            text = answer.pong(mnemo)
+        elif event:
+            store = client.store_for_hook(meta, event.cwd, event.session)
+            text = answer.reply(store, event, by_plugin="plugin" in fields)
     except Exception as error:
         mnemo.log_failure("hook", error)
     return {"content": [{"type": "text", "text": text}]}

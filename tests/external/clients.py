@@ -11,6 +11,7 @@ _PACKAGES = {
     "claude": "@anthropic-ai/claude-code",
     "codex": "@openai/codex",
     "gemini": "@google/gemini-cli",
+    "opencode": "opencode-ai",
     "mcp-inspector": "@modelcontextprotocol/inspector",
 }
 _OLDEST_NODE = 22
@@ -39,7 +40,11 @@ _GEMINI_SETTINGS = {
     "privacy": {"usageStatisticsEnabled": False},
     "telemetry": {"enabled": False},
 }
-_QUIET_CLAUDE = (
+_QUIET = (
+    "OPENCODE_DISABLE_AUTOUPDATE",
+    "OPENCODE_DISABLE_DEFAULT_PLUGINS",
+    "OPENCODE_DISABLE_LSP_DOWNLOAD",
+    "OPENCODE_DISABLE_MODELS_FETCH",
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
     "DISABLE_AUTOUPDATER",
     "DISABLE_TELEMETRY",
@@ -47,7 +52,8 @@ _QUIET_CLAUDE = (
 )
 # Each has the flag that stands for the approval a user gives on screen.
 _HEADLESS = {
-    "claude": ["--allowedTools", "mcp__mnemo,Write,Bash", "-p"],
+    "opencode": ["run", "--model", "anthropic/claude-sonnet-4-5"],
+    "claude": ["--allowedTools", "mcp__mnemo,mcp__plugin_mnemo_mnemo,Write,Bash", "-p"],
     "codex": ["exec", "--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"],
     "gemini": [
         "-m",
@@ -91,12 +97,17 @@ def running(agent, command):
 class Clients:
     def __init__(self, commands, home, project, model):
         self.commands, self.project, self.model = commands, project, model
-        self.variables = dict.fromkeys(_QUIET_CLAUDE, "1") | {
+        self.output = ""
+        self.variables = dict.fromkeys(_QUIET, "1") | {
             "ANTHROPIC_BASE_URL": model.url,
             "ANTHROPIC_API_KEY": "dummy",
             "GOOGLE_GEMINI_BASE_URL": model.url,
             "GEMINI_API_KEY": "dummy",
             "GEMINI_CLI_TRUST_WORKSPACE": "true",
+            "OPENCODE_CONFIG_CONTENT": json.dumps(
+                {"provider": {"anthropic": {"options": {"baseURL": f"{model.url}/v1"}}}}
+            ),
+            "npm_config_offline": "true",  # opencode would fetch its types for plugins
         }
         (home / ".codex").mkdir()
         (home / ".codex/config.toml").write_text(_CODEX_CONFIG.format(url=model.url))
@@ -116,11 +127,14 @@ class Clients:
             encoding="utf-8",
             timeout=240,
         )
-        assert result.returncode == 0, result.stdout + result.stderr
+        self.output = result.stdout + result.stderr
+        assert result.returncode == 0, self.output
         return result
 
     def ask(self, agent, prompt, *options, tool=None, arguments=None, calls=(), answer="Done."):
         """Run one prompt, and return the requests that reached the model."""
         self.model.expect(*([(tool, arguments or {})] if tool else calls), answer=answer)
-        self.run(agent, *options, *_HEADLESS[agent], prompt)
+        # opencode puts quotes round an argument that has spaces.
+        words = prompt.split() if agent == "opencode" else [prompt]
+        self.run(agent, *options, *_HEADLESS[agent], *words)
         return self.model.requests

@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 # The clients' own tools. Any other name is one of mnemo's.
 _BUILT_IN = {"exec_command", "apply_patch", "read_file", "write_file", "run_shell_command"}
+_BUILT_IN |= {"read", "write", "bash", "task"}
 
 
 class MockModel(ThreadingHTTPServer):
@@ -46,7 +47,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def _named(tool, prefix):
-    return tool if tool[0].isupper() or tool in _BUILT_IN else prefix + tool
+    return tool if tool[0].isupper() or tool in _BUILT_IN or "mnemo_" in tool else prefix + tool
 
 
 def _anthropic(call, answer, number):

@@ -138,6 +138,7 @@ def test_codex_has_our_hooks_once_whichever_install_came_first(order, mnemo, hom
         (["AGENTS.md"], ["claude"], {"AGENTS.md"}),
         (["CLAUDE.md"], ["opencode", "cursor"], {"CLAUDE.md"}),
         (["CLAUDE.md"], ["codex"], set()),
+        (["AGENTS.md", ".claude/rules/style.md"], ["claude"], {"AGENTS.md"}),
         (["AGENTS.md", "CLAUDE.md"], ["claude", "codex"], {"AGENTS.md", "CLAUDE.md"}),
         (["AGENTS.override.md"], ["codex"], {"AGENTS.override.md"}),
         ([], ["claude"], {"CLAUDE.md"}),
@@ -151,7 +152,7 @@ def test_no_new_file_hides_another(existing, agents, blocks, mnemo, make_repo):
     set_up(mnemo.at(repo / "src"), *agents, project=True)
 
     texts = {each.name: each.read_text() for each in repo.glob("*.md")}
-    assert texts.keys() == {*existing, *blocks}
+    assert texts.keys() == {name for name in (*existing, *blocks) if "/" not in name}
     assert {name for name, text in texts.items() if BEGIN in text} == blocks
 
 

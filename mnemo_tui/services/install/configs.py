@@ -5,7 +5,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from mnemo_tui.agents import backups, catalog, hook_entries, server_entry
+from mnemo_tui.agents import backups, catalog, hook_entries, hook_script, server_entry
 from mnemo_tui.agents.base import Agent
 from mnemo_tui.agents.config import AgentConfig
 from mnemo_tui.agents.launch import Launch
@@ -32,7 +32,8 @@ def needed(
     data = read_if_present(part.path)
     if _with(mnemo, part, data, tools, upgrade=upgrade) == data:
         return InstallAction.KEEP
-    return InstallAction.ADD if _without(part, data, data).data == data else InstallAction.UPDATE
+    is_new = data is None or (not _is_script(part) and _without(part, data, data).data == data)
+    return InstallAction.ADD if is_new else InstallAction.UPDATE
 
 
 def write(mnemo: Mnemo, part: Part, tools: str | None) -> None:
@@ -42,9 +43,12 @@ def write(mnemo: Mnemo, part: Part, tools: str | None) -> None:
         return
     if before is not None and not os.access(part.path, os.W_OK):
         raise RefusedError(f"{part.path} is read-only, so it was left as it is")
-    edit = _edit_to(mnemo, part, before, after)
-    with mnemo.db.write():
-        installs.put_edited(mnemo.db, part.path.resolve(), edit)
+    if not _is_script(part):
+        edit = _edit_to(mnemo, part, before, after)
+        with mnemo.db.write():
+            installs.put_edited(mnemo.db, part.path.resolve(), edit)
+    elif before is not None:
+        backups.save(mnemo.paths, part.path, before)
     part.path.parent.mkdir(parents=True, exist_ok=True)
     # An agent's own config comes to hold credentials, so a new one starts out private.
     replace_file(part.path, after, was=before, private=part.project is None)
@@ -55,6 +59,10 @@ def withdraw(mnemo: Mnemo, part: Part, siblings: list[Part]) -> None:
     if any(each.kind is part.kind for each in siblings):
         return  # Another agent reads the same entry through a symlink.
     current, file = read_if_present(part.path), part.path.resolve()
+    if _is_script(part):
+        if current and hook_script.is_ours(current):
+            file.unlink()
+        return
     edit = installs.edited(mnemo.db, file) or EditedConfig(None, False, "")
     original = backups.read(mnemo.paths, edit.backup) if edit.backup else None
     untouched = edit.digest == _digest(current)
@@ -89,13 +97,19 @@ def _edit_to(mnemo: Mnemo, part: Part, before: bytes | None, after: bytes) -> Ed
 def _with(
     mnemo: Mnemo, part: Part, data: bytes | None, tools: str | None, *, upgrade: bool = True
 ) -> bytes | None:
-    config, agent = AgentConfig(part.path, data), catalog.named(part.agent)
-    launch = Launch.of_this_program(mnemo.paths)
+    agent, launch = catalog.named(part.agent), Launch.of_this_program(mnemo.paths)
+    if _is_script(part):
+        return hook_script.rendered(agent, launch, part.path, data)
+    config = AgentConfig(part.path, data)
     if part.kind is PartKind.SERVER:
         server_entry.add(config, agent, launch, tools, upgrade=upgrade)
     else:
         hook_entries.add(config, agent, launch, _server_name(part), upgrade=upgrade)
     return config.data
+
+
+def _is_script(part: Part) -> bool:
+    return part.kind is PartKind.HOOKS and catalog.named(part.agent).hook_script is not None
 
 
 def _server_name(hooks: Part) -> str | None:

@@ -1,9 +1,10 @@
 """Working out what an install or an uninstall would change, and what it leaves to the user."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from mnemo_tui.agents import catalog, instructions, server_entry
+from mnemo_tui.agents import catalog, instructions, plugin, server_entry
 from mnemo_tui.agents.base import Agent
 from mnemo_tui.agents.config import AgentConfig
 from mnemo_tui.core.errors import MnemoError, NotFoundError, RefusedError, describe
@@ -30,10 +31,13 @@ def plan_install(
     parts, recorded = _wanted(mnemo, agents, root), installed_parts(mnemo)
     steps = [_step(mnemo, each, tools) for each in parts if not _repeats(each, recorded)]
     usable = [each.part for each in steps if each.action is not InstallAction.SKIP]
+    by_plugin = [each.name for each in agents if has_skills_from_plugin(each, root)]
     doubled = [
         Step(**vars(each), action=InstallAction.REMOVE)
         for each in recorded
         if _repeats(each, usable)
+        or _has_moved(each, usable)
+        or (each.kind is PartKind.SKILL and each.project == root and each.agent in by_plugin)
     ]
     return Plan((*steps, *doubled), tuple(_notes_for_user(agents, steps)), tools=tools)
 
@@ -69,6 +73,11 @@ def installed_parts(mnemo: Mnemo) -> list[Part]:
     return installs.parts(mnemo.db) if _has_store(mnemo) else []
 
 
+def has_skills_from_plugin(agent: Agent, root: Path | None) -> bool:
+    """Tell whether our own copies would come twice. A project's are for teammates too, and stay."""
+    return root is None and not agent.prefers_own_skills and plugin.is_enabled(agent)
+
+
 def _repeats(part: Part, others: Sequence[Part]) -> bool:
     """A project's hooks, where the user's are among `others` and the agent would run both."""
     if not (
@@ -76,6 +85,14 @@ def _repeats(part: Part, others: Sequence[Part]) -> bool:
     ):
         return False
     return (part.agent, None, PartKind.HOOKS) in ((o.agent, o.project, o.kind) for o in others)
+
+
+def _has_moved(part: Part, wanted: Sequence[Part]) -> bool:
+    """A block that its agent is now to get from another file."""
+    return part.kind is PartKind.BLOCK and any(
+        replace(each, path=part.path) == part and each.path.resolve() != part.path.resolve()
+        for each in wanted
+    )
 
 
 def _unrecorded(mnemo: Mnemo, recorded: list[Part], root: Path | None) -> Iterator[Part]:
@@ -143,7 +160,7 @@ def _wanted(mnemo: Mnemo, agents: list[Agent], root: Path | None) -> Iterator[Pa
     blocks = _block_files(agents, root)
     for agent in agents:
         yield from _config_parts(agent, root)
-        for name in skills.available(mnemo):
+        for name in () if has_skills_from_plugin(agent, root) else skills.available(mnemo):
             yield Part(
                 agent.name, root, PartKind.SKILL, skills.copy_path(name, _skills(agent, root))
             )
@@ -154,8 +171,7 @@ def _wanted(mnemo: Mnemo, agents: list[Agent], root: Path | None) -> Iterator[Pa
 def _config_parts(agent: Agent, root: Path | None) -> Iterator[Part]:
     places, base = (agent.project, root) if root else (agent.user, Path())
     yield Part(agent.name, root, PartKind.SERVER, configs.server_file(agent, root))
-    if places.hooks:
-        yield Part(agent.name, root, PartKind.HOOKS, base / places.hooks)
+    yield Part(agent.name, root, PartKind.HOOKS, base / places.hooks)
 
 
 def _skills(agent: Agent, root: Path | None) -> Path:
@@ -188,7 +204,7 @@ def _about(agent: Agent, steps: list[Step]) -> Iterator[str]:
         yield notes.with_hooks
     if switch and hooks and hooks.action is not InstallAction.SKIP and _config(hooks).get([switch]):
         yield f"no memory arrives unasked while {switch} is set in {hooks.path}"
-    if agent.hook_events and not hooks:
+    if not hooks:
         yield "your user-level hooks serve this project too, so it gets none of its own"
     if notes.always:
         yield notes.always

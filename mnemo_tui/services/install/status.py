@@ -1,13 +1,17 @@
-"""Whether what was installed is still in place."""
+"""Whether what was installed is still in place, and works."""
 
+import shutil
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from mnemo_tui.agents import catalog
+from mnemo_tui.agents import catalog, instructions, plugin
+from mnemo_tui.agents.base import Agent
 from mnemo_tui.core.errors import MnemoError, describe
-from mnemo_tui.core.model.install_plan import InstallAction, Part
+from mnemo_tui.core.model.install_plan import InstallAction, Part, PartKind
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.install import configs
-from mnemo_tui.services.install.plan import installed_parts
+from mnemo_tui.services.install.plan import has_skills_from_plugin, installed_parts
 
 
 @dataclass(frozen=True)
@@ -16,34 +20,69 @@ class AgentState:
     title: str
     present: bool
     installed: bool
+    has_plugin: bool
     problems: tuple[str, ...]
+    remedy: str
+    """The install that mends the problems."""
     upgrade: str | None
-    """What installing again would add to a connection that works."""
+    """What installing again would do for a connection that works."""
+
+    @property
+    def is_connected(self) -> bool:
+        return self.installed or self.has_plugin
 
 
-def states(mnemo: Mnemo) -> list[AgentState]:
-    """Blocks and skills are linked files, on which sync reports."""
-    configured = [
-        each
-        for each in installed_parts(mnemo)
-        if each.kind.is_config and (each.project is None or each.project.is_dir())
-    ]
+class _Problem(NamedTuple):
+    text: str
+    remedy: str
+
+
+def states(mnemo: Mnemo, *, try_out: bool = False) -> list[AgentState]:
+    """With `try_out`, the hooks and servers are also started. Sync reports on linked files."""
+    parts = [each for each in installed_parts(mnemo) if not each.project or each.project.is_dir()]
+    problems = {part: fault for part in parts if (fault := _problem(mnemo, part))}
+    if try_out:
+        from mnemo_tui.services.install import trial
+
+        sound = [each for each in parts if each.kind.is_config and each not in problems]
+        for part, cause in trial.failures(mnemo, sound).items():
+            text = f"the {part.title} in {part.path} failed when tried: {cause}"
+            problems[part] = _Problem(text, f"reinstall mnemo, then run {_install(part)}")
     found = []
     for agent in catalog.AGENTS:
-        own = [each for each in configured if each.agent == agent.name]
-        problems = dict.fromkeys(filter(None, (_problem(mnemo, part) for part in own)))
-        behind = [] if problems else [each for each in own if _is_behind(mnemo, each)]
+        own = [each for each in parts if each.agent == agent.name]
+        faults = [problems[each] for each in own if each in problems]
+        installed, has_plugin = any(each.kind.is_config for each in own), plugin.is_enabled(agent)
+        if has_plugin and not installed and not shutil.which(plugin.PROGRAM):
+            text = f"its plugin finds no {plugin.PROGRAM} on PATH"
+            faults.append(_Problem(text, f"run `mnemo install {agent.name}`"))
         found.append(
             AgentState(
                 agent.name,
                 agent.title,
                 agent.is_present,
-                installed=bool(own),
-                problems=tuple(problems),
-                upgrade=_upgrade(behind[0]) if behind else None,
+                installed,
+                has_plugin,
+                problems=tuple(dict.fromkeys(each.text for each in faults)),
+                remedy="; ".join(dict.fromkeys(each.remedy for each in faults)),
+                upgrade=None if faults else next(_upgrades(mnemo, agent, own), None),
             )
         )
     return found
+
+
+def _install(part: Part) -> str:
+    where = f" --project` in {part.project}" if part.project else "`"
+    return f"`mnemo install {part.agent}{where}"
+
+
+def _upgrades(mnemo: Mnemo, agent: Agent, parts: list[Part]) -> Iterator[str]:
+    has_hooks = any(each.kind is PartKind.HOOKS for each in parts)
+    for part in parts:
+        if part.kind.is_config and (not has_hooks or _is_behind(mnemo, part)):
+            yield f"{_install(part)} would add the hooks for tool calls and session notes"
+        elif part.kind is PartKind.SKILL and has_skills_from_plugin(agent, part.project):
+            yield f"{_install(part)} would remove the skills that the plugin brings too"
 
 
 def _is_behind(mnemo: Mnemo, part: Part) -> bool:
@@ -53,20 +92,29 @@ def _is_behind(mnemo: Mnemo, part: Part) -> bool:
         return False
 
 
-def _upgrade(part: Part) -> str:
-    where = f" --project` in {part.project}" if part.project else "`"
-    return (
-        f"`mnemo install {part.agent}{where} would add the hooks for tool calls and session notes"
-    )
-
-
-def _problem(mnemo: Mnemo, part: Part) -> str | None:
+def _problem(mnemo: Mnemo, part: Part) -> _Problem | None:
     try:
-        action = configs.needed(mnemo, part, upgrade=False)
+        text = _config_problem(mnemo, part) if part.kind.is_config else _block_problem(part)
     except (MnemoError, OSError) as error:
-        return describe(error)
+        text = describe(error)
+    return _Problem(text, f"run {_install(part)}") if text else None
+
+
+def _config_problem(mnemo: Mnemo, part: Part) -> str | None:
     return {
         InstallAction.ADD: f"{part.path} has lost mnemo's {part.title}",
         InstallAction.UPDATE: f"{part.path} names another command, store or model cache "
         f"for mnemo's {part.title}, or lacks a part",
-    }.get(action)
+    }.get(configs.needed(mnemo, part, upgrade=False))
+
+
+def _block_problem(part: Part) -> str | None:
+    if part.kind is not PartKind.BLOCK:
+        return None
+    agent = catalog.named(part.agent)
+    if part.project and (hidden := instructions.needlessly_hidden(agent, part.path, part.project)):
+        return f"{part.path} holds only mnemo's block, and hides {hidden.name}"
+    shared = instructions.shared_through(agent, part.path, part.project)
+    if shared != part.path and instructions.has_block(shared):
+        return f"{part.path} imports {shared.name}, so the memory block is loaded twice"
+    return None

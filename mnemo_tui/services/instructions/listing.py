@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mnemo_tui.agents import catalog, loadout
 from mnemo_tui.agents.at_imports import text_of
-from mnemo_tui.agents.base import Agent, Moment
+from mnemo_tui.agents.base import Agent
 from mnemo_tui.agents.loadout import Instruction as Instruction
 from mnemo_tui.agents.loadout import Kind as Kind
 from mnemo_tui.agents.loadout import Loads as Loads
@@ -86,11 +86,9 @@ def _brief(mnemo: Mnemo, agent: Agent) -> Instruction:
     told = Instruction(
         kind=Kind.BRIEF, path=None, size=size, size_at_start=size, limit=agent.context_bytes
     )
-    # An agent that a plugin connects is known by its sessions alone.
-    is_installed = any(each.installed for each in install.states(mnemo) if each.name == agent.name)
-    if not is_installed and not log.recent(mnemo, agent=agent.name, limit=1):
+    # An agent that a project's plugin connects is known by its sessions alone.
+    connected = [each.name for each in install.states(mnemo) if each.is_connected]
+    if agent.name not in connected and not log.recent(mnemo, agent=agent.name, limit=1):
         condition = "once `mnemo install` has connected it"
         return replace(told, loads=Loads.NEVER, size_at_start=0, condition=condition)
-    if all(each.moment is not Moment.START for each in agent.hook_events.values()):
-        return told.deferred("when it calls resume_context")
     return told

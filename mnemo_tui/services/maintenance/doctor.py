@@ -138,16 +138,16 @@ def _links(mnemo: Mnemo) -> Iterator[Check]:
 
 
 def _agents(mnemo: Mnemo) -> Iterator[Check]:
-    states = install.states(mnemo)
+    states = install.states(mnemo, try_out=True)
     for state in states:
         again = f"run `mnemo install {state.name}`"
         for problem in state.problems:
-            yield Check("agents", "fault", f"{state.name}: {problem}", again)
+            yield Check("agents", "fault", f"{state.name}: {problem}", state.remedy)
         if state.upgrade:
-            yield Check("agents", "warning", f"{state.name} lacks the newer hooks", state.upgrade)
-        if state.present and not state.installed and not state.problems:
+            yield Check("agents", "warning", f"{state.name} is due an update", state.upgrade)
+        if state.present and not state.is_connected and not state.problems:
             yield Check("agents", "warning", f"{state.name} is here but not connected", again)
-    connected = [each.name for each in states if each.installed and not each.problems]
+    connected = [each.name for each in states if each.is_connected and not each.problems]
     if connected or not any(each.present for each in states):
         yield Check("agents", "ok", ", ".join(connected) or "none found on this machine")
 

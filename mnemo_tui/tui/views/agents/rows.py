@@ -72,9 +72,11 @@ def _standing(state: AgentState) -> Content:
     if state.problems:
         return line("✗ needs attention", "$error")
     if state.upgrade:
-        return line("✓ lacks newer hooks", "$warning")
+        return line("✓ due an update", "$warning")
     if state.installed:
         return line("✓ connected", "$success")
+    if state.has_plugin:
+        return line("✓ by its plugin", "$success")
     return line("not connected", "$warning") if state.present else muted("not found")
 
 
