@@ -1,28 +1,13 @@
 """Which instruction files an agent loads, and which of them can take our block."""
 
-import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from pathlib import Path
 
 from mnemo_tui.agents.at_imports import imported_by, text_of
 from mnemo_tui.agents.base import Agent
 from mnemo_tui.agents.catalog import AGENTS, user_instruction_files
-from mnemo_tui.core.display import one_line
 from mnemo_tui.core.sessions.context_block import without_injected
 from mnemo_tui.files.git.checkout import find_checkout
-
-_BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)]) ")
-
-
-class Loaded:
-    """The text that an agent started in a folder has read from its instruction files."""
-
-    def __init__(self, agent: Agent | None, cwd: Path) -> None:
-        self._lines = set(_bare_lines(_loaded_text(agent, cwd))) if agent else set()
-
-    def holds(self, text: str) -> bool:
-        """Whether the text stands there whole, in our block or written by hand."""
-        return bool(self._lines) and self._lines.issuperset(_bare_lines(text))
 
 
 def user_file(agent: Agent, planned: Collection[Path] = ()) -> Path | None:
@@ -141,24 +126,5 @@ def folders_read(agent: Agent, cwd: Path) -> list[Path]:
     return folders[folders.index(checkout.root if checkout else cwd) :]
 
 
-def _loaded_text(agent: Agent, cwd: Path) -> str:
-    own, files = user_file(agent), project_files(agent, cwd)
-    project = "\n".join(map(text_of, files)).encode()[: agent.instruction_bytes]
-    users = [own, *_imports(agent, own)] if own else []
-    certain = (
-        each
-        for file in files
-        for each in _imports(agent, file)
-        if each.is_relative_to(cwd.resolve()) or not agent.asks_before_outside_imports
-    )
-    return "\n".join([*map(text_of, [*users, *certain]), project.decode(errors="ignore")])
-
-
 def _imports(agent: Agent, path: Path) -> list[Path]:
     return [each.target for each in imported_by(path, agent.import_hops)]
-
-
-def _bare_lines(text: str) -> Iterable[str]:
-    for line in filter(None, map(one_line, text.splitlines())):
-        bullet = _BULLET.match(line)
-        yield line[bullet.end() :] if bullet else line

@@ -1,7 +1,7 @@
 """Every file that one agent loads when it starts in a folder, in order, and those that it skips."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
@@ -9,13 +9,9 @@ from typing import Any
 
 from mnemo_tui.agents import instructions
 from mnemo_tui.agents.at_imports import imported_by, text_of
-from mnemo_tui.agents.base import Agent
+from mnemo_tui.agents.base import Agent, NotesIndex
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.files.git.checkout import ask_git, find_checkout
-from mnemo_tui.files.linked import real_path
-from mnemo_tui.files.packaged import SKILL_FILE
-from mnemo_tui.formats import frontmatter
-from mnemo_tui.formats.fields import Fields
 
 
 class Kind(StrEnum):
@@ -68,16 +64,37 @@ class Instruction:
         return replace(self, loads=Loads.CUT, size_at_start=fits, limit=limit, condition=condition)
 
 
+_Rule = Callable[[Agent, Path], Instruction]
+
+
 def files_of(agent: Agent, cwd: Path) -> list[Instruction]:
     """User and project files, auto memory, nested files and skills, each with its imports."""
     folders = instructions.folders_read(agent, cwd)
-    own = [*_user_files(agent), *_project_files(agent, cwd, folders)]
     return [
-        *_with_imports(agent, own, folders[-1]),
-        *_auto_memory(agent, folders[-1]),
+        *_own_files(agent, cwd, folders, _rule),
+        *_auto_memory_index(agent, folders[-1]),
+        *_auto_memory_notes(agent, folders[-1]),
         *_with_imports(agent, list(_nested_files(agent, folders[-1])), folders[-1]),
         *_skills(agent, folders),
     ]
+
+
+def standing_files(agent: Agent, cwd: Path) -> list[Instruction]:
+    """List the files that it loads unasked, and its rules without reading their conditions.
+
+    Hooks ask for these, so neither the tree is searched nor any YAML is parsed.
+    """
+
+    def unread(agent: Agent, path: Path) -> Instruction:
+        return _whole(Kind.RULE, path).deferred("when the rule applies")
+
+    folders = instructions.folders_read(agent, cwd)
+    return [*_own_files(agent, cwd, folders, unread), *_auto_memory_index(agent, folders[-1])]
+
+
+def _own_files(agent: Agent, cwd: Path, folders: list[Path], rule: _Rule) -> Iterator[Instruction]:
+    own = [*_user_files(agent, rule), *_project_files(agent, cwd, folders, rule)]
+    return _with_imports(agent, own, folders[-1])
 
 
 def _whole(kind: Kind, path: Path) -> Instruction:
@@ -85,15 +102,17 @@ def _whole(kind: Kind, path: Path) -> Instruction:
     return Instruction(kind=kind, path=path, size=size, size_at_start=size)
 
 
-def _user_files(agent: Agent) -> Iterator[Instruction]:
+def _user_files(agent: Agent, rule: _Rule) -> Iterator[Instruction]:
     if loaded := instructions.user_file(agent):
         yield _whole(Kind.USER, loaded)
         others = (each for each in agent.user_instructions if each != loaded and each.is_file())
         yield from (_whole(Kind.USER, each).hidden(loaded) for each in others)
-    yield from (_rule(agent, each) for each in agent.user_rules)
+    yield from (rule(agent, each) for each in agent.user_rules)
 
 
-def _project_files(agent: Agent, cwd: Path, folders: list[Path]) -> Iterator[Instruction]:
+def _project_files(
+    agent: Agent, cwd: Path, folders: list[Path], rule: _Rule
+) -> Iterator[Instruction]:
     rules = [
         path
         for folder in (folders if agent.rules else ())
@@ -114,10 +133,12 @@ def _project_files(agent: Agent, cwd: Path, folders: list[Path]) -> Iterator[Ins
             yield _whole(Kind.PROJECT, path).hidden(hider)
     plain = (folders[0] / name for name in agent.other_instructions if "*" not in name)
     yield from (_whole(Kind.PROJECT, each) for each in plain if each.is_file())
-    yield from (_rule(agent, each) for each in rules)
+    yield from (rule(agent, each) for each in rules)
 
 
 def _rule(agent: Agent, path: Path) -> Instruction:
+    from mnemo_tui.formats.fields import Fields
+
     try:
         condition = agent.rule_condition(Fields(_settings(path)))
     except InvalidError as error:
@@ -127,6 +148,8 @@ def _rule(agent: Agent, path: Path) -> Instruction:
 
 
 def _settings(path: Path) -> dict[str, Any]:
+    from mnemo_tui.formats import frontmatter
+
     return frontmatter.split(text_of(path))[0]
 
 
@@ -160,39 +183,45 @@ def _with_imports(agent: Agent, files: list[Instruction], cwd: Path) -> Iterator
             elif is_outside and agent.asks_before_outside_imports:
                 entry = entry.deferred("once you approve imports from outside this folder")
             listed.append(entry)
-    real = set(map(real_path, read))
+    real = set(map(os.path.realpath, read))
     return (
         each
         for each in listed
-        if not (each.hidden_by and each.path and real_path(each.path) in real)
+        if not (each.hidden_by and each.path and os.path.realpath(each.path) in real)
     )
 
 
-def _auto_memory(agent: Agent, cwd: Path) -> Iterator[Instruction]:
-    checkout = find_checkout(cwd)
-    index = agent.auto_memory_index(checkout.main_folder if checkout else cwd)
-    if index is None:
-        return
-    if index.path.is_file():
+def _notes_index(agent: Agent, cwd: Path) -> NotesIndex | None:
+    checkout = find_checkout(cwd) if agent.auto_memory else None
+    return agent.auto_memory_index(checkout.main_folder if checkout else cwd)
+
+
+def _auto_memory_index(agent: Agent, cwd: Path) -> Iterator[Instruction]:
+    if (index := _notes_index(agent, cwd)) and index.path.is_file():
         first_lines = text_of(index.path).encode().splitlines(keepends=True)[: index.most_lines]
         fits = min(index.most_bytes, sum(map(len, first_lines)))
         reason = f"it reads {index.most_lines} lines or {index.most_bytes // 1000} kB of the index"
         yield _whole(Kind.AUTO_MEMORY, index.path).limited(index.most_bytes, fits, reason)
-    for path in sorted(index.path.parent.glob("*.md")):
-        if path != index.path:
+
+
+def _auto_memory_notes(agent: Agent, cwd: Path) -> Iterator[Instruction]:
+    if index := _notes_index(agent, cwd):
+        for path in sorted(set(index.path.parent.glob("*.md")) - {index.path}):
             yield _whole(Kind.AUTO_MEMORY, path).deferred("when it opens the note")
 
 
 def _skills(agent: Agent, folders: list[Path]) -> Iterator[Instruction]:
+    from mnemo_tui.files.packaged import SKILL_FILE
+
     first: dict[str, Path] = {}
-    seen: set[Path] = set()
+    seen: set[str] = set()
     places = dict.fromkeys(agent.skill_folders(folders), Kind.SKILL)
     places |= dict.fromkeys(agent.plugin_skill_folders(), Kind.PLUGIN_SKILL)
     for folder, kind in places.items():
         for path in sorted(folder.glob(f"*/{SKILL_FILE}")) if os.access(folder, os.X_OK) else ():
-            if real_path(path) in seen:
+            if os.path.realpath(path) in seen:
                 continue
-            seen.add(real_path(path))
+            seen.add(os.path.realpath(path))
             settings = _settings(path)
             name = str(settings.get("name") or path.parent.name)
             listed = len(f"{name}{settings.get('description', '')}".encode())

@@ -10,6 +10,7 @@ from mnemo_tui.cli.output import say, show, show_json
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.serialize import plain
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.transfer.following import changes
 
 if TYPE_CHECKING:
     from mnemo_tui.services.sessions.brief import Brief
@@ -38,6 +39,7 @@ def brief_command(
     """
     from mnemo_tui.services.sessions import auto_recall, brief
 
+    changes.catch_up(mnemo)
     if prompt is None:
         composed = brief.compose(mnemo, task=task, agent=agent)
         result, text, remark = plain(composed), composed.text, _account(composed)

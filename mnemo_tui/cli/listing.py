@@ -26,6 +26,7 @@ from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.freshness import arrivals
 from mnemo_tui.services.memories import queries
 from mnemo_tui.services.memories.labels import Labels
+from mnemo_tui.services.transfer.following import changes
 
 
 def filter_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -84,6 +85,7 @@ def list_command(
       mnemo list --category workflow
       mnemo list --scope all --status all --json
     """
+    changes.catch_up(mnemo)
     arrivals.anchor_if_any(mnemo)
     found, now = queries.find(mnemo, selection, order, limit), mnemo.now()
     if notice := projects.notice(mnemo):

@@ -13,6 +13,7 @@ from mnemo_tui.services import embeddings
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import queries
 from mnemo_tui.services.search import explicit
+from mnemo_tui.services.transfer.following import changes
 
 _DATE = click.DateTime(["%Y-%m-%d", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M:%S%z", "%Y-%m"])
 
@@ -49,6 +50,7 @@ def search_command(
       mnemo search "why did the deploy fail" --explain
       mnemo search -- --force-with-lease
     """
+    changes.catch_up(mnemo)
     answer = explicit.reply(
         mnemo,
         " ".join(words),

@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from mnemo_tui.cli.file_reports import show_reports
+from mnemo_tui.cli.following import sync_followed
 from mnemo_tui.cli.options import OneOf, dry_run_option, json_option, pass_mnemo
 from mnemo_tui.cli.output import say
 from mnemo_tui.core.display import counted
@@ -85,7 +86,7 @@ def sync_command(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Sync the linked files once, and report on each.
+    """Sync the linked files once, and bring in the changes of the followed ones.
 
     \b
     Examples:
@@ -100,14 +101,21 @@ def sync_command(
         raise click.UsageError("name the file to decide on")
     if (memory_id and not resolve) or (text is not None and resolve is not Resolution.EDIT):
         raise click.UsageError("--id goes with --resolve, and --text with --resolve edit")
+    is_plain = not (resolve or release or restore or dry_run)
+    followed = sync_followed(mnemo) if is_plain else set()
     if resolve:
         reports = [_resolve(mnemo, file, resolve, memory_id, text) for file in files]
     elif release or restore:
         side = Resolution.FILE if release else Resolution.STORE
         reports = [filesync.release(mnemo, file, side) for file in files]
     else:
-        reports = (filesync.links if dry_run else filesync.sync)(mnemo, files or None)
-    if not reports:
+        only_followed = (
+            followed - {each.path.resolve() for each in filesync.links(mnemo)} if files else set()
+        )
+        linked = tuple(each for each in files if each.resolve() not in only_followed)
+        run = filesync.links if dry_run else filesync.sync
+        reports = run(mnemo, linked or None) if linked or not files else []
+    if not (reports or followed):
         say(_NOTHING_LINKED)
     show_reports(reports, as_json)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mnemo_tui.cli.following import show_followed, stop_following
 from mnemo_tui.cli.options import OneOf, dry_run_option, json_option, pass_mnemo
 from mnemo_tui.cli.output import fail, progress_bar, say, show, show_json, show_table
 from mnemo_tui.core.display import counted
@@ -41,6 +42,13 @@ def _known_format(context: click.Context, option: click.Parameter, name: str | N
 )
 @click.option("--scope", "-s", help="Put everything in global, or in the project of this name.")
 @click.option("--dates", type=OneOf(DateOrder), metavar="dmy|mdy", help="How to read 01/02/2026.")
+@click.option(
+    "--follow/--no-follow",
+    default=None,
+    help="Whether later changes reach the memories. Default: for instructions and auto memory.",
+)
+@click.option("--following", is_flag=True, help="List the followed files.")
+@click.option("--unfollow", is_flag=True, help="Stop following PATH. Its memories stay.")
 @dry_run_option
 @json_option
 @pass_mnemo
@@ -50,6 +58,9 @@ def import_command(
     format: str | None,
     scope: str | None,
     dates: DateOrder | None,
+    follow: bool | None,
+    following: bool,
+    unfollow: bool,
     dry_run: bool,
     as_json: bool,
 ) -> None:
@@ -57,6 +68,7 @@ def import_command(
 
     The source is never changed, and a second run adds nothing. A line that cannot be taken is
     named, the rest is imported, and the exit code is 1. `mnemo undo` takes an import back.
+    An instruction file is followed from then on: its memories change as its lines do.
     With no PATH, lists what other tools have left on this machine.
 
     \b
@@ -64,16 +76,29 @@ def import_command(
       mnemo import ~/.mnemo/facts.db
       mnemo import CLAUDE.md --dry-run
       mnemo import notes.csv --scope global --dates dmy
+      mnemo import --unfollow AGENTS.md
       ssh laptop mnemo export | mnemo import -
     """
     from mnemo_tui.services.transfer import run_import
 
+    if (following and path) or (unfollow and (dry_run or not path)):
+        raise click.UsageError("use --following alone, or --unfollow with only a PATH")
     if path is None:
-        _show_discoveries(mnemo, as_json)
+        (show_followed if following else _show_discoveries)(mnemo, as_json)
+        return
+    if unfollow:
+        stop_following(mnemo, path, as_json)
         return
     with progress_bar() as progress:
         report = run_import.run(
-            mnemo, path, format=format, scope=scope, dates=dates, dry_run=dry_run, progress=progress
+            mnemo,
+            path,
+            format=format,
+            scope=scope,
+            dates=dates,
+            follow=follow,
+            dry_run=dry_run,
+            progress=progress,
         )
     if as_json:
         show_json(report)
@@ -140,6 +165,13 @@ def _show_report(report: "ImportReport") -> None:
         show_table(["", f"{count:,}", f"in {scope}"] for scope, count in report.scopes.items())
     if report.updated:
         show(f"Newer revisions for {counted(report.updated)}.")
+    if report.retired:
+        show(f"Archived, since their lines are gone: {counted(report.retired)}.")
+    if report.followed:
+        verb = "Would follow" if report.dry_run else "Following"
+        show(
+            f"{verb} {counted(len(report.followed), 'file')}; `mnemo import --unfollow PATH` stops."
+        )
     if report.pending_review:
         show(f"Waiting for `mnemo review`: {counted(report.pending_review)}.")
     places = defaultdict(list)

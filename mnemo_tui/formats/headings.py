@@ -35,12 +35,12 @@ def tidy(heading: str) -> str:
 
 
 def context(text: str, headings: Sequence[str]) -> str:
-    """Join those of the headings that tell something which the text does not.
+    """Join those of the headings that name a subject, unless the text opens with it.
 
     `headings` run from the outermost to the nearest, which is the last to be cut for length.
     """
-    said = set(tokens.terms(text[:_LONGEST_PATH]))
-    telling = [each for each in headings if _tells(each, text, said)]
+    opening = tokens.terms(text[:_LONGEST_PATH])
+    telling = [each for each in headings if _tells(each, text, opening)]
     if not telling and _is_fragment(text):
         telling = [each for each in headings if not _FILE_NAME.match(each)][-1:]
     while len(telling) > 1 and sum(map(len, telling)) > _LONGEST_PATH:
@@ -57,12 +57,12 @@ def under(context: str, text: str) -> str:
     return opening + ("\n" if starts_block else " " * opening.endswith(":")) + text
 
 
-def _tells(heading: str, text: str, said: set[str]) -> bool:
+def _tells(heading: str, text: str, opening: Sequence[str]) -> bool:
     if _FORBIDDING.fullmatch(heading):
         # "Don't: Never skip CI" would be a double negative.
         return not _NEGATED.match(text)
-    subject = _ABOUT_THE_FILE.sub(" ", _FILE_NAME.sub("", heading))
-    return not said.issuperset(tokens.terms(subject))
+    subject = tokens.terms(_ABOUT_THE_FILE.sub(" ", _FILE_NAME.sub("", heading)))
+    return not set(opening[: len(subject) + 1]).issuperset(subject)
 
 
 def _is_fragment(text: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from mnemo_tui.core.filesync import bullets, document
 from mnemo_tui.core.model.limits import MAX_NAME, tidy_paths
@@ -23,6 +24,15 @@ from mnemo_tui.formats.source import (
 MAX_BYTES = 32 * MEGABYTE
 
 _RULE_FILES = (".cursorrules", ".windsurfrules", ".clinerules")
+_RULE_NAMES = (*_RULE_FILES, "*.mdc", "*.instructions.md", "copilot-instructions.md")
+_RULE_FOLDERS = (
+    ".claude/rules",
+    ".cursor/rules",
+    ".clinerules",
+    ".github/instructions",
+    ".serena/memories",
+    "memory-bank",
+)
 _NOT_A_MEMORY = {
     "a line that includes another file": r"@\S+",
     "a description of the file itself": (
@@ -51,6 +61,15 @@ def recognises(source: ImportSource) -> bool:
     if source.suffix in MARKDOWN_SUFFIXES or source.path.name in _RULE_FILES:
         return True
     return source.is_untyped and any(bullets.is_bullet(line) for line in source.first_lines)
+
+
+def is_rules_file(path: Path) -> bool:
+    """Whether some tool keeps an agent's rules or notes under this name."""
+    return any(map(path.match, _RULE_NAMES)) or is_rules_folder(path.parent)
+
+
+def is_rules_folder(folder: Path) -> bool:
+    return any(each.match(name) for each in (folder, *folder.parents) for name in _RULE_FOLDERS)
 
 
 def read(source: ImportSource) -> Iterator[Entry]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.files.text import decode
@@ -38,6 +38,12 @@ _SAMPLE_LINES = 30
 class ImportSource:
     path: Path
     date_order: DateOrder | None = None
+    given: bytes | None = None
+
+    @classmethod
+    def of_text(cls, path: Path, text: str) -> Self:
+        """Stand for another version of the file, such as one that git holds."""
+        return cls(path, given=text.encode(errors="surrogateescape"))
 
     @property
     def suffix(self) -> str:
@@ -45,6 +51,8 @@ class ImportSource:
 
     @cached_property
     def data(self) -> bytes:
+        if self.given is not None:
+            return self.given
         if self.path == STANDARD_INPUT:
             data = sys.stdin.buffer.read(MAX_BYTES + 1)
         else:

@@ -10,6 +10,7 @@ from mnemo_tui.files.paths import Paths
 from mnemo_tui.hooks.event import Event, json_object
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.sessions import notes
+from mnemo_tui.services.transfer.following import changes
 
 # The agent waits for us, so we hardly wait for another writer.
 _TIMEOUT_SECONDS = 0.5
@@ -61,6 +62,8 @@ def reply(mnemo: Mnemo, event: Event, by_plugin: bool = False) -> str:
 
 
 def _context(mnemo: Mnemo, event: Event) -> str:
+    if event.tool or event.kind.moment in (Moment.START, Moment.SUBAGENT, Moment.PROMPT):
+        changes.catch_up(mnemo)
     if event.tool:
         from mnemo_tui.services.sessions import tool_calls
 

@@ -10,6 +10,7 @@ from mnemo_tui.mcp.jsonrpc import INVALID_PARAMS, Json, RpcError
 from mnemo_tui.mcp.resources import BY_CATEGORY
 from mnemo_tui.mcp.tool import Resource, Toolset
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.transfer.following import changes
 
 _MAX_REFUSAL = 2000
 # The servers that we stand in for report these faults as results, with this opening.
@@ -43,6 +44,7 @@ class Registry:
         if toolset is None:
             return self._unknown_tool(name)
         try:
+            changes.catch_up(mnemo)
             reply = toolset.tools[name].call(mnemo, arguments, progress)
         except ArgumentError as error:
             opening = f"{_DROP_IN_COMPLAINT}Input validation error: " if toolset.is_drop_in else ""

@@ -19,7 +19,7 @@ SNIPPET = (
         ("禁用全局变量\n提交之前先跑测试！", ["禁用全局变量", "提交之前先跑测试！"]),
         ("## Redis\n### Cons\n- One more service", ["Redis > Cons: One more service"]),
         ("# CLAUDE.md\n## Important rules\n- Never force push", ["Never force push"]),
-        ("## Tests\n- Run the tests first", ["Run the tests first"]),
+        ("## Tests\n- The tests need Redis", ["The tests need Redis"]),
         ("## Code style\n- Tabs", ["Code style: Tabs"]),
         ("<avoid>\n- Global state\n</avoid>\n- Ask first", ["avoid: Global state", "Ask first"]),
         (f"## Release\n{STEPS}", [f"Release:\n{STEPS}"]),

@@ -95,7 +95,7 @@ def merge(sides: Sides) -> list[Match]:
         for memory_id, version in sides.base.items()
         if memory_id not in places
     }
-    places |= _match_similar(unowned, missing)
+    places |= match_similar(unowned, missing)
     memory_ids = dict.fromkeys((*sides.base, *places, *sides.wanted))
     typed = sorted(set(unowned.values()) - set(places.values()))
     return [
@@ -140,7 +140,8 @@ def _match_exactly(
             places[memory_id] = place
 
 
-def _match_similar(unowned: Mapping[str, int], missing: Mapping[int, set[str]]) -> dict[int, int]:
+def match_similar(unowned: Mapping[str, int], missing: Mapping[int, set[str]]) -> dict[int, int]:
+    """Give each missing text's owner the place of the new text that is clearly its rewording."""
     places: dict[int, int] = {}
     taken: set[int] = set()
     for _, memory_id, place in sorted(_similar_pairs(unowned, missing)):

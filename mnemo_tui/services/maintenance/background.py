@@ -62,11 +62,14 @@ def _do_chores(mnemo: Mnemo, stop: threading.Event) -> None:
     from mnemo_tui.services.capture import prompt_buffer
     from mnemo_tui.services.freshness import anchoring
     from mnemo_tui.services.maintenance import chores
+    from mnemo_tui.services.transfer.following import changes
 
     with suppress(LockedError), holding(mnemo.paths.home / "chores.lock", timeout=0):
         chores.run_due(mnemo)
         chores.attempt(mnemo, "capture", prompt_buffer.flush_old)
         chores.attempt(mnemo, "remote", remote.sync_if_due)
+        chores.attempt(mnemo, "following", changes.catch_up)
         chores.attempt(mnemo, "anchors", anchoring.catch_up)
+        chores.attempt(mnemo, "following", changes.catch_up)
         chores.attempt(mnemo, "anchors", anchoring.catch_up)
         chores.attempt(mnemo, "model", embeddings.fill)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from mnemo_tui.agents import catalog
-from mnemo_tui.agents.instructions import Loaded
 from mnemo_tui.core.model.memory import Category, Memory
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.sessions.context_block import Budget
@@ -24,6 +23,7 @@ from mnemo_tui.services.sessions.brief_layout import (
     Page,
     Section,
 )
+from mnemo_tui.services.sessions.loaded import Loaded
 
 _HITS_FOR_TASK = 5
 
@@ -63,7 +63,7 @@ def compose(mnemo: Mnemo, *, task: str | None = None, agent: str | None = None) 
     totals = _totals(mnemo, recallable)
     cues = deliveries.irrelevant_cues(mnemo)
     unwelcome = {memory_id for memory_id in cues if IN_BRIEF in cues[memory_id]}
-    loaded, labels = Loaded(reader, mnemo.cwd), Labels(mnemo)
+    loaded, labels = Loaded(mnemo, reader), Labels(mnemo)
     page = Page(budget, mnemo.now(), totals, loaded, labels, config.recall.narrative, unwelcome)
 
     opening = handover.opening(mnemo)

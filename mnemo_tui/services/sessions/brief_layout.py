@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from mnemo_tui.agents.instructions import Loaded
 from mnemo_tui.core.display import counted, one_line
 from mnemo_tui.core.model.memory import Category, Memory
 from mnemo_tui.core.sessions import context_block, handover_text
@@ -13,6 +12,7 @@ from mnemo_tui.core.sessions.context_block import Budget
 from mnemo_tui.core.sessions.handover_text import name_of
 from mnemo_tui.services.memories.labels import Labels
 from mnemo_tui.services.sessions.handover import Opening
+from mnemo_tui.services.sessions.loaded import Loaded
 
 _EMPTY = (
     "The memory is empty: no memories are stored for this project or globally yet. "
@@ -150,7 +150,7 @@ class Page:
         for memory in (each for each in memories if each.id not in self._settled):
             if memory.id in self._unwelcome:
                 continue
-            if self._loaded.holds(memory.text):
+            if self._loaded.holds(memory):
                 self._settled.add(memory.id)
                 self.in_files.append(memory)
             elif section is not OUTDATED and self._labels.of(memory).outdated:

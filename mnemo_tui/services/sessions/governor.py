@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from mnemo_tui.agents import catalog
-from mnemo_tui.agents.instructions import Loaded
 from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.sessions import context_block
 from mnemo_tui.core.sessions.context_block import Budget
@@ -11,6 +10,7 @@ from mnemo_tui.core.sessions.delivery import Notices, Occasion, Offer, Recall
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories.labels import Labels
 from mnemo_tui.services.sessions import deliveries
+from mnemo_tui.services.sessions.loaded import Loaded
 
 _LONGEST_SHARE = 0.8
 
@@ -34,8 +34,8 @@ def deliver(
     # What the agent has is dropped, not made up for: the next best are no more relevant for it.
     told, welcome = deliveries.told(mnemo, subagent), deliveries.welcome(mnemo, offers.values())
     fresh = [each for each, offer in offers.items() if each.id not in told and offer in welcome]
-    loaded = Loaded(reader if fresh else None, mnemo.cwd)
-    unseen = [memory for memory in fresh if not loaded.holds(memory.text)]
+    loaded = Loaded(mnemo, reader)
+    unseen = [memory for memory in fresh if not loaded.holds(memory)]
     lines, chosen = [line for each in notices.values() for line in each], []
     for memory in unseen[:most]:
         line = context_block.entry(

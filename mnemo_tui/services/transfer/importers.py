@@ -35,6 +35,7 @@ class _Transcripts:
 
 TRANSCRIPTS = {each.name: _Transcripts(each) for each in reversed(AGENTS) if each.transcripts}
 AUTO_MEMORY = "claude-memory"
+FOLLOWABLE = ("md", AUTO_MEMORY)
 
 # The first that recognises a file reads it, so the more particular come first.
 IMPORTERS: dict[str, Importer] = {

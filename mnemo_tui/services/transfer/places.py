@@ -24,14 +24,14 @@ class Places:
         self._mnemo = mnemo
         self._keywords = {GLOBAL: GLOBAL, THIS_PROJECT: projects.current(mnemo) or GLOBAL}
         self._renamed: dict[str, str] = {}
-        self._forced = forced and self._keywords.get(forced.lower(), forced)
-        if self._forced and self._forced != GLOBAL:
-            check_name(self._forced)
+        self.forced = forced and self._keywords.get(forced.lower(), forced)
+        if self.forced and self.forced != GLOBAL:
+            check_name(self.forced)
         folders = {each.folder for each in notes if each.folder}
         self._folders = {each: self._source_at(each) for each in folders}
 
     def named(self, scope: str) -> str:
-        return self._forced or self._keywords.get(scope.lower()) or self._renamed.get(scope, scope)
+        return self.forced or self._keywords.get(scope.lower()) or self._renamed.get(scope, scope)
 
     def placed(self, note: Note) -> Draft:
         """Give a note's draft its scope and its source."""
@@ -47,7 +47,7 @@ class Places:
 
     def adopt(self, project: Project) -> bool:
         """Say whether the project is new. It gets another name if its own is taken here."""
-        if self._forced:
+        if self.forced:
             return False
         known = len(project_rows.all_projects(self._mnemo.db))
         self._renamed[project.name] = projects.adopt(self._mnemo, project)
@@ -55,7 +55,7 @@ class Places:
 
     def _scope_of(self, note: Note) -> str:
         draft = replace(note.draft, category=None) if note.has_guessed_category else note.draft
-        if given := self._forced or draft.scope:
+        if given := self.forced or draft.scope:
             return given
         if note.folder is None:
             return placing.infer_scope(self._mnemo, draft)
@@ -66,7 +66,7 @@ class Places:
 
     def _source_at(self, folder: Path) -> tuple[Source, Path | None]:
         project, root = project_at(self._mnemo, folder)
-        if project is None or self._forced not in (None, GLOBAL, project):
+        if project is None or self.forced not in (None, GLOBAL, project):
             return NO_SOURCE, None
         there = self._mnemo.acting_as(USER).at(folder)
         return placing.Writing(there).source_of(project, NO_SOURCE), root

@@ -23,8 +23,10 @@ class ImportReport:
     """New memories."""
     updated: int = 0
     """Memories that were already here and gained newer revisions."""
+    retired: int = 0
+    """Memories that were archived because their followed file no longer holds them."""
     pending_review: int = 0
-    """How many of the new memories wait for the user's review."""
+    """How many of the new and updated memories wait for the user's review."""
     scopes: dict[str, int] = field(default_factory=dict)
     """The new memories by scope."""
     others: dict[str, int] = field(default_factory=dict)
@@ -35,11 +37,17 @@ class ImportReport:
     """Unreadable or refused."""
     unread: list[str] = field(default_factory=list)
     """The names of the fields and settings that mnemo has no use for."""
+    followed: list[str] = field(default_factory=list)
+    """The files whose later changes will reach their memories."""
 
     def count_memory(self, scope: str, *, pending: bool) -> None:
         self.imported += 1
         self.pending_review += pending
         self.scopes[scope] = self.scopes.get(scope, 0) + 1
+
+    def count_update(self, *, pending: bool) -> None:
+        self.updated += 1
+        self.pending_review += pending
 
     def name_unread(self, name: str) -> None:
         if len(self.unread) < _MOST_NAMES and (shown := shown_value(name)) not in self.unread:

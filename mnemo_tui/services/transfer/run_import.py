@@ -10,15 +10,20 @@ from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.formats.dates import DateOrder
 from mnemo_tui.formats.records import Entry, Note, Prompt
+from mnemo_tui.formats.source import STANDARD_INPUT
 from mnemo_tui.services import backup, embeddings
 from mnemo_tui.services.capture import propose
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.freshness import anchoring
 from mnemo_tui.services.memories.gate import ChangeWriter
 from mnemo_tui.services.transfer import sources
+from mnemo_tui.services.transfer.following import changes
+from mnemo_tui.services.transfer.following.manage import Start
+from mnemo_tui.services.transfer.importers import FOLLOWABLE
 from mnemo_tui.services.transfer.places import Places
 from mnemo_tui.services.transfer.report import ImportReport, Remark
-from mnemo_tui.services.transfer.writer import Writer
+from mnemo_tui.services.transfer.sources import ReadFile
+from mnemo_tui.services.transfer.writer import IMPORT, Writer
 
 
 def run(
@@ -28,20 +33,27 @@ def run(
     format: str | None = None,
     scope: str | None = None,
     dates: DateOrder | None = None,
+    follow: bool | None = None,
     dry_run: bool = False,
     progress: Progress = unreported,
 ) -> ImportReport:
     """Import a file or a folder. Parts that cannot be taken are reported, and the rest goes in.
 
-    With `scope`, everything goes there, whatever the source says.
+    With `scope`, everything goes there, whatever the source says. `follow` overrules the choice of
+    the files whose later changes reach their memories.
     """
     found = sources.read(path, format, dates, progress)
-    report = ImportReport(", ".join(sorted(found.formats)), dry_run)
+    report = ImportReport(
+        ", ".join(sorted({each.format for each in found if each.format})), dry_run
+    )
+    if follow and (path == STANDARD_INPUT or all(e.format not in FOLLOWABLE for e in found)):
+        raise InvalidError("only Markdown files and auto memory can be followed")
     if dry_run:
         with backup.dry_run_copy(mnemo) as copy:
-            _store(copy, path, found.entries, scope, report, progress)
+            _store(copy, path, found, scope, follow, report, progress)
     else:
-        _store(mnemo, path, found.entries, scope, report, progress)
+        _store(mnemo, path, found, scope, follow, report, progress)
+        changes.catch_up(mnemo)
         anchoring.catch_up(mnemo)
         embeddings.fill(mnemo, progress)
     return report
@@ -50,18 +62,33 @@ def run(
 def _store(
     mnemo: Mnemo,
     path: Path,
-    entries: list[Entry],
+    files: list[ReadFile],
     scope: str | None,
+    follow: bool | None,
     report: ImportReport,
     progress: Progress,
 ) -> None:
+    entries = [entry for each in files for entry in each.entries]
     prompts = [record for _, record in entries if isinstance(record, Prompt)]
     if prompts and scope:
         raise InvalidError("a transcript goes to the project of its session; leave out --scope")
     notes = (each for _, each in entries if isinstance(each, Note))
-    change = ChangeWriter(mnemo, "import", printable(path.name), typed=False)
+    change = ChangeWriter(mnemo, IMPORT, printable(path.name), typed=False)
     writer = Writer(change, Places(mnemo, scope, notes), report)
-    change.for_each(entries, writer.write, progress)
+    following = Start(mnemo, sources.located(path), [] if path == STANDARD_INPUT else files, follow)
+
+    def write(part: ReadFile | Entry) -> None:
+        if isinstance(part, ReadFile):
+            following.bring(writer, part)
+        else:
+            writer.write(part)
+
+    parts: list[ReadFile | Entry] = []
+    for file in files:
+        parts += [file] if file in following.files else file.entries
+    change.for_each(parts, write, progress)
+    with change:
+        following.finish(writer)
     _propose_from_sessions(mnemo, prompts, report, progress)
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mnemo_tui.core.display import printable
@@ -17,21 +17,25 @@ _SUFFIXES = (".md", ".markdown", ".mdc", ".jsonl", ".json", ".csv", ".tsv", ".db
 _ENTRIES_A_STEP = 1000
 
 
-@dataclass
-class Reading:
-    formats: set[str] = field(default_factory=set)
-    entries: list[Entry] = field(default_factory=list)
+@dataclass(frozen=True, eq=False)
+class ReadFile:
+    path: Path
+    format: str | None
+    """None if it could not be read, or is not a file to import."""
+    entries: list[Entry]
 
 
-def read(path: Path, format: str | None, dates: DateOrder | None, progress: Progress) -> Reading:
+def read(
+    path: Path, format: str | None, dates: DateOrder | None, progress: Progress
+) -> list[ReadFile]:
     format = importers.named(format) if format else None
     if path == STANDARD_INPUT:
-        return _read_file(ImportSource(path, dates), format, progress)
+        return [_read_file(ImportSource(path, dates), format, progress)]
     if not path.exists():
         raise NotFoundError(f"there is no file or folder {path}")
     if path.is_dir():
         return _read_folder(located(path), format, dates, progress)
-    return _read_file(ImportSource(located(path), dates), format, progress)
+    return [_read_file(ImportSource(located(path), dates), format, progress)]
 
 
 def located(path: Path) -> Path:
@@ -50,13 +54,13 @@ def entries_of(source: ImportSource, format: str) -> Iterator[Entry]:
             yield Entry(place, record)
 
 
-def _read_file(source: ImportSource, format: str | None, progress: Progress) -> Reading:
+def _read_file(source: ImportSource, format: str | None, progress: Progress) -> ReadFile:
     try:
         format = format or importers.detect(source)
         if format is None:
             known = ", ".join(importers.IMPORTERS)
             raise InvalidError(f"the format is not recognised; name it with --format ({known})")
-        reading, lines = Reading({format}), source.data.count(b"\n")
+        reading, lines = ReadFile(source.path, format, []), source.data.count(b"\n")
         for count, entry in enumerate(entries_of(source, format), 1):
             reading.entries.append(entry)
             if count % _ENTRIES_A_STEP == 0:
@@ -68,41 +72,41 @@ def _read_file(source: ImportSource, format: str | None, progress: Progress) -> 
 
 def _read_folder(
     folder: Path, format: str | None, dates: DateOrder | None, progress: Progress
-) -> Reading:
+) -> list[ReadFile]:
     files, parts = list(_files_under(folder)), {}
     for done, path in enumerate(files, 1):
         name = printable(path.relative_to(folder).as_posix())
         parts[name] = _read_part(name, ImportSource(path, dates), format)
         progress("read", done, len(files))
     # Beside transcripts lie saved tool output and the client's own files, which are no memories.
-    transcripts = set(importers.TRANSCRIPTS)
-    has_transcripts = any(each.formats & transcripts for each in parts.values())
-    reading = Reading()
-    for name, part in parts.items():
-        if has_transcripts and part.formats - transcripts - {importers.AUTO_MEMORY}:
-            part = _omitted(name)
-        reading.formats |= part.formats
-        reading.entries += part.entries
-    if not reading.formats and all(isinstance(each, Omission) for _, each in reading.entries):
+    has_transcripts = any(each.format in importers.TRANSCRIPTS for each in parts.values())
+    welcome = (None, importers.AUTO_MEMORY, *importers.TRANSCRIPTS)
+    found = [
+        _omitted(name, part.path) if has_transcripts and part.format not in welcome else part
+        for name, part in parts.items()
+    ]
+    if all(not each.format and isinstance(each.entries[0].record, Omission) for each in found):
         raise NotFoundError(f"{folder} holds no {format or 'importable'} files")
-    return reading
+    return found
 
 
-def _read_part(name: str, source: ImportSource, format: str | None) -> Reading:
+def _read_part(name: str, source: ImportSource, format: str | None) -> ReadFile:
     """One file of a folder. Its failure is no more than a problem in the report."""
     try:
         is_known = source.path.name.lower().endswith(_SUFFIXES) and source.path.is_file()
         found = importers.detect(source) if is_known else None
         if found is None or format not in (None, found):
-            return _omitted(name)
+            return _omitted(name, source.path)
         entries = entries_of(source, found)
-        return Reading({found}, [Entry(f"{name}, {place}", record) for place, record in entries])
+        return ReadFile(
+            source.path, found, [Entry(f"{name}, {place}", record) for place, record in entries]
+        )
     except (InvalidError, OSError) as error:
-        return Reading(entries=[Entry(name, Problem(describe(error)))])
+        return ReadFile(source.path, None, [Entry(name, Problem(describe(error)))])
 
 
-def _omitted(name: str) -> Reading:
-    return Reading(entries=[Entry(name, Omission("not a file to import"))])
+def _omitted(name: str, path: Path) -> ReadFile:
+    return ReadFile(path, None, [Entry(name, Omission("not a file to import"))])
 
 
 def _files_under(folder: Path) -> Iterator[Path]:

@@ -21,20 +21,31 @@ from mnemo_tui.store import graph, memories, reminders, revisions, tombstones
 
 Scoped = TypeVar("Scoped", Entity, Relation, Checkpoint, Reminder)
 
+IMPORT = "import"
+FOLLOW = "follow file"
+FROM_FILES = (IMPORT, FOLLOW)
+"""The actions by which a file's words reach a memory."""
+
 
 class Writer:
     def __init__(self, change: ChangeWriter, places: Places, report: ImportReport) -> None:
-        self._change = change
+        self.change = change
         self._db = change.mnemo.db
-        self._places = places
-        self._report = report
+        self.places = places
+        self.report = report
 
     def write(self, entry: Entry) -> None:
         """An entry that is refused is reported. A failure of the store itself is raised."""
         try:
             self._write(entry)
         except (InvalidError, RefusedError) as error:
-            self._report.problems.append(Remark(entry.place, str(error)))
+            self.refuse(entry.place, error)
+
+    def refuse(self, place: str, error: Exception) -> None:
+        self.report.problems.append(Remark(place, str(error)))
+
+    def skip(self, place: str, cause: str) -> None:
+        self.report.skipped.append(Remark(place, cause))
 
     def _write(self, entry: Entry) -> None:
         place, record = entry
@@ -42,36 +53,38 @@ class Writer:
             case Problem():
                 raise InvalidError(record.cause)
             case Omission():
-                self._report.skipped.append(Remark(place, record.cause))
+                self.skip(place, record.cause)
             case Unread():
-                self._report.name_unread(record.name)
+                self.report.name_unread(record.name)
             case Note():
-                self._note(place, record)
+                self.note(place, record)
             case Subject():
                 self._count(place, "entity", self._subject(record))
             case Project():
-                self._count(place, "project", self._places.adopt(record))
+                self._count(place, "project", self.places.adopt(record))
             case Relation():
                 self._count(place, "relation", graph.add_relation(self._db, self._placed(record)))
             case Checkpoint():
-                is_new = checkpoints.adopt(self._change.mnemo, self._placed(record))
+                is_new = checkpoints.adopt(self.change.mnemo, self._placed(record))
                 self._count(place, "checkpoint", is_new)
             case Reminder():
                 injection.refuse_steering("the reminder", record.trigger, record.action)
                 self._count(place, "reminder", reminders.insert(self._db, self._placed(record)))
 
-    def _note(self, place: str, note: Note) -> None:
-        outcome, memory = _store_note(self._change, note, self._places)
+    def note(self, place: str, note: Note) -> Memory | None:
+        """Store a note, and give its memory, whether that is new or was here."""
+        outcome, memory = _store_note(self.change, note, self.places)
         if memory and outcome is ImportOutcome.ADDED:
-            self._report.count_memory(memory.scope, pending=memory.status is Status.PENDING_REVIEW)
+            self.report.count_memory(memory.scope, pending=memory.status is Status.PENDING_REVIEW)
             self._revive(note.entities)
         elif outcome is ImportOutcome.UPDATED:
-            self._report.updated += 1
+            self.report.updated += 1
         else:
-            self._report.skipped.append(Remark(place, outcome))
+            self.skip(place, outcome)
         if memory:
             for name in note.entities:
                 graph.observe(self._db, name, memory.id)
+        return memory
 
     def _revive(self, names: tuple[str, ...]) -> None:
         """A new observation of a deleted entity would be hidden from the graph tools."""
@@ -89,14 +102,14 @@ class Writer:
         return is_new
 
     def _placed(self, record: Scoped) -> Scoped:
-        scope = access.scope_to_write(self._change.mnemo, self._places.named(record.scope))
+        scope = access.scope_to_write(self.change.mnemo, self.places.named(record.scope))
         return replace(record, scope=scope)
 
     def _count(self, place: str, kind: str, is_new: bool) -> None:
         if is_new:
-            self._report.count_other(kind)
+            self.report.count_other(kind)
         else:
-            self._report.skipped.append(Remark(place, f"the {kind} is already here"))
+            self.skip(place, f"the {kind} is already here")
 
 
 class ImportOutcome(StrEnum):
@@ -107,6 +120,7 @@ class ImportOutcome(StrEnum):
     SAME_TEXT = "the same text is already in that scope"
     SAME_UUID = "already here"
     DIVERGED = "differs from the memory with its UUID, which was kept as it is here"
+    CHANGED = "its memory was edited or archived here, and stays so"
     FORGOTTEN = "forgotten here, so not brought back"
 
 
@@ -133,6 +147,10 @@ def _store_note(
     ):
         if same := memories.with_text(db, draft.text, scope, status):
             return ImportOutcome.SAME_TEXT, same[0]
+    # Format 1 imported a line without its headings, and recorded no source.
+    for bare in memories.with_text(db, note.wording, scope) if note.wording else ():
+        if bare.source.file is None and revisions.of_memory(db, bare.id)[0].action == IMPORT:
+            return ImportOutcome.SAME_TEXT, bare
     return ImportOutcome.ADDED, change.create(draft)
 
 

@@ -71,7 +71,7 @@ async def _rehearse(app: Shell, path: Path) -> report.ImportReport:
 
 
 async def _offer(app: Shell, path: Path, rehearsed: report.ImportReport) -> None:
-    if not (rehearsed.imported or rehearsed.updated or rehearsed.others):
+    if not (rehearsed.imported or rehearsed.updated or rehearsed.retired or rehearsed.others):
         await app.ask(Notice(f"Nothing new in {short_path(path)}", list(_described(rehearsed))))
     elif await app.ask(
         Confirm(f"Import {short_path(path)}?", list(_described(rehearsed)), "import")
@@ -86,6 +86,7 @@ def _described(report: report.ImportReport) -> Iterator[Block]:
     yield fact("New", counted(report.imported))
     counts = {
         "Updated": report.updated,
+        "Archived": report.retired,
         "To review": report.pending_review,
         "Skipped": len(report.skipped),
     }
@@ -93,6 +94,8 @@ def _described(report: report.ImportReport) -> Iterator[Block]:
     for name, each in (("Scopes", report.scopes), ("Also", report.others)):
         if each:
             yield fact(name, ", ".join(f"{key} {count:,}" for key, count in each.items()))
+    if report.followed:
+        yield fact("Follows", f"later changes to {counted(len(report.followed), 'file')}")
     if report.problems:
         yield Section(f"Cannot be taken · {len(report.problems):,}")
     for remark in report.problems[:_MOST_REMARKS]:

@@ -1,0 +1,1 @@
+"""Keeping imported memories in step with their files, one way."""
