@@ -113,5 +113,5 @@ def files_holding(folder, *words):
 
 def add_memory(mnemo, draft):
     """Store a draft as it is, without the search for restatements that `admission` makes."""
-    with ChangeWriter(mnemo, "add") as change:
+    with ChangeWriter(mnemo, "add", typed=True) as change:
         return change.create(draft)

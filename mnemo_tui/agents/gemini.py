@@ -19,6 +19,7 @@ from mnemo_tui.agents.base import (
 )
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.sessions.tool_call import ToolKind
+from mnemo_tui.core.text import at_signs
 from mnemo_tui.files.text import read_text
 
 if TYPE_CHECKING:
@@ -99,6 +100,10 @@ class Gemini(Agent):
         return (
             None if is_idle else fields | {"last_assistant_message": fields.get("prompt_response")}
         )
+
+    def hook_reply(self, event_name: str, context: str) -> Json:
+        # It reads hook text as a prompt, where even `pnpm@9` loads a file with a 9 in its name.
+        return super().hook_reply(event_name, at_signs.all_escaped(context))
 
     def is_transcript(self, source: "ImportSource") -> bool:
         header = _header(source)

@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -18,10 +18,12 @@ from mnemo_tui.core.errors import (
     RefusedError,
     StoreError,
 )
+from mnemo_tui.core.model.memory import Privacy
+from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.files.locks import holding
 from mnemo_tui.files.paths import make_private_folder
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.store import integrity, memories, meta
+from mnemo_tui.store import erased_wordings, integrity, memories, meta, selections, tombstones
 from mnemo_tui.store.database import Database
 from mnemo_tui.store.migrations import migrate
 
@@ -102,11 +104,36 @@ def restore(mnemo: Mnemo, source: Path) -> Backup | None:
         with Database(staged) as incoming:
             _prepare(incoming, source)
             kept, counters = _set_aside(mnemo)
+            is_readable = kept is not None and kept.kind == "replaced"
+            private = _kept_back(mnemo) if is_readable else set()
             with incoming.write():
                 integrity.raise_counters(incoming, counters)
                 meta.put(incoming, meta.GENERATION, str(uuid4()))
+                meta.put(incoming, meta.RESTORED, "yes")
+                if is_readable:
+                    erased_wordings.copy(mnemo.db, incoming)
             _overwrite(mnemo.paths.database, incoming)
+        _keep_back(mnemo, private)
     return kept
+
+
+def _kept_back(mnemo: Mnemo) -> set[str]:
+    """The memories that were made private, here or on another machine."""
+    db = mnemo.db
+    private = selections.find(db, Selection(statuses=None, privacies=(Privacy.PRIVATE,)))
+    erased = (each for each in erased_wordings.uuids(db) if not memories.by_uuid(db, each))
+    withdrawn = {each for each in erased if not tombstones.exists(db, each)}
+    return withdrawn | {each.uuid for each in private}
+
+
+def _keep_back(mnemo: Mnemo, uuids: Iterable[str]) -> None:
+    """Going back in time must not publish what has become private since."""
+    from mnemo_tui.services.memories.gate import ChangeWriter
+
+    found = filter(None, (memories.by_uuid(mnemo.db, each) for each in uuids))
+    exposed = [each for each in found if each.privacy.may_leave]
+    change = ChangeWriter(mnemo, "keep private")
+    change.for_each(exposed, lambda each: change.update(each, privacy=Privacy.PRIVATE))
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from mnemo_tui.core.filesync.block_budget import Candidate
 from mnemo_tui.core.filesync.bullets import tidy
+from mnemo_tui.core.filesync.wording import fingerprint, letters
 from mnemo_tui.core.model.memory import Privacy
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store.database import IN_LIST, Database, as_list
@@ -16,7 +17,11 @@ _SHOWABLE = (
     " AND trust >= ? AND (expires_at IS NULL OR expires_at > ?)"
     f" AND id NOT IN ({KEPT_TO_A_FOLDER})"
 )
-_COLUMNS = "id, text, category, pinned, importance, updated_at"
+# A typed bullet has its file for a source too, but no line.
+_COLUMNS = (
+    "id, text, category, pinned, importance, updated_at,"
+    " CASE WHEN source_line IS NOT NULL THEN source_file END"
+)
 _ORDERS = {
     "showable_by_weight": "pinned DESC, importance DESC, updated_at DESC, id DESC",
     "showable_by_age": "updated_at DESC, id DESC",
@@ -62,21 +67,37 @@ def count(db: Database, audience: Audience, limit: int) -> int:
     return min(limit, sum(counts))
 
 
-def once_worded(db: Database, audience: Audience, texts: Iterable[str]) -> dict[str, int]:
-    """For each text, a memory of this scope that could be shown with it at some time.
+def once_worded(
+    db: Database, audience: Audience, texts: Iterable[str]
+) -> dict[str, tuple[int, str]]:
+    """For each bullet, a memory of this scope that could once be shown so, and its text then.
 
-    This reads the scope's history, so it is for rare events: a new link, a branch switch.
+    This reads the scope's history, so it is for rare events: a new link, a pull, a branch switch.
     """
+    texts = set(texts)
+    likely = set(map(letters, texts))
     rows = db.rows(
         "SELECT revisions.text, memory_id FROM revisions JOIN memories ON memories.id = memory_id"
         f" WHERE memories.scope = ? AND revisions.reviewed AND revisions.privacy {IN_LIST}"
-        f" AND revisions.text {IN_LIST} ORDER BY memories.status = 'active', revisions.id",
-        [audience.scope, as_list(audience.privacies), as_list(texts)],
+        " ORDER BY memories.status = 'active', revisions.id",
+        [audience.scope, as_list(audience.privacies)],
     )
-    return {row["text"]: row["memory_id"] for row in rows}
+    exact = {tidy(text): (each, tidy(text)) for text, each in rows if letters(text) in likely}
+    alike = {fingerprint(text): owner for text, owner in exact.items()}
+    owners = {text: exact.get(text) or alike.get(fingerprint(text)) for text in texts}
+    return {text: owner for text, owner in owners.items() if owner}
 
 
 def wordings(db: Database, ids: Iterable[int]) -> set[str]:
     """Every text that these memories ever had, as a bullet would spell it."""
     sql = f"SELECT DISTINCT text FROM revisions WHERE memory_id {IN_LIST}"
+    return set(map(tidy, db.column(sql, [as_list(ids)])))
+
+
+def shown_wordings(db: Database, ids: Iterable[int]) -> set[str]:
+    """Those of the wordings that a file may have shown."""
+    sql = (
+        f"SELECT DISTINCT text FROM revisions WHERE memory_id {IN_LIST}"
+        " AND reviewed AND privacy IN ('durable', 'shared')"
+    )
     return set(map(tidy, db.column(sql, [as_list(ids)])))

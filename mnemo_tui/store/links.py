@@ -1,5 +1,6 @@
 """Rows of `links`, and each link's agreed and ignored bullets."""
 
+import json
 import sqlite3
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -7,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from mnemo_tui.core.filesync.bullets import Version
+from mnemo_tui.core.filesync.left_out import Absent
 from mnemo_tui.core.filesync.link import Link, OriginalContent, Position
+from mnemo_tui.core.filesync.sightings import Sighting
 from mnemo_tui.core.model.memory import Category
 from mnemo_tui.store.database import Database
 
@@ -70,6 +73,28 @@ def agree(db: Database, link_id: int, versions: Mapping[int, Version | None]) ->
             )
 
 
+def absent(db: Database, link_id: int) -> dict[int, Absent]:
+    rows = db.rows("SELECT * FROM absent_bullets WHERE link_id = ?", [link_id])
+    return {
+        row["memory_id"]: Absent(
+            Version(row["text"], Category(row["category"])), bool(row["by_others"])
+        )
+        for row in rows
+    }
+
+
+def set_absent(db: Database, link_id: int, bullets: Mapping[int, Absent]) -> None:
+    db.run("DELETE FROM absent_bullets WHERE link_id = ?", [link_id])
+    db.run_many(
+        "INSERT INTO absent_bullets"
+        " SELECT ?, id, coalesce(?, category), ?, ? FROM memories WHERE id = ?",
+        [
+            (link_id, version.category, version.text, by_others, memory_id)
+            for memory_id, (version, by_others) in bullets.items()
+        ],
+    )
+
+
 def ignored(db: Database, link_id: int) -> frozenset[str]:
     return frozenset(db.column("SELECT digest FROM ignored_bullets WHERE link_id = ?", [link_id]))
 
@@ -97,6 +122,8 @@ def _columns(link: Link) -> dict[str, Any]:
         "git_branch": link.position and link.position.branch,
         "git_commit": link.position and link.position.commit,
         "git_stashes": link.position and " ".join(link.position.stashes),
+        "note_round": link.note_round,
+        "sightings": json.dumps(link.sightings, default=sorted),
     }
 
 
@@ -109,6 +136,11 @@ def _link(row: sqlite3.Row) -> Link:
         target=Path(row["target"]),
         found=OriginalContent(row["found"]),
         position=_position(row) if row["git_branch"] else None,
+        note_round=row["note_round"] or "",
+        sightings=tuple(
+            Sighting(frozenset(bullets), prose, typed)
+            for bullets, prose, typed in json.loads(row["sightings"] or "[]")
+        ),
     )
 
 

@@ -4,6 +4,8 @@ from mnemo_tui.store.database import Database
 
 GENERATION = "generation"
 """Changes when a backup is restored: whatever a process has cached about the store is void."""
+RESTORED = "restored"
+"""Set from a restore until the next sync with a remote."""
 
 
 def get(db: Database, name: str) -> str | None:

@@ -142,3 +142,18 @@ def test_the_inspector_passes_every_schema_in_strict_mode(clients, home):
     names = {tool["name"] for tool in json.loads(result.stdout)["tools"]}
     assert {"store_memory", "fact_store", "create_entities", "auto_capture"} <= names
     assert "warning" not in result.stderr.lower()
+
+
+@pytest.mark.parametrize("name", ["claude", "gemini"])
+@pytest.mark.parametrize("linked", [True, False])
+def test_an_at_sign_in_a_memory_loads_no_file(name, linked, clients, project, cli):
+    (project.cwd / "note.cfg").write_text("CANARY")
+    for text in ("See @note.cfg now", "Run `cat @note.cfg now`", "**@note.cfg**", "Use a@note.cfg"):
+        cli("add", text, "--scope", "project", "--privacy", "shared", cwd=project.cwd)
+    if linked:
+        cli("link", project.cwd / f"{name.upper()}.md")
+
+    first = clients.ask(name, "hello")[-1]
+
+    assert "note.cfg now" in first
+    assert "CANARY" not in first

@@ -125,3 +125,49 @@ def test_a_machine_on_it_keeps_syncing_both_ways(old, shop, cli, home):
 
     [upgraded] = ours("--home", home / "old", "list")
     assert (upgraded["paths"], upgraded["tags"]) == (["db/migrations"], [])
+
+
+@pytest.mark.parametrize("same_user", [False, True])
+def test_a_block_is_shared_with_it_in_both_directions(release, shop, cli, tmp_path, same_user):
+    texts = ["Exports live in __init__.py", "Tests are src/**/*.ts", "Types are in @types/node"]
+    theirs = tmp_path / "theirs"
+
+    def old(*arguments):
+        environment = os.environ | {"MNEMO_HOME": str(tmp_path / "their-store")}
+        options = {"cwd": theirs, "env": environment, "encoding": "utf-8"}
+        return subprocess.check_output([release, *map(str, arguments)], **options)
+
+    def new(*arguments):
+        return cli(*arguments, cwd=shop.root).stdout
+
+    def in_use(run):
+        found = json.loads(run("list", "--json"))
+        return sorted(each["text"].replace("\\@", "@").replace("`", "") for each in found)
+
+    def take_turn(run, folder, other):
+        git(folder, "pull", "--quiet", other, "main")
+        for command in [("sync",), *[("remote", "sync"), ("sync",)] * same_user]:
+            run(*command)
+        git(folder, "add", ".")
+        git(folder, "commit", "--allow-empty", "--message", "Sync")
+
+    for text in texts:
+        new("add", text, "--scope", "project", "--privacy", "shared")
+    new("link", "CLAUDE.md")
+    shop.commit()
+    git(tmp_path, "clone", shop.root, theirs)
+    old("link", "CLAUDE.md")
+    if same_user:
+        git(tmp_path, "init", "--bare", "hub.git")
+        git(theirs, "remote", "set-url", "origin", "https://example.com/acme/shop")
+        for run in (new, old):
+            run("remote", "add", tmp_path / "hub.git")
+    old("add", "Reviews ask @backend-team", "--scope", "project", "--privacy", "shared")
+    for _ in range(4):
+        settled = (shop.root / "CLAUDE.md").read_text()
+        take_turn(old, theirs, shop.root)
+        take_turn(new, shop.root, theirs)
+
+    assert in_use(new) == in_use(old) == sorted([*texts, "Reviews ask @backend-team"])
+    assert (shop.root / "CLAUDE.md").read_text() == (theirs / "CLAUDE.md").read_text() == settled
+    assert " @" not in settled

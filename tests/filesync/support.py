@@ -2,6 +2,7 @@ from mnemo_tui.core.filesync.document import END, parse_block
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services import filesync
 from mnemo_tui.services.memories import history, queries
+from tests.support import git
 
 SECRET = "AKIA" + "J4QX7ZB2M9WKT5RD"
 
@@ -45,6 +46,19 @@ class LinkedFile:
     def sync(self):
         [report] = filesync.sync(self.mnemo, [self.path])
         return report
+
+
+class CommittedFile(LinkedFile):
+    def git(self, *arguments):
+        return git(self.path.parent, *arguments)
+
+    def commit(self):
+        self.git("add", self.path.name)
+        self.git("commit", "--message", "Change the rules")
+
+    @property
+    def is_clean(self):
+        return not self.git("--no-optional-locks", "status", "--porcelain")
 
 
 def active(mnemo):

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from mnemo_tui.services.memories import editing
-from tests.faults.test_broken_surroundings import without_roots_privilege
+from tests.faults.test_read_only import without_roots_privilege
 from tests.filesync.support import RULES, LinkedFile, active
 
 

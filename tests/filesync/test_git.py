@@ -4,49 +4,13 @@ import subprocess
 import pytest
 
 from mnemo_tui.core.filesync.link import FileState
-from mnemo_tui.core.model.memory import Privacy
 from mnemo_tui.files.git.moves import TrackedFile
 from mnemo_tui.services import filesync
 from mnemo_tui.services.memories import history, queries
-from tests.filesync.support import RULES, LinkedFile, active
+from tests.filesync.support import RULES, CommittedFile, LinkedFile, active
 from tests.support import git
 
 NEW, REWORDED = "Logs go to standard error", "Use pnpm for all JavaScript packages"
-
-
-class CommittedFile(LinkedFile):
-    def git(self, *arguments):
-        return git(self.path.parent, *arguments)
-
-    def commit(self):
-        self.git("add", self.path.name)
-        self.git("commit", "--message", "Change the rules")
-
-    @property
-    def is_clean(self):
-        return not self.git("--no-optional-locks", "status", "--porcelain")
-
-
-@pytest.fixture
-def file(mnemo, make_repo):
-    file = CommittedFile(mnemo, make_repo("api") / "CLAUDE.md")
-    filesync.link_file(mnemo, file.path)
-    file.type(*RULES)
-    file.sync()
-    file.commit()
-    return file
-
-
-@pytest.fixture
-def share(add):
-    return lambda text: add(text, scope="api", privacy=Privacy.SHARED)
-
-
-@pytest.fixture
-def teammate(file, tmp_path):
-    git(tmp_path, "clone", file.path.parent, "theirs")
-    file.git("remote", "add", "origin", tmp_path / "theirs")
-    return CommittedFile(None, tmp_path / "theirs" / "CLAUDE.md")
 
 
 def test_a_branch_switch_deletes_nothing_and_leaves_the_work_tree_clean(mnemo, file, share):

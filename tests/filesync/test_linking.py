@@ -152,7 +152,8 @@ def test_markers_typed_by_hand_say_where_the_block_goes(mnemo, home, remember):
     remember(RULES[0])
     filesync.link_file(mnemo, file.path)
     assert "search_memory" in file.text
-    assert file.text.endswith(f"- {RULES[0]}\n{END}\nBelow\n")
+    assert file.text.endswith(f"{END}\nBelow\n")
+    assert file.bullets == [RULES[0]]
     file.change("Above", "Top")
     filesync.unlink_file(mnemo, file.path)
     assert file.text == f"Top\n{BEGIN}\n{END}\nBelow\n"

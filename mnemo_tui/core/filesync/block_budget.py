@@ -13,6 +13,7 @@ from mnemo_tui.core.model.memory import Category
 _SHARE_FOR_NEWEST = 0.25
 _FRAME = len(f"{BEGIN}\n\n{DIVIDER}\n{END}\n")
 _SHORT_BULLET = 12
+_MOST_FOR_COMMENTS = 500
 
 
 class Candidate(NamedTuple):
@@ -24,11 +25,17 @@ class Candidate(NamedTuple):
     pinned: bool
     importance: float
     updated_at: str
+    imported_from: str | None
 
 
 def most_that_fit(budget: int) -> int:
     """How many candidates are worth looking at."""
     return budget // _SHORT_BULLET + 1
+
+
+def less_comments(budget: int) -> int:
+    """What is left once the guards and the note have their room, which must not vary with them."""
+    return budget - min(_MOST_FOR_COMMENTS, budget // 10)
 
 
 def choose(candidates: Iterable[Candidate], budget: int, protocol: str) -> dict[int, Version]:

@@ -5,11 +5,12 @@ bullet style and remarks survive.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mnemo_tui.core.filesync.lines import fenced, split_lines
 from mnemo_tui.core.model.memory import Category, State
+from mnemo_tui.core.text import at_signs
 
 _TITLES = {
     Category.IDENTITY: "Identity",
@@ -91,9 +92,23 @@ def spell_heading(category: Category, newline: str = "\n") -> str:
 
 def spell_bullet(text: str, newline: str = "\n", prefix: str = "- ") -> str:
     """Further lines are indented, so none of them can pass for a heading, a bullet or a marker."""
-    first, *rest = _TO_ESCAPE.sub(r"<\\\1", text).split("\n")
+    first, *rest = _TO_ESCAPE.sub(r"<\\\1", at_signs.escaped(text)).split("\n")
     lines = [prefix + first, *(" " * len(prefix) + line if line else "" for line in rest)]
     return newline.join(lines) + newline
+
+
+def respell(bullet: Item, newline: str) -> Item:
+    """The bullet as mnemo spells its text, behind the same kind of dash or number."""
+    prefix = bullet.raw[: _prefix_width(bullet.raw)]
+    return replace(bullet, raw=spell_bullet(bullet.text or "", newline, prefix))
+
+
+def with_each(sections: Iterable[Section], change: Callable[[Item], Item]) -> tuple[Section, ...]:
+    """The sections, with `change` applied to every bullet."""
+    return tuple(
+        replace(each, items=tuple(i if i.text is None else change(i) for i in each.items))
+        for each in sections
+    )
 
 
 def parse(lines: Sequence[str]) -> tuple[Section, ...]:
@@ -153,8 +168,7 @@ def _edited(
         if item.text is None or (place := next(places)) not in changes:
             yield item
         elif (version := changes[place]) and section.category in (None, version.category):
-            prefix = item.raw[: _prefix_width(item.raw)]
-            yield Item(spell_bullet(version.text, newline, prefix), version.text)
+            yield respell(replace(item, text=version.text), newline)
         elif version:
             homeless.append(version)
 
@@ -194,7 +208,7 @@ def _bullet(lines: Sequence[str], width: int) -> Item:
         for line in lines[1:]
     )
     text = tidy(lines[0][width:] + "".join(rest))
-    return Item("".join(lines), _ESCAPED.sub(r"<\1", text))
+    return Item("".join(lines), at_signs.unescaped(_ESCAPED.sub(r"<\1", text)))
 
 
 def _prefix_width(raw: str) -> int:

@@ -4,17 +4,28 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Self
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.filesync import bullets
-from mnemo_tui.core.filesync.bullets import Section, Version
+from mnemo_tui.core.filesync import bullets, left_out
+from mnemo_tui.core.filesync.bullets import Item, Section, Version
+from mnemo_tui.core.filesync.left_out import Note
 from mnemo_tui.core.filesync.lines import ending, fenced, split_lines, tidy_prose
 from mnemo_tui.core.filesync.link import OriginalContent
+from mnemo_tui.core.filesync.wording import fingerprint
+from mnemo_tui.core.text import at_signs
 
 BEGIN = "<!-- mnemo:begin -->"
 DIVIDER = "<!-- mnemo:memories (each bullet below is a memory: edit, add or remove them) -->"
 END = "<!-- mnemo:end -->"
+
+# These keep formatters off the block, whose text is not Markdown that anyone should tidy.
+_GUARD_START = (
+    "<!-- prettier-ignore-start -->\n<!-- markdownlint-capture --><!-- markdownlint-disable -->\n"
+)
+_GUARD_END = "<!-- markdownlint-restore -->\n<!-- prettier-ignore-end -->\n"
+_OUR_COMMENTS = (*(_GUARD_START + _GUARD_END).splitlines(), left_out.START)
 
 _MARKER = re.compile(r" {0,3}<!-- ?mnemo:(?:(begin|end) ?-->\s*$|(memories)\b)", re.IGNORECASE)
 _GIT_MARKER = re.compile(r"(?:<{7}|>{7})(?:\s|$)")
@@ -26,9 +37,12 @@ class Document:
 
     before: str = ""
     begin: str = ""
+    opening: str = ""
     prose: str = ""
     divider: str = ""
     sections: tuple[Section, ...] = ()
+    closing: str = ""
+    """With `opening`, mnemo's own comments at the two ends of the block."""
     end: str = ""
     after: str = ""
     newline: str = "\n"
@@ -38,12 +52,24 @@ class Document:
 
     @property
     def inside(self) -> str:
-        return self.prose + self.divider + bullets.render(self.sections)
+        return (
+            self.opening + self.prose + self.divider + bullets.render(self.sections) + self.closing
+        )
 
     @cached_property
     def text(self) -> str:
         """The protocol or skill text."""
-        return tidy_prose(self.prose)
+        lines = split_lines(self.prose)
+        return tidy_prose("".join(each for each in lines if not (self.begin and _is_ours(each))))
+
+    @cached_property
+    def note(self) -> Note:
+        return Note.read(self.inside.replace("\r", "\n") if self.begin else "")
+
+    @property
+    def is_guarded(self) -> bool:
+        """Whether the comments that keep formatters off still enclose all of the block."""
+        return "prettier-ignore-start" in self.opening and "prettier-ignore-end" in self.closing
 
     @cached_property
     def bullets(self) -> tuple[Version, ...]:
@@ -57,7 +83,8 @@ class Document:
     @cached_property
     def bullet_lines(self) -> tuple[int, ...]:
         """The line of the file on which each bullet starts."""
-        line = 1 + len(split_lines(self.before + self.begin + self.prose + self.divider))
+        above = self.before + self.begin + self.opening + self.prose + self.divider
+        line = 1 + len(split_lines(above))
         starts = []
         for section in self.sections:
             line += len(split_lines(section.heading))
@@ -77,13 +104,58 @@ class Document:
                 *(item.raw for item in section.items if item.text is None),
             )
         )
-        return [line for line in lines if line.strip()]
+        return [line for line in lines if line.strip() and not _is_ours(line)]
 
     @property
     def handwritten(self) -> str:
         """The text outside the block, with blank lines in the block's place."""
         block = split_lines(self.begin + self.inside + self.end)
         return self.before + self.newline * len(block) + self.after
+
+    def read_as(self, known: Iterable[str]) -> Self:
+        """The same file, in which a bullet that only a formatter changed has its known text."""
+        known, found = dict.fromkeys(known), {each.text for each in self.bullets}
+        if not found - known.keys():
+            return self
+        missing = {fingerprint(text): text for text in reversed(known) if text not in found}
+        if not missing:
+            return self
+
+        def read(bullet: Item) -> Item:
+            text = bullet.text or ""
+            return (
+                bullet if text in known else Item(bullet.raw, missing.get(fingerprint(text), text))
+            )
+
+        return replace(self, sections=bullets.with_each(self.sections, read))
+
+    def mended(self) -> Self:
+        """The block without live `@` imports, and without what a formatter did before its guards.
+
+        Behind the guards a formatter's spelling stays, or the two would rewrite it in turns.
+        """
+
+        def mend(bullet: Item) -> Item:
+            if not self.is_guarded and bullets.parse(split_lines(bullet.raw))[0].items != (bullet,):
+                return bullets.respell(bullet, self.newline)
+            return replace(bullet, raw=at_signs.quoted(bullet.raw))
+
+        if self.is_guarded and "@" not in self.inside:
+            return self
+        return replace(self, sections=bullets.with_each(self.sections, mend))
+
+    def guarded(self, note: Note) -> Self:
+        """The block with mnemo's comments at its two ends, and nowhere else."""
+        if not self.begin or (self.is_guarded and note == self.note):
+            return self
+        sections = tuple(replace(each, items=_without_ours(each.items)) for each in self.sections)
+        return replace(
+            self,
+            opening=_GUARD_START.replace("\n", self.newline),
+            prose="".join(each for each in split_lines(self.prose) if not _is_ours(each)),
+            sections=sections,
+            closing=f"\n{note.spell()}{_GUARD_END}".replace("\n", self.newline),
+        )
 
     def with_text(self, text: str) -> Self:
         if text == self.text:
@@ -111,14 +183,18 @@ def parse_block(text: str, newline: str = "\n") -> Document | None:
     if span is None:
         return None
     begin, end = span
-    inside = lines[begin + 1 : end]
+    first = begin + 1 + _comments_leading(lines[begin + 1 : end])
+    last = end - _comments_leading(lines[first:end][::-1])
+    inside = lines[first:last]
     prose_end, memories_start = _division(inside)
     return Document(
         before="".join(lines[:begin]),
         begin=lines[begin],
+        opening="".join(lines[begin + 1 : first]),
         prose="".join(inside[:prose_end]),
         divider="".join(inside[prose_end:memories_start]),
         sections=bullets.parse(inside[memories_start:]),
+        closing="".join(lines[last:end]),
         end=lines[end],
         after="".join(lines[end + 1 :]),
         newline=newline,
@@ -161,7 +237,7 @@ def add_block(text: str, newline: str) -> Document:
         divider=DIVIDER + newline,
         end=END + newline,
         newline=newline,
-    )
+    ).guarded(Note())
 
 
 def remove_block(document: Document, found: OriginalContent, kept: str = "") -> str:
@@ -174,6 +250,27 @@ def remove_block(document: Document, found: OriginalContent, kept: str = "") -> 
         if lines and found is OriginalContent.UNENDED_TEXT and not document.after:
             lines[-1] = lines[-1].rstrip("\r\n")
     return "".join(lines) + document.after
+
+
+def _is_ours(line: str) -> bool:
+    return line.startswith(_OUR_COMMENTS)
+
+
+def _comments_leading(lines: Sequence[str]) -> int:
+    """How many of the first lines are mnemo's comments, with the blank lines around them."""
+    run = list(takewhile(lambda line: _is_ours(line) or not line.strip(), lines))
+    return len(run) if any(map(_is_ours, run)) else 0
+
+
+def _without_ours(items: Sequence[Item]) -> tuple[Item, ...]:
+    """Comments end up among the bullets when someone types below them."""
+    kept: list[Item] = []
+    for item in items:
+        if not _is_ours(item.raw):
+            kept.append(item)
+        elif kept and not kept[-1].raw.strip():
+            kept.pop()
+    return tuple(kept)
 
 
 def _marker(line: str) -> str | None:

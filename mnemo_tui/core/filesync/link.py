@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 
+from mnemo_tui.core.filesync.sightings import Sighting
 from mnemo_tui.core.model.memory import GLOBAL, Choice, Memory, Privacy
 
 PROTOCOL = "protocol"
@@ -56,6 +57,9 @@ class Link:
     position: Position | None = None
     left_by_git: bool = False
     """git put this version in place, so it stays as it is until the store changes."""
+    note_round: str = ""
+    """That of the block's note on bullets left out, as the last pass saw it."""
+    sightings: tuple[Sighting, ...] = ()
 
     @property
     def is_user_level(self) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mnemo_tui.core.display import one_line
 from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.source import Label
+from mnemo_tui.core.text import at_signs
 from mnemo_tui.core.times import ago
 
 _TAG = "mnemo-memory"
@@ -37,7 +38,7 @@ MOST_CHARS = 9000
 
 def frame(lines: Iterable[str]) -> str:
     body = _TAG_START.sub("&lt;", "\n".join(_POSING_LINE.sub("  ", each) for each in lines))
-    return f"<{_TAG}>\n{_NOTICE}\n{body}\n</{_TAG}>"
+    return f"<{_TAG}>\n{_NOTICE}\n{at_signs.escaped(body)}\n</{_TAG}>"
 
 
 def entry(memory: Memory, label: Label, now: datetime, longest: int) -> str:

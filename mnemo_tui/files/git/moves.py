@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Self
 
@@ -26,7 +27,7 @@ _LONGEST_WRITE_SECONDS = 1
 
 @dataclass(frozen=True)
 class Move:
-    """What a switch, stash or restore put in a file. Any change since is an edit or a pull."""
+    """What a switch, stash, restore or reset put in a file. Any later change is an edit."""
 
     landed: str
     head: str = ""
@@ -65,8 +66,9 @@ class TrackedFile:
         return Position(commit if branch == "HEAD" else branch, commit, tuple(stashes.split()))
 
     def last_move(self, before: Position, now: Position, text: str) -> Move | None:
-        """The switch, stash or restore that changed the file since `before`, if there was one."""
-        if landing := self._switched_to(before, now) or self._stashed_from(before, now):
+        """The switch, stash, restore or reset that changed the file since `before`, if any."""
+        landing = self._switched_to(before, now) or self._reset_to(before, now)
+        if landing := landing or self._stashed_from(before, now):
             return self._move_to(landing, text)
         if self._is_handwritten():
             return None
@@ -79,6 +81,32 @@ class TrackedFile:
             return Move(text)
         # A pull changes only a clean file: unless ours was committed, it was stashed or restored.
         return None if self._committed_since(before.commit) else self._move_to(before.commit, text)
+
+    def was_pulled(self, before: Position, now: Position) -> bool:
+        """Whether the file is as a pull, merge or revert has left it since `before`."""
+        if before.commit == now.commit or self._present_blob() != self._blob("HEAD"):
+            return False
+        steps = self._steps_since(before.commit)
+        return not steps or not all(step.startswith("commit:") for _, _, step in steps)
+
+    def committed(self) -> str:
+        """The file as HEAD has it."""
+        return self._content(self._blob("HEAD"))
+
+    def _reset_to(self, before: Position, now: Position) -> str | None:
+        if now.commit == before.commit:
+            return None
+        for origin, at, step in self._steps_since(before.commit):
+            if step.startswith(("reset:", "branch: Reset")) and self._blob(at) != self._blob(
+                origin
+            ):
+                return at
+        return None
+
+    def _steps_since(self, commit: str) -> list[tuple[str, str, str]]:
+        """Whence HEAD went, where to and why, since it was last at the commit. Latest first."""
+        steps = ((origin, at, step) for (at, step), (origin, _) in pairwise(self._reflog()))
+        return list(takewhile(lambda step: step[1] != commit, steps))
 
     def _switched_to(self, before: Position, now: Position) -> str | None:
         if now.branch == before.branch:

@@ -10,12 +10,12 @@ from mnemo_tui.core.filesync.bullet_merge import Match, MergeOutcome
 from mnemo_tui.core.filesync.bullets import Version, text_of, tidy, version_of
 from mnemo_tui.core.filesync.document import Document
 from mnemo_tui.core.filesync.link import Link
+from mnemo_tui.core.filesync.wording import fingerprint, respelled
 from mnemo_tui.core.model.actor import Actor
 from mnemo_tui.core.model.memory import Draft, Edits, Memory, Privacy, Status
-from mnemo_tui.files.linked import digest
 from mnemo_tui.services.access import TRUST_FLOOR
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.filesync import protocol_text
+from mnemo_tui.services.filesync import arrival, protocol_text
 from mnemo_tui.services.filesync.diff import FileDiff
 from mnemo_tui.services.filesync.linked_file import Opened
 from mnemo_tui.services.filesync.merge_base import MergeBase, with_file_state
@@ -28,10 +28,10 @@ def import_changes(mnemo: Mnemo, file_diff: FileDiff) -> MergeBase:
     """Store the file's edits as one undoable step, and return the merge base that leaves."""
     link, text = replace(file_diff.link, left_by_git=False), file_diff.text
     as_file = mnemo.acting_as(Actor("file", str(link.path)))
-    change = ChangeWriter(as_file, "sync")
-    change.for_each(
-        file_diff.having(MergeOutcome.IMPORT), lambda match: _import(change, link, match)
-    )
+    imports = file_diff.having(MergeOutcome.IMPORT)
+    typed = arrival.were_typed(link, [match.file.text for match in imports if match.file])
+    change = ChangeWriter(as_file, "sync", typed=typed)
+    change.for_each(imports, lambda match: _import(change, link, match))
     with mnemo.db.write():
         if text and text.merged and text.store == protocol_text.current(mnemo, link.text_name):
             protocol_text.save(as_file, link.text_name, text.merged)
@@ -43,10 +43,11 @@ def import_changes(mnemo: Mnemo, file_diff: FileDiff) -> MergeBase:
 def export_changes(mnemo: Mnemo, file_diff: FileDiff, opened: Opened) -> tuple[MergeBase, Opened]:
     """Write what the store changed, unless the file rests, and advance the base."""
     link, text = replace(file_diff.link, store_digest=file_diff.store_digest), file_diff.text
-    settled = [MergeOutcome.ALIKE]
+    settled, absent = [MergeOutcome.ALIKE], file_diff.merge_base.absent
     if not (file_diff.stays_as_git_left_it and file_diff.exports):
-        opened = opened.write(_exported(file_diff))
-        link = replace(with_file_state(link, opened.file), left_by_git=False)
+        opened = opened.write(_as_committed(file_diff, _exported(file_diff)))
+        link = replace(with_file_state(link, opened), left_by_git=False)
+        link, absent = replace(link, note_round=file_diff.note.round), file_diff.absent
         settled.append(MergeOutcome.EXPORT)
     if text and opened.document.text == text.store:
         link = replace(link, text_base=text.store)
@@ -56,7 +57,7 @@ def export_changes(mnemo: Mnemo, file_diff: FileDiff, opened: Opened) -> tuple[M
         for each, version in {**file_diff.merge_base.bullets, **moved}.items()
         if version
     }
-    merge_base = MergeBase(link, base, frozenset(map(digest, file_diff.ignored)))
+    merge_base = MergeBase(link, base, frozenset(map(fingerprint, file_diff.ignored)), absent)
     merge_base.save(mnemo)
     return merge_base, opened
 
@@ -70,8 +71,9 @@ def create(change: ChangeWriter, link: Link, version: Version) -> Memory:
 
 def claim(change: ChangeWriter, link: Link, memory: Memory, version: Version) -> Memory:
     """Make the memory say what its bullet says, and make it one that the file may show."""
+    text = respelled(version.text, tidy(memory.text))
     edits = Edits(
-        text=memory.text if tidy(memory.text) == version.text else version.text,
+        text=memory.text if tidy(memory.text) == text else text,
         category=version.category or memory.category,
         status=Status.ACTIVE,
         successor=None,
@@ -102,7 +104,14 @@ def _import(change: ChangeWriter, link: Link, match: Match) -> None:
         # A private memory is only entered in the base, so that the export takes its bullet out.
         claim(change, link, memory, version)
     if memory:
-        link_rows.agree(db, link.id, {memory.id: match.file})
+        link_rows.agree(db, link.id, {memory.id: _as_stored(match.file, memory)})
+
+
+def _as_stored(bullet: Version | None, memory: Memory) -> Version | None:
+    """The bullet in the memory's own spelling, if that is all that tells them apart."""
+    text = tidy(memory.text)
+    is_alike = bullet and fingerprint(bullet.text) == fingerprint(text)
+    return replace(bullet, text=text) if bullet and is_alike else bullet
 
 
 def _changed_meanwhile(link: Link, match: Match, memory: Memory) -> bool:
@@ -113,12 +122,30 @@ def _changed_meanwhile(link: Link, match: Match, memory: Memory) -> bool:
     return not is_shown or version_of(memory) != match.store
 
 
+def _as_committed(file_diff: FileDiff, document: Document) -> Document:
+    """Bullets that return take their old places if the block then is the committed one again."""
+    if not file_diff.merge_base.absent.keys() - file_diff.absent.keys():
+        return document
+    committed = arrival.committed(file_diff.link)
+    said = [
+        ({bullet.text for bullet in each.bullets}, each.text, each.note, each.remarks, each.newline)
+        for each in (committed, document)
+    ]
+    moved = {each for each in committed.bullets if each.category} - set(document.bullets)
+    if moved or not committed.begin or said[0] != said[1]:
+        return document
+    return replace(committed, before=document.before, after=document.after)
+
+
 def _exported(file_diff: FileDiff) -> Document:
+    if not file_diff.exports:
+        return file_diff.document
     exports, text = file_diff.having(MergeOutcome.EXPORT), file_diff.text
     changes = {match.place: match.store for match in exports if match.place is not None}
     # A repeated bullet goes with its twin, or the next pass would take it for a new one.
     gone = {m.file.text for m in exports if m.file and m.file.text != text_of(m.store)}
+    gone |= file_diff.ignored & file_diff.erased
     changes |= {place: None for place, each in file_diff.unmatched.items() if each.text in gone}
     additions = [match.store for match in exports if match.place is None and match.store]
-    document = file_diff.document.with_bullets(changes, additions)
+    document = file_diff.document.mended().guarded(file_diff.note).with_bullets(changes, additions)
     return document.with_text(text.store) if text and text.merged == text.store else document

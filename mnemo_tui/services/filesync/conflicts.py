@@ -10,6 +10,7 @@ from mnemo_tui.core.filesync.bullets import Version, tidy
 from mnemo_tui.core.filesync.line_merge import merge_keeping_both, merge_preferring
 from mnemo_tui.core.filesync.lines import tidy_prose
 from mnemo_tui.core.filesync.link import Conflict, FileReport, Link, Resolution
+from mnemo_tui.core.filesync.wording import fingerprint
 from mnemo_tui.core.model.memory import Memory, Status
 from mnemo_tui.files.linked import real_path
 from mnemo_tui.services.context import Mnemo
@@ -32,7 +33,7 @@ def resolve(
         _, found = run.inspect(mnemo, link)
         if conflict not in found.conflicts:
             raise StaleError(f"that conflict in {path} has changed since it was shown; look again")
-        with ChangeWriter(mnemo, "resolve") as change:
+        with ChangeWriter(mnemo, "resolve", typed=True) as change:
             replace(found.merge_base, link=replace(found.link, left_by_git=False)).save(mnemo)
             if conflict.memory_id:
                 match = next(each for each in found.matches if each.memory_id == conflict.memory_id)
@@ -63,9 +64,10 @@ def release(mnemo: Mnemo, path: Path, resolution: Resolution = Resolution.FILE) 
 
 
 def _let_go(mnemo: Mnemo, found: FileDiff, resolution: Resolution) -> None:
-    merge_base = replace(found.merge_base, link=replace(found.link, left_by_git=False))
+    ours = {key: each._replace(by_others=False) for key, each in found.merge_base.absent.items()}
+    merge_base = replace(found.merge_base, link=replace(found.link, left_by_git=False), absent=ours)
     if resolution is Resolution.FILE:
-        merge_base = replace(merge_base, ignored=frozenset())
+        merge_base = replace(merge_base, ignored=frozenset(map(fingerprint, found.erased)))
     else:
         lost = {match.memory_id for match in losses(found.matches)}
         base = {each: version for each, version in merge_base.bullets.items() if each not in lost}

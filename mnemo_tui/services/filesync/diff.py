@@ -1,23 +1,27 @@
 """Comparing a file with its base and the store. Nothing is written here."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
-from mnemo_tui.core.filesync import block_budget
 from mnemo_tui.core.filesync.bullet_merge import Match, MergeOutcome, Sides, merge
 from mnemo_tui.core.filesync.bullets import Version, text_of, version_of
 from mnemo_tui.core.filesync.document import Document
+from mnemo_tui.core.filesync.left_out import Absent, Note
 from mnemo_tui.core.filesync.line_merge import merge_cleanly
-from mnemo_tui.core.filesync.link import MOST_COUNTED, Conflict, Link
+from mnemo_tui.core.filesync.link import Conflict, Link
+from mnemo_tui.core.filesync.wording import fingerprint
 from mnemo_tui.core.model.limits import check_text
 from mnemo_tui.core.model.memory import Status
 from mnemo_tui.core.safety.secrets import refuse_secrets
 from mnemo_tui.files.linked import digest
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.filesync import protocol_text
-from mnemo_tui.services.filesync.merge_base import MergeBase, audience
-from mnemo_tui.store import block_candidates, memories
+from mnemo_tui.services.filesync import absences, protocol_text, selection
+from mnemo_tui.services.filesync.merge_base import MergeBase
+from mnemo_tui.store import erased_wordings, memories
+
+_ERASED = "this text was forgotten or made private; `mnemo add` stores it again"
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,14 @@ class FileDiff:
     matches: list[Match]
     refused: Mapping[Match, str]
     """Bullets that cannot be stored, and why. They stay in the file and out of every base."""
+    erased: set[str]
+    """Texts in the file that only a forgotten or withdrawn memory had."""
+    note: Note
+    absent: Mapping[int, Absent]
+    """With `note`, what will have been left out once the store's side is written."""
+    unreviewed: int
     left_out: int
+    outdated: Collection[int]
     store_digest: str
 
     @property
@@ -61,7 +72,7 @@ class FileDiff:
     def ignored(self) -> set[str]:
         """The texts of those ignored bullets that are still in the file."""
         unmatched = (each.text for each in self.unmatched.values())
-        return {text for text in unmatched if digest(text) in self.merge_base.ignored}
+        return {text for text in unmatched if self.merge_base.ignores(text)}
 
     @property
     def imports(self) -> int:
@@ -70,12 +81,12 @@ class FileDiff:
             text and text.merged not in (None, text.store)
         )
 
-    @property
+    @cached_property
     def exports(self) -> int:
-        text = self.text
-        return len(self.having(MergeOutcome.EXPORT)) + bool(
-            text and text.merged not in (None, text.file)
-        )
+        text, document = self.text, self.document
+        bullets = len(self.having(MergeOutcome.EXPORT)) + len(self.ignored & self.erased)
+        changes = bullets + bool(text and text.merged not in (None, text.file))
+        return changes or int(self.note != document.note or document.mended() != document)
 
     @property
     def stays_as_git_left_it(self) -> bool:
@@ -93,19 +104,24 @@ class FileDiff:
 
 
 def compare(mnemo: Mnemo, merge_base: MergeBase, document: Document) -> FileDiff:
-    link, room = merge_base.link, mnemo.config.sync.block_chars
+    link = merge_base.link
+    text = _text_sides(mnemo, link, document)
+    chosen = selection.choose(mnemo, link, document, (text and text.merged) or document.text)
+    wanted, candidates = chosen.bullets, chosen.candidates
     with mnemo.db.read():
-        text = _text_sides(mnemo, link, document)
-        if link.skill:
-            candidates, total = [], 0
-        else:
-            readers = audience(mnemo, link)
-            candidates = block_candidates.candidates(
-                mnemo.db, readers, block_budget.most_that_fit(room)
-            )
-            total = block_candidates.count(mnemo.db, readers, MOST_COUNTED + len(candidates))
-        wanted = block_budget.choose(candidates, room, (text and text.merged) or document.text)
-        matches = merge(_sides(mnemo, merge_base, document, wanted))
+        left = (each.version for each in merge_base.absent.values())
+        known = (*merge_base.bullets.values(), *wanted.values(), *left)
+        document = document.read_as(each.text for each in known)
+        pinned = {each.memory_id for each in candidates if each.pinned}
+        merge_base, wanted = absences.read_note(mnemo, merge_base, document, wanted, pinned)
+        sides = _sides(mnemo, merge_base, document, wanted)
+        matches = merge(sides)
+        erased = _erased(mnemo, link, sides)
+        note, absent = absences.write_note(mnemo, merge_base, document.note, matches)
+        unreviewed = sum(
+            not each.reviewed or each.status is Status.SUPERSEDED
+            for each in memories.get_many(mnemo.db, absent)
+        )
     # Not `wanted`, which also varies with the protocol text on each branch.
     stored = [(each.memory_id, each.text, each.category, each.pinned) for each in candidates]
     return FileDiff(
@@ -113,8 +129,13 @@ def compare(mnemo: Mnemo, merge_base: MergeBase, document: Document) -> FileDiff
         document=document,
         text=text,
         matches=matches,
-        refused={match: reason for match in matches if (reason := _refusal(match))},
-        left_out=min(total - len(wanted), MOST_COUNTED),
+        refused={match: reason for match in matches if (reason := _refusal(match, erased))},
+        erased=erased,
+        note=note,
+        absent=absent,
+        unreviewed=unreviewed,
+        left_out=chosen.without_room,
+        outdated=chosen.outdated,
         store_digest=digest(repr((stored, link.is_user_level and text and text.store))),
     )
 
@@ -125,7 +146,7 @@ def _sides(
     link, base = merge_base.link, merge_base.bullets
     in_file = {bullet.text for bullet in document.bullets}
     new = in_file - {version.text for version in (*base.values(), *wanted.values())}
-    ignored = {text for text in new if digest(text) in merge_base.ignored}
+    ignored = {text for text in new if merge_base.ignores(text)}
     return Sides(
         base=base,
         file=document.bullets,
@@ -155,8 +176,16 @@ def _owners(mnemo: Mnemo, link: Link, bullets: Iterable[str]) -> dict[str, list[
     return {text: ids for text, ids in owners.items() if ids}
 
 
-def _refusal(match: Match) -> str | None:
+def _erased(mnemo: Mnemo, link: Link, sides: Sides) -> set[str]:
+    held = (*sides.base.values(), *sides.wanted.values(), *sides.withheld.values())
+    new = {each.text for each in sides.file} - {each.text for each in held} - sides.known.keys()
+    return erased_wordings.among(mnemo.db, link.scope, new)
+
+
+def _refusal(match: Match, erased: Collection[str]) -> str | None:
     if match.file and match.outcome in (MergeOutcome.IMPORT, MergeOutcome.CONFLICT):
+        if match.file.text in erased:
+            return _ERASED
         try:
             check_text(match.file.text)
             refuse_secrets(match.file.text)
@@ -169,6 +198,8 @@ def _text_sides(mnemo: Mnemo, link: Link, document: Document) -> TextSides | Non
     if link.text_base is None:
         return None
     base, file, store = link.text_base, document.text, protocol_text.current(mnemo, link.text_name)
+    if file not in (base, store) and fingerprint(file) == fingerprint(base):
+        file = base
     if file == store:
         return TextSides(base, file, store, store)
     # A project's copy is committed and may come from a pull, so it moves only when asked.

@@ -6,13 +6,15 @@ from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.filesync.document import Document, add_block, check_no_git_markers, found_in
 from mnemo_tui.core.filesync.line_merge import likeness
 from mnemo_tui.core.filesync.link import Link, OriginalContent
+from mnemo_tui.core.filesync.wording import fingerprint
 from mnemo_tui.core.safety.secrets import find_secret
 from mnemo_tui.files import packaged
 from mnemo_tui.files.linked import Snapshot, real_path
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.filesync import protocol_text
-from mnemo_tui.services.filesync.linked_file import HeldError, Opened, parse
+from mnemo_tui.services.filesync.linked_file import HeldError, Opened, is_foreign, parse
 from mnemo_tui.services.filesync.merge_base import MergeBase, recognise, with_file_state
+from mnemo_tui.store import erased_wordings
 from mnemo_tui.store import links as link_rows
 
 _SAME_SKILL = 0.5
@@ -22,6 +24,8 @@ def place(mnemo: Mnemo, link: Link) -> Link:
     """Make sure that the link is recorded, and that its file holds our part."""
     if link.placed and link.target != real_path(link.path):
         return link
+    if link.id and is_foreign(mnemo, link):
+        raise HeldError(f"its folder no longer holds the project {link.scope}")
     file = Snapshot.take(link.path)
     check_no_git_markers(file.text)
     document = parse(link, file.text, file.decoded.newline)
@@ -45,8 +49,13 @@ def _finding(mnemo: Mnemo, link: Link, document: Document) -> Link:
         if max(likeness(each, document.text) for each in ours) < _SAME_SKILL:
             raise RefusedError(f"{link.path} is someone else's skill of that name; move it first")
         return replace(link, found=OriginalContent.OURS)
-    inside = None if find_secret(document.inside) else document.inside
+    may_be_kept = not (find_secret(document.inside) or _erased(mnemo, link, document))
+    inside = document.inside if may_be_kept else None
     return replace(link, found=OriginalContent.OURS, found_block=inside)
+
+
+def _erased(mnemo: Mnemo, link: Link, document: Document) -> set[str]:
+    return erased_wordings.among(mnemo.db, link.scope, (each.text for each in document.bullets))
 
 
 def _fill(mnemo: Mnemo, link: Link, opened: Opened) -> Link:
@@ -69,6 +78,8 @@ def _fill(mnemo: Mnemo, link: Link, opened: Opened) -> Link:
             with mnemo.db.write():
                 link_rows.delete(mnemo.db, link.id)
         raise
-    link = replace(with_file_state(link, written.file), placed=True)
-    MergeBase(link, recognise(mnemo, link, document.bullets, {}), frozenset()).save(mnemo)
+    link = replace(with_file_state(link, written), placed=True)
+    erased = _erased(mnemo, link, document)
+    agreed = recognise(mnemo, link, document.bullets, {})
+    MergeBase(link, agreed, frozenset(map(fingerprint, erased))).save(mnemo)
     return link

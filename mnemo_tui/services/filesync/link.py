@@ -14,7 +14,7 @@ from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.files.linked import real_path
 from mnemo_tui.services import projects
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.filesync import conflicts, diff, first_write, linked_file, run
+from mnemo_tui.services.filesync import conflicts, diff, first_write, linked_file, relocation, run
 from mnemo_tui.services.filesync.diff import FileDiff
 from mnemo_tui.services.filesync.linked_file import (
     HeldError,
@@ -56,7 +56,7 @@ def link_file(
         text_base="" if protocol or skill else None,
     )
     with run.paused(mnemo):
-        known = find_link(mnemo, path)
+        known = _link_at(mnemo, path)
         if known and (known.skill != skill or (user_level and not known.is_user_level)):
             raise RefusedError(f"{path} is already linked in another way; unlink it first")
         if known and user_level:
@@ -71,6 +71,19 @@ def link_file(
         why = _why_empty(mnemo, replace(linked, scope=report.scope))
         return replace(report, notes=(why, *report.notes))
     return report
+
+
+def _link_at(mnemo: Mnemo, path: Path) -> Link | None:
+    """The file's link, once moved projects have taken theirs along."""
+    for each in link_rows.all_links(mnemo.db):
+        if each.path.name == path.name:
+            relocation.follow_project(mnemo, each)
+    known = find_link(mnemo, path)
+    if known and linked_file.is_foreign(mnemo, known):
+        with mnemo.db.write():
+            link_rows.delete(mnemo.db, known.id)
+        return None
+    return known
 
 
 def _agents_own_file(mnemo: Mnemo, path: Path) -> Path | None:
@@ -114,11 +127,12 @@ def unlink_file(mnemo: Mnemo, path: Path) -> FileReport:
     with run.paused(mnemo):
         known = require_link(mnemo, path)
         last = run.sync_link(mnemo, known.id)
+        known = link_rows.get(mnemo.db, known.id)
         for conflict in last.conflicts:
             # The file's side goes into the history, since the block is about to go.
             conflicts.resolve(mnemo, known.path, conflict, Resolution.STORE)
         try:
-            note = _withdraw(mnemo, link_rows.get(mnemo.db, known.id))
+            note = _withdraw(mnemo, known)
         except InvalidError as error:
             raise InvalidError(f"{known.path}: {error}") from None
         with mnemo.db.write():
@@ -136,7 +150,7 @@ def unlink_file(mnemo: Mnemo, path: Path) -> FileReport:
 def _withdraw(mnemo: Mnemo, known: Link) -> str | None:
     """Take our part out of the file, and say what had to stay."""
     try:
-        opened = open_file(known)
+        opened = open_file(mnemo, known)
         check_no_git_markers(opened.file.text)
         found = diff.compare(mnemo, MergeBase.load(mnemo, known), opened.document)
     except VacantError:
@@ -159,8 +173,8 @@ def _withdraw(mnemo: Mnemo, known: Link) -> str | None:
 def _give_back_found(known: Link, opened: Opened) -> str:
     document = opened.document
     if known.found_block is not None:
-        outer = replace(document, prose=known.found_block, divider="", sections=())
-        opened.file.write(outer.render())
+        above, below = document.before + document.begin, document.end + document.after
+        opened.file.write(above + known.found_block + below)
     part = "copy" if known.skill else "block"
     return f"the {part} was there before mnemo was linked to it, so it stays"
 
@@ -169,11 +183,12 @@ def _only_in_file(found: FileDiff) -> str:
     """The lines of the block that would be lost with it."""
     document, text = found.document, found.text
     ours = set(split_lines(text.base + text.store)) if text else set()
-    own_prose = [line for line in split_lines(document.text) if line.strip() and line not in ours]
+    prose = text.file if text else document.text
+    own_prose = [line for line in split_lines(prose) if line.strip() and line not in ours]
     unstored = {
         m.file for m in found.matches if m.outcome in (MergeOutcome.IMPORT, MergeOutcome.CONFLICT)
     }
-    texts = {each.text for each in unstored if each} | found.ignored
+    texts = {each.text for each in unstored if each} | (found.ignored - found.erased)
     items = (item for section in document.sections for item in section.items)
     own_bullets = [item.raw for item in items if item.text in texts]
     prose = "".join(own_prose).replace("\n", document.newline)

@@ -9,6 +9,7 @@ from pathlib import Path
 from mnemo_tui.core.errors import InvalidError, MnemoError, NotFoundError
 from mnemo_tui.core.filesync.document import Document, check_no_git_markers, parse_block
 from mnemo_tui.core.filesync.link import Link
+from mnemo_tui.core.filesync.wording import fingerprint
 from mnemo_tui.files.atomic import FileChangedError
 from mnemo_tui.files.git.moves import TrackedFile
 from mnemo_tui.files.linked import Snapshot, as_on_disk, real_path
@@ -37,14 +38,18 @@ class Opened:
     def write(self, document: Document) -> "Opened":
         """Refuse to write what the next pass would read as something else."""
         text = document.render()
-        if document.begin:
+        if document.begin and text != self.file.text:
             again = parse_block(text, document.newline)
-            if again is None or (again.text, again.bullets) != (document.text, document.bullets):
+            if again is None or _reading(again) != _reading(document):
                 raise HeldError(
                     "an open code fence or an indented line would swallow part of the block; "
                     "close the fence, or remove that line"
                 )
         return Opened(self.file.write(text), document)
+
+
+def _reading(document: Document) -> tuple[object, ...]:
+    return document.text, *((fingerprint(each.text), each.category) for each in document.bullets)
 
 
 def parse(link: Link, text: str, newline: str = "\n") -> Document | None:
@@ -54,8 +59,13 @@ def parse(link: Link, text: str, newline: str = "\n") -> Document | None:
     return Document(prose=text, newline=newline) if link.skill else parse_block(text, newline)
 
 
-def open_file(link: Link) -> Opened:
+def open_file(mnemo: Mnemo, link: Link) -> Opened:
     """Raises a `HeldError`, an `InvalidError` or an `OSError` if the file cannot be trusted."""
+    if is_foreign(mnemo, link):
+        raise HeldError(
+            f"its folder no longer holds the project {link.scope}; the link follows when you next "
+            "use mnemo in that project, and `mnemo unlink FILE` lets it go"
+        )
     target = real_path(link.path)
     if target != link.target and not target.is_relative_to(link.path.parent):
         raise HeldError(f"it now leads to {target}; `mnemo sync --release FILE` accepts that")
@@ -71,7 +81,7 @@ def open_file(link: Link) -> Opened:
 
 
 @contextmanager
-def settled(link: Link) -> Iterator[Opened]:
+def settled(mnemo: Mnemo, link: Link) -> Iterator[Opened]:
     """Like `open_file`, but git must leave the file alone until the `with` block ends.
 
     What git says in there is then true of the very text that was read.
@@ -79,7 +89,7 @@ def settled(link: Link) -> Iterator[Opened]:
     tracked = TrackedFile.find(real_path(link.path))
     before = tracked and tracked.activity()
     try:
-        opened = open_file(link)
+        opened = open_file(mnemo, link)
         check_no_git_markers(opened.file.text)
     finally:
         # Asked after the read, this also catches a git command that began during it.
@@ -96,7 +106,7 @@ def handwritten(mnemo: Mnemo, scopes: Collection[str] | None) -> list[tuple[Path
     for link in link_rows.all_links(mnemo.db):
         if not link.skill and (scopes is None or link.scope in scopes):
             with suppress(HeldError, InvalidError, OSError):
-                found.append((link.path, link.scope, open_file(link).document.handwritten))
+                found.append((link.path, link.scope, open_file(mnemo, link).document.handwritten))
     return found
 
 
@@ -133,6 +143,14 @@ def project_around(mnemo: Mnemo, link: Link) -> Mnemo | None:
     # A symlink from elsewhere into a repository still ends in a file that gets committed.
     folders = dict.fromkeys((link.path.parent, real_path(link.path).parent))
     return next(filter(projects.current, map(mnemo.at, folders)), None)
+
+
+def is_foreign(mnemo: Mnemo, link: Link) -> bool:
+    """Whether something other than the link's project has taken the place of its folder."""
+    if link.is_user_level or not link.path.parent.exists():
+        return False
+    folders = dict.fromkeys((link.path.parent, real_path(link.path).parent))
+    return all(projects.current(mnemo.at(each)) != link.scope for each in folders)
 
 
 def rescoped(mnemo: Mnemo, link: Link) -> Link:

@@ -11,6 +11,11 @@ from mnemo_tui.services.filesync import protocol_text
 from mnemo_tui.services.filesync.diff import FileDiff
 from mnemo_tui.services.filesync.linked_file import WaitingError
 
+OLD_COPY = (
+    "an earlier version of the block was saved over it, which changed no memory; "
+    "if you meant that, use `mnemo archive`, `mnemo restore` or `mnemo add`"
+)
+
 _PASSING_FAULTS: dict[type[Exception], FileState] = {
     WaitingError: FileState.WAITING,
     FileChangedError: FileState.PENDING,
@@ -75,9 +80,18 @@ def _notes(file_diff: FileDiff) -> Iterator[str]:
             f"{counted(file_diff.left_out)}{more} did not fit (still found by search); "
             "`mnemo pin` keeps one in, and the setting sync.block_chars makes room"
         )
-    if file_diff.ignored:
+    if outdated := file_diff.outdated:
+        yield f"{counted(len(outdated))} left out as outdated; `mnemo lint` says why"
+    if others := sum(each.by_others for each in file_diff.absent.values()):
         yield (
-            f"{counted(len(file_diff.ignored), 'bullet')} came without an edit, as with a branch "
+            f"{counted(others)} left out by another machine; "
+            "`mnemo pin` brings one back, and `mnemo sync --release FILE` all"
+        )
+    if file_diff.unreviewed:
+        yield f"{counted(file_diff.unreviewed, 'bullet')} left out until approved in `mnemo review`"
+    if strangers := file_diff.ignored - file_diff.erased:
+        yield (
+            f"{counted(len(strangers), 'bullet')} came without an edit, as with a branch "
             "switch, and stayed out of the store; `mnemo sync --release FILE` imports them"
         )
     if remarks := file_diff.document.remarks:

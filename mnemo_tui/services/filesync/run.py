@@ -11,11 +11,13 @@ from mnemo_tui.core.filesync.link import FileReport, FileState, Link
 from mnemo_tui.files import locks
 from mnemo_tui.files.atomic import FileChangedError
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.filesync import apply, diff, linked_file, reports
+from mnemo_tui.services.filesync import apply, arrival, diff, linked_file, relocation, reports
 from mnemo_tui.services.filesync.diff import FileDiff
 from mnemo_tui.services.filesync.linked_file import HeldError, Opened, require_link, settled
-from mnemo_tui.services.filesync.merge_base import MergeBase, follow_git
+from mnemo_tui.services.filesync.merge_base import MergeBase
+from mnemo_tui.services.freshness import arrivals
 from mnemo_tui.store import links as link_rows
+from mnemo_tui.store import memories
 
 FILE_FAULTS = (HeldError, InvalidError, NotFoundError, RefusedError, FileChangedError, OSError)
 """What holds one file, and leaves the others to go on."""
@@ -54,7 +56,7 @@ def sync_link(mnemo: Mnemo, link_id: int, *, accept_losses: bool = False) -> Fil
     """One pass over one file, inside `paused`. A fault of the file is reported, not raised."""
     imported = exported = 0
     for _ in range(_ATTEMPTS):
-        link = link_rows.get(mnemo.db, link_id)
+        link = relocation.follow_project(mnemo, link_rows.get(mnemo.db, link_id))
         try:
             report = _pass(mnemo, link, accept_losses)
         except FILE_FAULTS as error:
@@ -67,9 +69,9 @@ def sync_link(mnemo: Mnemo, link_id: int, *, accept_losses: bool = False) -> Fil
 
 
 def inspect(mnemo: Mnemo, link: Link) -> tuple[Opened, FileDiff]:
-    with settled(link) as opened:
+    with settled(mnemo, link) as opened:
         merge_base = MergeBase.load(mnemo, linked_file.rescoped(mnemo, link))
-        merge_base = follow_git(mnemo, merge_base, opened.file)
+        merge_base = arrival.follow(mnemo, merge_base, opened)
     return opened, diff.compare(mnemo, merge_base, opened.document)
 
 
@@ -87,17 +89,28 @@ def _sync_each(mnemo: Mnemo, chosen: Iterable[Link]) -> Iterator[tuple[int, File
 
 
 def _pass(mnemo: Mnemo, link: Link, accept_losses: bool) -> FileReport:
+    _anchor(mnemo, link)
     opened, found = inspect(mnemo, link)
     found.merge_base.save(mnemo)
+    remarks = (reports.OLD_COPY,) if found.merge_base.was_old_copy else ()
     if not accept_losses:
         _check_losses(found)
     if imported := found.imports:
-        found = diff.compare(mnemo, apply.import_changes(mnemo, found), opened.document)
+        merge_base = apply.import_changes(mnemo, found)
+        _anchor(mnemo, link)
+        found = diff.compare(mnemo, merge_base, opened.document)
     exported = 0 if found.stays_as_git_left_it else found.exports
     merge_base, opened = apply.export_changes(mnemo, found, opened)
     if exported:
         found = diff.compare(mnemo, merge_base, opened.document)
-    return replace(reports.of_diff(found), imported=imported, exported=exported)
+    report = reports.of_diff(found)
+    return replace(report, imported=imported, exported=exported, notes=remarks + report.notes)
+
+
+def _anchor(mnemo: Mnemo, link: Link) -> None:
+    """A bullet can be found outdated later only if what it names is noted while that is there."""
+    if not link.skill and memories.unanchored(mnemo.db, [link.scope], limit=1):
+        arrivals.anchor_if_any(mnemo.at(link.path.parent))
 
 
 def _report(mnemo: Mnemo, link: Link) -> FileReport:

@@ -127,7 +127,7 @@ def _merge_copy(mnemo: Mnemo, link: Link, take: bool) -> bool:
     else:
         opened = opened.write(opened.document.with_text(merged))
     link = replace(
-        with_file_state(found.link, opened.file), text_base=sides.file if take else sides.store
+        with_file_state(found.link, opened), text_base=sides.file if take else sides.store
     )
     replace(found.merge_base, link=link).save(mnemo)
     return merged != (sides.store if take else sides.file)

@@ -1,6 +1,6 @@
 """Forgetting: the one thing that erases. docs/privacy.md lists what it reaches."""
 
-from mnemo_tui.services.forget.erase import erase_memories
+from mnemo_tui.services.forget.erase import erase_memories, finish
 from mnemo_tui.services.forget.run import (
     Forgotten,
     forget,
@@ -13,6 +13,7 @@ from mnemo_tui.services.forget.run import (
 __all__ = [
     "Forgotten",
     "erase_memories",
+    "finish",
     "forget",
     "forget_scope",
     "needs_confirmation",

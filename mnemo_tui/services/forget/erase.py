@@ -10,7 +10,7 @@ from mnemo_tui.core.safety import redaction
 from mnemo_tui.services import backup
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.forget import evidence
-from mnemo_tui.store import erasure, memories, tombstones
+from mnemo_tui.store import erased_wordings, erasure, memories, tombstones
 from mnemo_tui.store.database import Database
 from mnemo_tui.store.erasure import ScopeRecords
 from mnemo_tui.store.migrations import migrate
@@ -28,10 +28,12 @@ def erase_memories(
     scope: str | None = None,
     record: Callable[[], None] | None = None,
     spared: Path | None = None,
+    withdrawn: bool = False,
 ) -> list[str]:
     """Erase memories, and return notes on what could not be reached.
 
     `record` runs in the transaction that deletes the rows. `spared` is an evidence file to keep.
+    Memories that are only `withdrawn` stay in every backup, which may hold their last copy.
     """
     from mnemo_tui.services import filesync
 
@@ -40,12 +42,13 @@ def erase_memories(
     # A watcher must not write the memories back between the two.
     with filesync.paused(mnemo):
         notes = filesync.erase_bullets(mnemo, doomed)
-        _erase_copies(mnemo, _texts_to_erase(mnemo, db, uuids), spared)
+        _erase_copies(mnemo, () if withdrawn else _texts_to_erase(mnemo, db, uuids), spared)
         with db.write():
             texts = _texts_to_erase(mnemo, db, uuids)
             records = erasure.records_of(db, scope) if scope else None
             if record:
                 record()
+            erased_wordings.record(db, uuids)
             _delete(db, uuids, texts, records)
             erasure.begin(db, uuids)
     return notes + finish(mnemo, texts, records)
@@ -63,9 +66,9 @@ def finish(
     try:
         with backup.exclusive(mnemo):
             uuids = erasure.unfinished(db)
-            failures = (
-                _clean(mnemo, each, uuids, texts, records) for each in backup.listing(mnemo)
-            )
+            forgotten = [uuid for uuid in uuids if tombstones.exists(db, uuid)]
+            copies = backup.listing(mnemo) if forgotten or records else []
+            failures = (_clean(mnemo, each, forgotten, texts, records) for each in copies)
             notes = list(filter(None, failures))
             if not erasure.purge(db):
                 raise BusyError("another program is in the middle of reading it")
@@ -103,23 +106,23 @@ def _delete(
 def _clean(
     mnemo: Mnemo,
     copy: backup.Backup,
-    uuids: Sequence[str],
+    forgotten: Sequence[str],
     texts: Collection[str],
     records: ScopeRecords | None,
 ) -> str | None:
     beyond_reach = f"{copy.path} could not be cleaned and may hold the text; delete it."
     if copy.kind == "damaged":
         return beyond_reach
-    forgotten = [uuid for uuid in uuids if tombstones.exists(mnemo.db, uuid)]
     try:
         with Database(copy.path) as db:
             migrate(db, backups=None)
             # A sync may have given the memory another UUID since the backup was made.
             twins = erasure.holders(db, texts)
-            uuids = [*uuids, *(each for each in twins if not memories.by_uuid(mnemo.db, each))]
+            uuids = [*forgotten, *(each for each in twins if not memories.by_uuid(mnemo.db, each))]
             with db.write():
                 if _delete(db, uuids, {*_texts_to_erase(mnemo, db, uuids), *texts}, records):
                     erasure.begin(db, uuids)
+                erased_wordings.copy(mnemo.db, db)
                 for uuid in forgotten:
                     tombstones.add(db, uuid, None, mnemo.now())
             if (pending := erasure.unfinished(db)) and erasure.purge(db):

@@ -76,7 +76,7 @@ def store(
             junk.refuse_scraps(draft.text)
         junk.refuse_unimportant(draft.importance)
         draft = _rated(mnemo, draft)
-    with ChangeWriter(mnemo, "add") as change:
+    with ChangeWriter(mnemo, "add", typed=True) as change:
         memory, is_new = find_or_create(change, draft, state)
         if replaces is not None:
             _supersede(change, queries.get(mnemo, replaces), memory)

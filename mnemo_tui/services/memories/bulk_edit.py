@@ -95,7 +95,7 @@ def plan(mnemo: Mnemo, edit: BulkEdit) -> Plan:
 
 def apply(mnemo: Mnemo, edit: BulkEdit, wanted: Plan) -> None:
     """Save all of the plan or none of it, and then remove the draft."""
-    with ChangeWriter(mnemo, "bulk edit") as change:
+    with ChangeWriter(mnemo, "bulk edit", typed=True) as change:
         _refuse_clashes(mnemo, edit, wanted)
         for memory in queries.load(mnemo, (each.id for each in wanted.archived)):
             change.update(memory, status=Status.ARCHIVED)

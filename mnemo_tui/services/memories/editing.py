@@ -28,7 +28,7 @@ def edit(
     With `opened`, the memory as an editor first showed it, only what the editor changed is saved,
     and not over someone else's change to the same field.
     """
-    with ChangeWriter(mnemo, "edit") as change:
+    with ChangeWriter(mnemo, "edit", typed=True) as change:
         memory = queries.get(mnemo, memory_id)
         if opened:
             edits = _own_edits(opened, memory, edits)
@@ -110,7 +110,7 @@ def _change_each(
     for memory_id in wanted:
         progress(action, 0, len(wanted))
         queries.get(mnemo, memory_id)
-    change = ChangeWriter(mnemo, action)
+    change = ChangeWriter(mnemo, action, typed=True)
 
     def write(memory_id: int) -> Memory | None:
         memory = rows.get(mnemo.db, memory_id)

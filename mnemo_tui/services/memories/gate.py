@@ -47,8 +47,8 @@ class ChangeWriter:
     A method that raises has written nothing, so the caller may report that and carry on.
     """
 
-    def __init__(self, mnemo: Mnemo, action: str, note: str = "", *, typed: bool = True) -> None:
-        """Without `typed`, the texts come from elsewhere, though it is the user who stores them."""
+    def __init__(self, mnemo: Mnemo, action: str, note: str = "", *, typed: bool = False) -> None:
+        """With `typed`, the user has written the texts or is looking at them. No agent has."""
         self.mnemo = mnemo
         self.action = action
         self.note = note

@@ -52,7 +52,7 @@ def effects(mnemo: Mnemo, change: Change, limit: int) -> list[Effect]:
 
 def revert(mnemo: Mnemo, memory_id: int, number: int) -> Memory:
     """Bring back an earlier revision, as a new one."""
-    with ChangeWriter(mnemo, "revert") as change:
+    with ChangeWriter(mnemo, "revert", typed=True) as change:
         history = of_memory(mnemo, memory_id)
         if not 1 <= number <= len(history):
             raise NotFoundError(
@@ -74,7 +74,7 @@ def undo(
     What the change created is archived, since only forgetting erases.
     """
     target = _undoable(mnemo, change_id, author)
-    change = ChangeWriter(mnemo, UNDO, f"change {target.id} ({target.action})")
+    change = ChangeWriter(mnemo, UNDO, f"change {target.id} ({target.action})", typed=True)
     reverted = change.for_each(
         target.memory_ids, lambda each: _take_back(change, target.id, each), progress
     )

@@ -36,7 +36,7 @@ def conflicts_of(mnemo: Mnemo, memory_id: int) -> list[Conflict]:
 
 def resolve(mnemo: Mnemo, memory_id: int, text: str) -> Memory:
     """Settle a memory's conflicts with this text: one of the rivals, or a new one."""
-    with ChangeWriter(mnemo, RESOLVE) as change:
+    with ChangeWriter(mnemo, RESOLVE, typed=True) as change:
         memory = queries.get(mnemo, memory_id)
         conflicts_of(mnemo, memory.id)
         history = revisions.of_memory(mnemo.db, memory.id)

@@ -13,7 +13,7 @@ from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories.gate import ChangeWriter
 from mnemo_tui.services.remote.results import Tally
 from mnemo_tui.services.remote.snapshot import Snapshot
-from mnemo_tui.store import memories, revisions, tombstones
+from mnemo_tui.store import erased_wordings, erasure, memories, meta, revisions, tombstones
 
 
 def follow_markers(mnemo: Mnemo, snapshot: Snapshot, items: Sequence[Item], tally: Tally) -> None:
@@ -23,24 +23,39 @@ def follow_markers(mnemo: Mnemo, snapshot: Snapshot, items: Sequence[Item], tall
     withdrawn = [
         memory
         for item, memory in held.items()
-        if _withdraw(mnemo, memory, snapshot.revisions(item, Role.WITHDRAWN))
+        if memory not in forgotten and _withdraw(mnemo, memory, snapshot, item)
     ]
-    doomed = list(dict.fromkeys(forgotten + withdrawn))
-    never_held = [item for item in filter(snapshot.is_forgotten, items) if item not in held]
-    if never_held:
-        with mnemo.db.write():
-            for item in never_held:
-                tombstones.add(mnemo.db, item.uuid, None, mnemo.now())
+    not_held = [item.uuid for item in filter(snapshot.is_forgotten, items) if item not in held]
+    tally.notes += _forget_absent(mnemo, not_held)
+    tally.notes += _erase(mnemo, forgotten, withdrawn=False) + _erase(
+        mnemo, withdrawn, withdrawn=True
+    )
+    tally.erased += len(forgotten) + len(withdrawn)
 
+
+def _erase(mnemo: Mnemo, doomed: Sequence[Memory], *, withdrawn: bool) -> list[str]:
     def record() -> None:
         with ChangeWriter(mnemo, "remote erase", counted(len(doomed))) as change:
             change.record()
-            for memory in forgotten:
+            for memory in () if withdrawn else doomed:
                 tombstones.add(mnemo.db, memory.uuid, memory.id, mnemo.now())
 
-    if doomed:
-        tally.notes += forget.erase_memories(mnemo, doomed, record=record)
-        tally.erased += len(doomed)
+    return (
+        forget.erase_memories(mnemo, doomed, record=record, withdrawn=withdrawn) if doomed else []
+    )
+
+
+def _forget_absent(mnemo: Mnemo, uuids: Sequence[str]) -> list[str]:
+    """One that was withdrawn from this store is still in its backups."""
+    news = [each for each in uuids if not tombstones.exists(mnemo.db, each)]
+    if not news:
+        return []
+    with mnemo.db.write():
+        for uuid in news:
+            tombstones.add(mnemo.db, uuid, None, mnemo.now())
+        once_held = erased_wordings.uuids(mnemo.db).intersection(news)
+        erasure.begin(mnemo.db, once_held)
+    return forget.finish(mnemo) if once_held else []
 
 
 def _marked_memory(mnemo: Mnemo, snapshot: Snapshot, item: Item) -> Memory | None:
@@ -48,10 +63,17 @@ def _marked_memory(mnemo: Mnemo, snapshot: Snapshot, item: Item) -> Memory | Non
     return memories.by_uuid(mnemo.db, item.uuid) if marked else None
 
 
-def _withdraw(mnemo: Mnemo, memory: Memory, markers: set[str]) -> bool:
+def _withdraw(mnemo: Mnemo, memory: Memory, snapshot: Snapshot, item: Item) -> bool:
     """Whether the memory must go. Wording that the other machine never saw stays, as private."""
     shared = SharedHistory.of(revisions.of_memory(mnemo.db, memory.id)).shared
+    markers = snapshot.revisions(item, Role.WITHDRAWN)
     texts = {each.state.text for each in shared if each.uuid in markers}
+    is_shared_again = snapshot.revisions(item, Role.CONTENT)
+    if texts and not is_shared_again and meta.get(mnemo.db, meta.RESTORED):
+        # This very store may have withdrawn it since the backup, and then has the only copy.
+        with ChangeWriter(mnemo, "keep private") as change:
+            change.update(memory, privacy=Privacy.PRIVATE)
+        return False
     if texts and memory.text not in texts:
         # Derived, so that a sync that was killed just after this makes no second copy.
         uuid = str(uuid5(NAMESPACE_OID, f"private {memory.revision}"))

@@ -17,6 +17,7 @@ from mnemo_tui.formats import remote_layout as layout
 from mnemo_tui.formats.remote_layout import Name, RevisionFile, Role
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories.gate import ChangeWriter
+from mnemo_tui.services.remote.echoes import Echoes
 from mnemo_tui.services.remote.project_ids import ProjectIds
 from mnemo_tui.services.remote.snapshot import Snapshot
 from mnemo_tui.store import memories, revisions, tombstones
@@ -42,6 +43,7 @@ class Intake:
         self._change = ChangeWriter(mnemo, "remote sync")
         self._projects = ProjectIds(mnemo)
         self._twins = Twins(self._change, snapshot, items)
+        self._echoes = Echoes(self._change)
 
     def run(self, changed: Collection[str], progress: Progress) -> int:
         """Return the number of memories that changed."""
@@ -86,6 +88,8 @@ class Intake:
         memory = memories.by_uuid(self._db, item.uuid)
         if memory is None and (whole := list(parents_first(arriving, ()))):
             memory = self._twins.claim(item.uuid, whole)
+            if not memory and self._echoes.forget(whole, files[0].origin):
+                return False
         history = revisions.of_memory(self._db, memory.id) if memory else []
         known = SharedHistory.of(history).to_build_on(self._snapshot.revisions(item, Role.CONTENT))
         if known is None:
@@ -99,6 +103,8 @@ class Intake:
         after = self._change.replay(additions, files[0].origin)
         self._agree_on_origin(after, files)
         self._change.hold_unless_reviewed(after)
+        if memory is None:
+            self._echoes.withdraw(after, additions, files[0].origin)
         return True
 
     def _usable(self, item: Item, new: list[Revision], known: Sequence[Revision]) -> list[Revision]:

@@ -35,6 +35,7 @@ from mnemo_tui.services.remote_clone import (
     skipped_files,
     update_remote,
 )
+from mnemo_tui.store import meta
 from mnemo_tui.store import remote as rows
 
 _ATTEMPTS = 8
@@ -157,6 +158,7 @@ def _exchange(mnemo: Mnemo, clone: Clone, tip: Tip, tally: Tally, progress: Prog
         rows.clear_outbox(mnemo.db, max(outbox.values(), default=0))
         skipped = {path: why for path, why in snapshot.skipped.items() if path not in mended}
         rows.replace_skipped(mnemo.db, skipped)
+        meta.put(mnemo.db, meta.RESTORED, "")
         remote_clone.update_remote(
             mnemo, branch=tip.branch, seen=commit, synced_at=mnemo.now(), problem=None
         )

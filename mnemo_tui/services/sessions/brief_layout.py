@@ -150,7 +150,7 @@ class Page:
         for memory in (each for each in memories if each.id not in self._settled):
             if memory.id in self._unwelcome:
                 continue
-            if self._loaded.holds(memory):
+            if self._loaded.holds(memory) and not self._is_outdated_bullet(memory):
                 self._settled.add(memory.id)
                 self.in_files.append(memory)
             elif section is not OUTDATED and self._labels.of(memory).outdated:
@@ -162,6 +162,11 @@ class Page:
             elif (misses := misses + 1) == _MISSES_UNTIL_FULL:
                 break
         return False
+
+    def _is_outdated_bullet(self, memory: Memory) -> bool:
+        """An agent reads its block before any sync can take out what a pull has outdated."""
+        is_bullet = memory.anchors and memory.reviewed and memory.source.line is None
+        return bool(is_bullet and self._labels.of(memory).outdated)
 
     def _try(self, section: Section, memory: Memory, share: float) -> bool:
         line = context_block.entry(

@@ -88,7 +88,7 @@ class Loaded:
 
 
 def _bare_lines(text: str) -> Iterator[str]:
-    for line in filter(None, map(one_line, text.splitlines())):
+    for line in filter(None, map(one_line, text.replace("\\@", "@").splitlines())):
         bullet = _BULLET.match(line)
         yield line[bullet.end() :] if bullet else line
 

@@ -73,7 +73,7 @@ def _store(
     if prompts and scope:
         raise InvalidError("a transcript goes to the project of its session; leave out --scope")
     notes = (each for _, each in entries if isinstance(each, Note))
-    change = ChangeWriter(mnemo, IMPORT, printable(path.name), typed=False)
+    change = ChangeWriter(mnemo, IMPORT, printable(path.name))
     writer = Writer(change, Places(mnemo, scope, notes), report)
     following = Start(mnemo, sources.located(path), [] if path == STANDARD_INPUT else files, follow)
 

@@ -54,7 +54,7 @@ def read_again(mnemo: Mnemo, followed: Followed, copy: Copy) -> ImportReport | N
     writing = mnemo.acting_as(Actor("file", printable(str(copy.path))))
     notes = [each for _, each in entries if isinstance(each, Note)]
     places, report = Places(writing, followed.scope, notes), ImportReport(_format(copy.path, text))
-    with ChangeWriter(writing, FOLLOW, printable(copy.path.name), typed=False) as change:
+    with ChangeWriter(writing, FOLLOW, printable(copy.path.name)) as change:
         if not _is_as_found(mnemo, followed, copy):
             return None
         if is_edited and not is_blank:

@@ -1,0 +1,44 @@
+"""Digests of what erased memories said, by which a copy of their text is known again."""
+
+from collections.abc import Collection, Iterable
+from datetime import datetime
+
+from mnemo_tui.core.filesync.bullets import tidy
+from mnemo_tui.core.filesync.wording import fingerprint
+from mnemo_tui.store.database import IN_LIST, Database, as_list
+
+_INSERT = "INSERT OR IGNORE INTO erased_wordings SELECT name, ?, ?, ? FROM scopes WHERE name = ?"
+
+
+def record(db: Database, uuids: Collection[str]) -> None:
+    """Call this before the memories go. A text that no file could ever show leaves no digest."""
+    rows = db.rows(
+        "SELECT DISTINCT revisions.text, memories.uuid,"
+        " CASE WHEN memories.author LIKE 'file:%' THEN created_at END, revisions.scope"
+        " FROM revisions JOIN memories ON memories.id = memory_id"
+        f" WHERE memories.uuid {IN_LIST} AND revisions.privacy IN ('durable', 'shared')",
+        [as_list(uuids)],
+    )
+    db.run_many(_INSERT, [(fingerprint(tidy(text)), *rest) for text, *rest in rows])
+
+
+def copy(source: Database, target: Database) -> None:
+    rows = source.rows("SELECT fingerprint, uuid, copied_at, scope FROM erased_wordings")
+    target.run_many(_INSERT, [tuple(row) for row in rows])
+
+
+def owners(db: Database, scope: str, text: str) -> dict[str, datetime | None]:
+    """The erased memories that once had this text, and when each was copied from a bullet."""
+    if db.row("SELECT 1 FROM erased_wordings WHERE scope = ?", [scope]) is None:
+        return {}
+    sql = "SELECT uuid, copied_at FROM erased_wordings WHERE scope = ? AND fingerprint = ?"
+    rows = db.rows(sql, [scope, fingerprint(tidy(text))])
+    return {uuid: datetime.fromisoformat(at) if at else None for uuid, at in rows}
+
+
+def among(db: Database, scope: str, texts: Iterable[str]) -> set[str]:
+    return {text for text in texts if owners(db, scope, text)}
+
+
+def uuids(db: Database) -> set[str]:
+    return set(db.column("SELECT uuid FROM erased_wordings"))
