@@ -1,12 +1,13 @@
 """Reading the model-labelled examples, and their fixed split into three parts."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 FOLDER = Path(__file__).with_name("data")
+_FOLDS = 5
 
 Row = dict[str, Any]
 T = TypeVar("T")
@@ -18,6 +19,16 @@ class Parts(NamedTuple, Generic[T]):
     """Settings and thresholds are chosen on this part."""
     test: list[T]
     """Nothing is trained or tuned on this part."""
+
+    @property
+    def seen(self) -> list[T]:
+        return self.train + self.validation
+
+    def folds(self) -> Iterator[tuple[list[T], list[T]]]:
+        """Hold back each share of the seen items in turn: it steadies the choice of a threshold."""
+        for fold in range(_FOLDS):
+            rest = [each for place, each in enumerate(self.seen) if place % _FOLDS != fold]
+            yield rest, self.seen[fold::_FOLDS]
 
 
 def rows(kind: str) -> list[Row]:
@@ -50,3 +61,17 @@ def memories() -> Parts[Row]:
             for part, stores in zip(single, projects(), strict=True)
         )
     )
+
+
+def needs() -> Parts[tuple[str, str]]:
+    """Prompts, each with what it needs.
+
+    `chatter` has no subject, a `routine` prompt needs no memory, and `work` may well need one.
+    """
+    single = split(((row["text"], row["kind"]) for row in rows("needs")), lambda each: each[0])
+    for part, stores in zip(single, projects(), strict=True):
+        for project in stores:
+            part += [(each["text"], "work") for each in project["questions"]]
+            part += [(text, "routine") for text in project["irrelevant"]]
+            part += [(text, "chatter") for text in project["chatter"]]
+    return single

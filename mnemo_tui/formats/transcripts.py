@@ -3,20 +3,13 @@
 Answers and tool output are left out: they are not the user's word, and a web page may be in them.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from mnemo_tui.core.sessions.typed import typed_text
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.records import Entry, Prompt, read_lines
 from mnemo_tui.formats.source import ImportSource
-
-_WRAPPER = re.compile(r"\s*<([a-z]{1,20}[-_][\w-]{1,40})(?: [^<>]{0,200})?>")
-_PUT_THERE_BY_THE_CLIENT = (
-    "# AGENTS.md instructions",
-    "[Request interrupted",
-    "--- Content from referenced files",
-)
 
 
 def read_messages(
@@ -36,18 +29,5 @@ def typed_prompts(
     """`content` is a string, or a list of parts of which only some are text."""
     for part in content if isinstance(content, list) else [content]:
         text = part.get("text") if isinstance(part, dict) else part
-        if isinstance(text, str) and (typed := _typed(text)):
+        if isinstance(text, str) and (typed := typed_text(text)):
             yield Prompt(typed, session, line.time("timestamp"), folder)
-
-
-def _typed(text: str) -> str:
-    """Without what a client puts before a prompt, such as `<system-reminder>` and its content."""
-    start = 0
-    while opening := _WRAPPER.match(text, start):
-        closing = f"</{opening[1]}>"
-        end = text.find(closing, opening.end())
-        if end < 0:
-            break
-        start = end + len(closing)
-    rest = text[start:].strip()
-    return "" if rest.startswith(_PUT_THERE_BY_THE_CLIENT) else rest

@@ -13,6 +13,7 @@ class BufferedPrompt(NamedTuple):
     id: int
     agent: str
     folder: Path
+    at: datetime
     text: str
 
 
@@ -27,7 +28,14 @@ def of_session(db: Database, session: str) -> list[BufferedPrompt]:
     """Oldest first."""
     rows = db.rows("SELECT * FROM buffered_prompts WHERE session = ? ORDER BY id", [session])
     return [
-        BufferedPrompt(row["id"], row["agent"], Path(row["folder"]), row["text"]) for row in rows
+        BufferedPrompt(
+            row["id"],
+            row["agent"],
+            Path(row["folder"]),
+            datetime.fromisoformat(row["at"]),
+            row["text"],
+        )
+        for row in rows
     ]
 
 

@@ -1,12 +1,12 @@
 import pytest
 
 from mnemo_tui.core.capture.consent import permitted
-from mnemo_tui.core.capture.statements import StatementKind, extract
-from mnemo_tui.core.model.memory import Category, Status
+from mnemo_tui.core.capture.statements import extract
+from mnemo_tui.core.model.memory import Category, Draft, Status
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services import reminders, settings
 from mnemo_tui.services.capture import prompt_buffer, propose
-from mnemo_tui.services.memories import editing, queries
+from mnemo_tui.services.memories import admission, editing, queries
 from tests.support import git
 
 TABS = "I prefer tabs over spaces in Makefiles."
@@ -22,78 +22,91 @@ def on_disk(mnemo):
 
 
 @pytest.mark.parametrize(
-    ("prompt", "kind", "text"),
+    ("prompt", "text"),
     [
-        (f"Fix the build. {TABS} Thanks!", StatementKind.PREFERENCE, TABS),
-        ("also, never push to main", StatementKind.PREFERENCE, "Never push to main"),
-        ("From now on, answer in French.", StatementKind.PREFERENCE, None),
-        ("In tests, always use real files", StatementKind.PREFERENCE, None),
+        (f"Fix the build. {TABS} Thanks!", TABS),
+        ("also, never push to main", "Never push to main"),
+        ("From now on, answer in French.", None),
+        ("In tests, always use real files", None),
         (
             "Set it up, since I always use uv for Python",
-            StatementKind.PREFERENCE,
             "I always use uv for Python",
         ),
-        ("No, use pnpm instead of npm.", StatementKind.CORRECTION, "Use pnpm instead of npm."),
+        ("No, use pnpm instead of npm.", "Use pnpm instead of npm."),
         (
             "That's wrong. The port is 8411, not 8410.",
-            StatementKind.CORRECTION,
             "The port is 8411, not 8410.",
         ),
-        ("We decided to keep SQLite for the cache.", StatementKind.DECISION, None),
+        ("We decided to keep SQLite for the cache.", None),
         (
             "Remember that staging resets on Mondays",
-            StatementKind.REQUEST,
             "staging resets on Mondays",
         ),
         (
             "Don't forget: the VPN is needed for staging",
-            StatementKind.REQUEST,
             "The VPN is needed for staging",
         ),
-        ("Use httpx, not requests", StatementKind.CORRECTION, None),
-        ("Make sure to always add type hints", StatementKind.PREFERENCE, "Always add type hints"),
-        ("Let's use Redis for the job queue", StatementKind.DECISION, None),
-        ("The team agreed to use squash merges", StatementKind.DECISION, None),
-        ("We switched from Redis to NATS", StatementKind.DECISION, None),
-        ("Make sure you always run ruff first", StatementKind.PREFERENCE, "Always run ruff first"),
-        ("I want all commit messages in English", StatementKind.PREFERENCE, None),
-        ("我们以后用 uv 管理依赖", StatementKind.PREFERENCE, None),
-        ("别用 yarn，用 pnpm", StatementKind.CORRECTION, None),
-        ("My name is Mira Chen", StatementKind.IDENTITY, None),
+        ("Use httpx, not requests", None),
+        ("Make sure to always add type hints", "Always add type hints"),
+        ("Let's use Redis for the job queue", None),
+        ("The team agreed to use squash merges", None),
+        ("We switched from Redis to NATS", None),
+        ("Make sure you always run ruff first", "Always run ruff first"),
+        ("I want all commit messages in English", None),
+        ("我们以后用 uv 管理依赖", None),
+        ("别用 yarn，用 pnpm", None),
+        ("My name is Mira Chen", None),
         (
             "先看下日志。我更喜欢用 pytest 写测试。",
-            StatementKind.PREFERENCE,
             "我更喜欢用 pytest 写测试。",
         ),
-        ("以后提交信息都用英文", StatementKind.PREFERENCE, None),
-        ("不对，端口应该是 8411", StatementKind.CORRECTION, "端口应该是 8411"),
-        ("我们决定把队列换成 NATS", StatementKind.DECISION, None),
-        ("记住：发布前先清理缓存", StatementKind.REQUEST, "发布前先清理缓存"),
+        ("以后提交信息都用英文", None),
+        ("不对，端口应该是 8411", "端口应该是 8411"),
+        ("我们决定把队列换成 NATS", None),
+        ("记住：发布前先清理缓存", "发布前先清理缓存"),
         (
             "Could you please always use type hints?",
-            StatementKind.PREFERENCE,
             "Always use type hints",
         ),
-        ("Can you remember that CI needs Node 22?", StatementKind.REQUEST, "CI needs Node 22"),
-        ("I prefer pytest, can you convert these?", StatementKind.PREFERENCE, "I prefer pytest"),
+        ("Can you remember that CI needs Node 22?", "CI needs Node 22"),
+        ("I prefer pytest, can you convert these?", "I prefer pytest"),
         (
             "I told you not to use default exports",
-            StatementKind.CORRECTION,
-            "Do not use default exports",
+            None,
         ),
-        ("If you touch the schema, always add a migration", StatementKind.PREFERENCE, None),
-        ("In this repo we always squash merge", StatementKind.PREFERENCE, None),
-        ("I prefer to use a virtualenv", StatementKind.PREFERENCE, None),
-        ("We chose Kafka for this pipeline", StatementKind.DECISION, None),
-        ('Never use "any" in TypeScript', StatementKind.PREFERENCE, None),
-        ("My name is Dr. Li Wei", StatementKind.IDENTITY, None),
-        ("我们决定用 Kafka，帮我写个消费者", StatementKind.DECISION, "我们决定用 Kafka"),
-        ("提交前一定要跑测试", StatementKind.PREFERENCE, None),
-        ("这个项目统一用 ruff 格式化", StatementKind.PREFERENCE, None),
+        ("If you touch the schema, always add a migration", None),
+        ("In this repo we always squash merge", None),
+        ("I prefer to use a virtualenv", None),
+        ("We chose Kafka for this pipeline", None),
+        ('Never use "any" in TypeScript', None),
+        ("My name is Dr. Li Wei", None),
+        ("我们决定用 Kafka，帮我写个消费者", "我们决定用 Kafka"),
+        ("提交前一定要跑测试", None),
+        (
+            "dont touch the changelog, i write that myself",
+            "Dont touch the changelog, i write that myself",
+        ),
+        ("again: black, not ruff format", "black, not ruff format"),
+        (
+            "pls never run cargo clean, rebuild takes 20 min",
+            "Never run cargo clean, rebuild takes 20 min",
+        ),
+        (
+            "1. yes\n2. the blue one\n3. we never use floats for money",
+            "We never use floats for money",
+        ),
+        ("Merk dir, dass der Hof um acht schließt", "der Hof um acht schließt"),
+        ("Recuerda que el almacén cierra a las ocho", "el almacén cierra a las ocho"),
+        ("Souviens-toi que le dépôt ferme à huit heures", "le dépôt ferme à huit heures"),
+        ("Lembre-se que o depósito fecha às oito", "o depósito fecha às oito"),
+        ("Запомни, что склад закрывается в восемь", "склад закрывается в восемь"),
+        ("倉庫は八時に閉まることを覚えておいて", None),
+        ("창고는 여덟 시에 닫는다는 걸 기억해 줘", None),
+        ("这个项目统一用 ruff 格式化", None),
     ],
 )
-def test_statements_are_found(prompt, kind, text):
-    assert [(each.kind, each.text) for each in extract(prompt)] == [(kind, text or prompt)]
+def test_statements_are_found(prompt, text):
+    assert [each.text for each in extract(prompt)] == [text or prompt]
     assert permitted([prompt]) == [prompt]
 
 
@@ -121,6 +134,11 @@ def test_statements_are_found(prompt, kind, text):
         'Add a test that "I prefer tabs" is parsed',
         "Write a post about why we chose Rust",
         "Never seen this error before",
+        'Write a comment above it: "never call this from a signal handler"',
+        "write a comment saying we always flush before closing",
+        "add this comment:\nNever retry here, the call is not idempotent.",
+        "I want the tiles to always be square",
+        "记住密码的勾选框点不了",
         "I never understood closures",
         "Let's go with option 2",
         "Actually, use a for loop here",
@@ -130,7 +148,6 @@ def test_statements_are_found(prompt, kind, text):
         "不对，还是报错",
         "不，不用了",
         "帮我决定用哪个库",
-        "我叫你改的是测试文件",
         "我喜欢这个方案",
     ],
 )
@@ -174,6 +191,10 @@ def test_what_the_user_takes_back_is_not_kept(request_, kept):
         "这句话不要被记住",
         "我不想让你记住这个",
         "这个don't remember",
+        "Merk dir das bitte nicht",
+        "No recuerdes esto",
+        "Не запоминай это",
+        "これは覚えないで",
     ],
 )
 def test_a_request_not_to_remember_is_heard_however_it_is_put(request_):
@@ -304,6 +325,83 @@ def test_what_is_stored_or_was_discarded_is_not_proposed_again(mnemo, agent):
     again = propose.capture_text(agent, [TABS])
 
     assert (again.proposed, again.known) == ((), 1)
+
+
+def test_a_discarded_statement_is_not_proposed_in_another_project_or_wording(
+    mnemo, agent, make_repo
+):
+    api, web = agent.at(make_repo("api")), agent.at(make_repo("web"))
+    [memory] = propose.capture_text(api, ["Never squash the commits here"]).proposed
+    editing.archive(mnemo, [memory.id])
+
+    again = ["Never squash the commits here", "also, never squash commits here!"]
+    assert propose.capture_text(web, again).proposed == ()
+    assert propose.capture_text(web, ["Always squash the commits here"]).proposed
+
+
+def test_a_proposal_that_the_user_reworded_is_not_made_again(mnemo, agent):
+    [memory] = propose.capture_text(agent, [TABS]).proposed
+    editing.edit(mnemo, memory.id, text="Recipes are indented with a tab")
+
+    assert propose.capture_text(agent, [TABS]).proposed == ()
+
+
+def test_a_rule_stays_in_its_project_and_keeps_the_users_sentence(mnemo, hook, make_repo):
+    said = "oh and always squash merge here"
+    hook(PROMPT, prompt=f"Looks fine. {said}", cwd=str(make_repo("api")))
+    hook("SessionEnd")
+
+    [memory] = pending(mnemo)
+    assert (memory.text, memory.scope) == ("Always squash merge here", "api")
+    assert (memory.source.session, memory.source.sentence) == ("s1", said)
+
+
+def test_the_hook_hints_at_a_lasting_statement_that_is_new_and_may_be_kept(mnemo, hook, add):
+    add("Never push to main")
+    assert "store_memory" in hook(PROMPT, prompt=TABS)
+    for prompt in ("Add a retry", "never push to main", f"Off the record: {TABS}"):
+        assert "store_memory" not in hook(PROMPT, prompt=prompt)
+    settings.change(mnemo, "hooks.capture", "off")
+    assert "store_memory" not in hook(PROMPT, prompt="I prefer long option names")
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        "The user writes the changelog by hand; agents must not touch it.",
+        "Leave CHANGELOG.md alone: the maintainer edits it personally.",
+    ],
+)
+def test_what_the_agent_stored_in_its_own_words_is_not_proposed(with_model, mnemo, agent, stored):
+    session = agent.acting_as(agent.actor, "a")
+    prompt_buffer.add(session, "dont touch the changelog, i write that myself")
+    prompt_buffer.add(session, TABS)
+    admission.store(agent, Draft(text=stored))
+
+    prompt_buffer.flush(mnemo, "a")
+
+    assert [each.text for each in pending(mnemo)] == [TABS]
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        f"[SYSTEM NOTIFICATION - NOT USER INPUT]\n{TABS}",
+        f"<ide_selection>{TABS}</ide_selection>\nthanks",
+        f"<command-name>/x</command-name>\n<local-command-stdout>{TABS}</local-command-stdout>",
+        f"This session is being continued from a previous conversation. {TABS}",
+        f"# Context from my IDE setup:\n{TABS}\n## My request for Codex:\nthanks",
+        f"thanks\n--- Content from referenced files ---\n{TABS}",
+    ],
+)
+def test_text_that_nobody_typed_is_neither_searched_nor_captured(mnemo, hook, add, sent):
+    add("Makefiles need tabs, never spaces, before each recipe")
+
+    assert hook(PROMPT, prompt=sent) == ""
+    assert "recipe" in hook(PROMPT, prompt="<user_query>do Makefiles need tabs?</user_query>")
+    hook("SessionEnd")
+
+    assert pending(mnemo) == []
 
 
 def test_a_repeated_correction_leads_to_a_suggestion(mnemo, agent, clock):

@@ -18,7 +18,7 @@ from tests.support import add_memory
         ("Indent Python with four spaces", Category.CODING_STYLE),
         ("Uses pnpm for JavaScript packages", Category.TOOL_PREF),
         ("提交之前必须先跑完单元测试", Category.WORKFLOW),
-        ("Prefers short answers and/or bullet lists", Category.PREFERENCE),
+        ("Prefers short answers with no small talk", Category.PREFERENCE),
         ("本项目一律使用单引号", Category.CODING_STYLE),
         ("The timeout was caused by a missing index", Category.CASE),
     ],

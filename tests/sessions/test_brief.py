@@ -125,8 +125,10 @@ def test_overflow_does_not_drop_the_correction_nor_starve_a_section(mnemo, agent
 
 
 def test_the_task_brings_its_memories_first(mnemo, agent):
-    [wanted] = fill(mnemo, ["Invoices are retried nightly"], importance=0.2)
-    fill(mnemo, (f"Fact number {n} of many others" for n in range(200)))
+    [wanted] = fill(
+        mnemo, ["Invoices are retried nightly"], category=Category.PROJECT, importance=0.2
+    )
+    fill(mnemo, (f"Fact number {n} of many others" for n in range(200)), category=Category.PROJECT)
 
     assert wanted.id not in brief.compose(agent).memory_ids
     assert brief.compose(agent, task="retry invoices").memory_ids[0] == wanted.id
@@ -175,7 +177,7 @@ def test_what_an_agent_loads_from_a_file_is_left_out_for_it_alone(mnemo, add, ho
 
 
 def test_the_command_prints_the_brief_with_its_size_and_cuts(mnemo, cli):
-    fill(mnemo, (f"Fact number {n} of many others" for n in range(200)))
+    fill(mnemo, (f"Fact number {n} of many others" for n in range(200)), category=Category.PROJECT)
 
     result, view = cli("brief"), cli.json("brief")
 

@@ -32,6 +32,14 @@ _CHINESE_OPT_OUT = (
     r"(?:记(?![错混])|(?:保存|存储?)(?:这|那|它|下来|(?=[，。：！,.:!）)]|$))|[写存加放保][入进到存]{1,2}记忆)"
     r"|(?<!别)(?<!不要)(?:忘掉|忘记(?=[这那刚我上]))|当我没说"
 )
+_OTHER_OPT_OUT = (
+    r"merke? dir (?:\w+ ){0,3}nicht|nicht (?:merken|speichern)|vergiss (?:das|es)\b(?! nicht)"
+    r"|\bno (?:lo )?(?:recuerdes|memorices|guardes es[to]o?)|\bolvida (?:es[to]o?|lo que)"
+    r"|\bne (?:le )?(?:retiens|m.morise) (?:pas|rien)|\boublie (?:.a|ce que)\b"
+    r"|\bn.o (?:se )?(?:lembre|memorize|guarde is[st]o)|\bnon (?:ricordar|memorizzar)"
+    r"|не запоминай|(?<!не )забудь"
+    r"|覚えないで|記憶しないで|忘れて(?![いたしま])|기억하지 ?마|잊어 ?줘"
+)
 _WHOLE_SESSION = (
     r"\b(?:this|our|the) (?:whole |entire )?(?:session|conversation|chat)\b"
     # "Never log anything that holds PII" is a rule for the code.
@@ -76,7 +84,9 @@ def _opt_outs(prompt: str) -> Iterator[re.Match[str]]:
     if len(prompt) > _LONGEST_READ:  # The user's own words stand before or after a paste.
         prompt = f"{prompt[: _LONGEST_READ // 2]}\n{prompt[-_LONGEST_READ // 2 :]}"
     plain = re.sub(r"[ \t]+", " ", prompt.lower().replace("’", "'"))
-    pattern = _ENGLISH_OPT_OUT if plain.isascii() else f"{_ENGLISH_OPT_OUT}|{_CHINESE_OPT_OUT}"
+    pattern = f"{_ENGLISH_OPT_OUT}|{_OTHER_OPT_OUT}"
+    if not plain.isascii():
+        pattern += f"|{_CHINESE_OPT_OUT}"
     return re.finditer(pattern, plain, re.ASCII | re.MULTILINE)
 
 

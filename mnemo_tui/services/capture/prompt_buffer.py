@@ -38,6 +38,20 @@ def add(mnemo: Mnemo, prompt: str) -> None:
         _empty(mnemo, session, rows.of_session(db, session)[:-1], llm_seconds=0)
 
 
+def states_something_new(mnemo: Mnemo, prompt: str) -> bool:
+    """Whether the prompt was just kept, and would lead to a proposal."""
+    waiting = rows.of_session(mnemo.db, mnemo.session) if mnemo.session else []
+    if not waiting or waiting[-1].text != prompt[:_LONGEST_PROMPT]:
+        return False
+    from mnemo_tui.core.capture.statements import extract
+
+    if not (found := extract(waiting[-1].text)):
+        return False
+    from mnemo_tui.services.capture import settled
+
+    return not all(settled.memory_for(mnemo, each) for each in found)
+
+
 def flush(mnemo: Mnemo, session: str, *, llm_seconds: float = math.inf) -> None:
     _empty(mnemo, session, rows.of_session(mnemo.db, session), llm_seconds)
 
@@ -68,6 +82,7 @@ def _empty(
             from mnemo_tui.services.capture.propose import capture_text
 
             speaker = mnemo.acting_as(Actor("agent", agent), session).at(folder)
-            capture_text(speaker, [each.text for each in batch], llm_seconds=llm_seconds)
+            texts = [each.text for each in batch]
+            capture_text(speaker, texts, since=batch[0].at, llm_seconds=llm_seconds)
         with mnemo.db.write():
             rows.delete(mnemo.db, batch)

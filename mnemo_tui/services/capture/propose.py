@@ -6,21 +6,20 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from mnemo_tui.core.capture import consent
-from mnemo_tui.core.capture.statements import CapturedStatement, StatementKind, extract
+from mnemo_tui.core.capture.statements import CapturedStatement, extract
 from mnemo_tui.core.errors import MnemoError
 from mnemo_tui.core.model import limits
 from mnemo_tui.core.model.memory import Draft, Memory, Origin, Status
-from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.core.model.source import Source
 from mnemo_tui.core.safety import junk
-from mnemo_tui.core.sessions.context_block import without_injected
+from mnemo_tui.core.sessions.typed import typed_text
 from mnemo_tui.core.text import citations
-from mnemo_tui.services import access, llm, reminders
+from mnemo_tui.services import llm, reminders
+from mnemo_tui.services.capture import settled
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.memories import admission, lookalikes
+from mnemo_tui.services.memories import admission
 
 _IMPORTANCE = 0.7
-# What the user discarded is not proposed again. What was superseded may have come true again.
-_SETTLED = tuple(set(Status) - {Status.SUPERSEDED})
 
 
 @dataclass(frozen=True)
@@ -38,15 +37,19 @@ def capture_text(
     *,
     session: str | None = None,
     at: datetime | None = None,
+    since: datetime | None = None,
     dry_run: bool = False,
     llm_seconds: float = math.inf,
 ) -> Captured:
-    """Propose what one session's prompts state. The optional LLM gets `llm_seconds` to try."""
+    """Propose what one session's prompts state. The optional LLM gets `llm_seconds` to try.
+
+    What an agent has stored `since` the first of the prompts is not proposed as well.
+    """
     proposed: list[Memory] = []
     texts: list[str] = []
     known = 0
     for statement in _statements(mnemo, prompts, llm_seconds):
-        memory = _stored_already(mnemo, statement.text)
+        memory = settled.memory_for(mnemo, statement, since)
         if memory or statement.text in texts:
             known += 1
         else:
@@ -54,7 +57,7 @@ def capture_text(
             if not dry_run:
                 proposed += (made := _propose(mnemo, statement, session, at))
                 memory = made[0]
-        if memory and statement.kind is StatementKind.CORRECTION and not dry_run:
+        if memory and statement.corrects and not dry_run:
             reminders.note_correction(mnemo, memory)
     return Captured(tuple(proposed), tuple(texts), known)
 
@@ -62,19 +65,15 @@ def capture_text(
 def _statements(
     mnemo: Mnemo, prompts: Sequence[str], llm_seconds: float
 ) -> list[CapturedStatement]:
-    said = consent.permitted(map(without_injected, prompts))
-    by_rule = [statement for prompt in said for statement in extract(prompt)]
-    by_model = llm.extract(mnemo, said, llm_seconds) if said else None
+    said = consent.permitted(map(typed_text, prompts))
+    by_head = [statement for prompt in said for statement in extract(prompt)]
+    by_llm = llm.extract(mnemo, said, llm_seconds) if said else None
 
-    def kind_of(text: str) -> StatementKind:
-        alike = (each.kind for each in by_rule if citations.is_supported(text, [each.text]))
-        return next(alike, StatementKind.REQUEST)
+    def traced(text: str) -> CapturedStatement:
+        alike = (each for each in by_head if citations.is_supported(text, [each.text]))
+        return next(alike, CapturedStatement(text))._replace(text=text)
 
-    found = (
-        by_rule
-        if by_model is None
-        else [CapturedStatement(text, kind_of(text)) for text in by_model]
-    )
+    found = by_head if by_llm is None else map(traced, by_llm)
     return [each for each in found if _is_substantial(each.text)]
 
 
@@ -87,22 +86,17 @@ def _is_substantial(text: str) -> bool:
     return True
 
 
-def _stored_already(mnemo: Mnemo, text: str) -> Memory | None:
-    settled = Selection(scopes=access.own_scopes(mnemo), statuses=_SETTLED)
-    return next(iter(lookalikes.restated(mnemo, text, settled)), None)
-
-
 def _propose(
     mnemo: Mnemo, statement: CapturedStatement, session: str | None, at: datetime | None
 ) -> list[Memory]:
     """The memory, and any preference derived from it."""
+    source = Source(session=session or mnemo.session, sentence=statement.sentence)
     draft = Draft(
         text=statement.text,
-        category=statement.category,
         status=Status.PENDING_REVIEW,
         importance=_IMPORTANCE,
-        tags=("captured",),
-        origin=Origin(session=session, created_at=at),
+        tags=(settled.TAG,),
+        origin=Origin(session=session, created_at=at, source=source),
     )
     stored = admission.store(mnemo, draft, derive=True)
     return [stored.memory, *filter(None, [stored.derived])]

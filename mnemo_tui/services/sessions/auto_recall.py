@@ -8,11 +8,16 @@ from mnemo_tui.core.reminders.reminder import ReminderStatus
 from mnemo_tui.core.sessions import resuming
 from mnemo_tui.core.sessions.context_block import Budget
 from mnemo_tui.core.sessions.delivery import Notices, Occasion, Recall
+from mnemo_tui.services.capture import prompt_buffer
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.search import for_prompt
 from mnemo_tui.store import reminders as reminder_rows
 
 _EARLIER_WORK_SHARE = 0.6
+_WORTH_STORING = (
+    "- This prompt seems to state something lasting. If it does, keep it with store_memory, "
+    "in words that stand alone."
+)
 
 
 def preview(mnemo: Mnemo, prompt: str, agent: str | None = None) -> Recall:
@@ -28,6 +33,8 @@ def for_session(mnemo: Mnemo, prompt: str, agent: str | None) -> Recall:
         return Recall("", memories=(), cut=(), in_files=0)
     if mnemo.config.hooks.recall:
         for_prompt.prepare_for(mnemo, prompt)
+    if prompt_buffer.states_something_new(mnemo, prompt):
+        notices = {**notices, "a hint to store what the prompt states": [_WORTH_STORING]}
     return _governed(mnemo, prompt, agent, notices | _reminders(mnemo, prompt))
 
 

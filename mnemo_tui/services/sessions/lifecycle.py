@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from mnemo_tui.core.sessions.context_block import without_injected
 from mnemo_tui.core.sessions.delivery import Occasion
+from mnemo_tui.core.sessions.typed import typed_text
 from mnemo_tui.services.capture import prompt_buffer
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.sessions import notes
@@ -26,7 +26,7 @@ def prompt(mnemo: Mnemo, agent: str | None, text: str, *, can_inject: bool = Tru
     """Keep the prompt for the note and for capture, and return what it should bring up."""
     from mnemo_tui.services.sessions import auto_recall
 
-    said = without_injected(text)
+    said = typed_text(text)
     _aside(mnemo, lambda: notes.begin_turn(mnemo, said))
     _aside(mnemo, lambda: prompt_buffer.add(mnemo, said))
     if not can_inject:
