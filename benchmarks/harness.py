@@ -27,7 +27,13 @@ _MODEL_CACHE = Paths.locate().model_cache
 class Client:
     """Speaks MCP over pipes with no SDK, so that only the server's time is measured."""
 
-    def __init__(self, command: Sequence[str], environment: dict[str, str], cwd: Path) -> None:
+    def __init__(
+        self,
+        command: Sequence[str],
+        environment: dict[str, str],
+        cwd: Path,
+        name: str = "benchmark",
+    ) -> None:
         started = time.perf_counter()
         self.process = subprocess.Popen(
             command,
@@ -38,7 +44,7 @@ class Client:
             stderr=subprocess.DEVNULL,
         )
         self._requests = 0
-        client = {"name": "benchmark", "version": "1"}
+        client = {"name": name, "version": "1"}
         self.request("initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo=client)
         self._send({"method": "notifications/initialized"})
         self.tools = self.request("tools/list")["tools"]
@@ -100,13 +106,13 @@ class Scratch:
     def open(self) -> Mnemo:
         return Mnemo.open(self.paths, cwd=self.home)
 
-    def run(self, *arguments: object, stdin: str = "") -> str:
+    def run(self, *arguments: object, stdin: str = "", cwd: Path | None = None) -> str:
         """Run `mnemo` and return its standard output."""
         return subprocess.run(
             [MNEMO, *map(str, arguments)],
             input=stdin,
             env=self.environment,
-            cwd=self.home,
+            cwd=cwd or self.home,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             encoding="utf-8",

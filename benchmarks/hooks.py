@@ -4,15 +4,19 @@ import argparse
 import json
 import statistics
 import subprocess
+import time
 import uuid
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
 from benchmarks import corpus
-from benchmarks.harness import Scratch, median_ms, scratch, seconds
+from benchmarks.harness import MNEMO, Client, Scratch, median_ms, scratch, seconds
+from mnemo_tui.agents.base import HOOK_TOOL, Json
+from mnemo_tui.mcp.server import IDLE_AFTER
 
 _MOST_HELPFUL = 5
+_YARDSTICK = "server-memory start"
 
 
 def send(home: Scratch, name: str, *options: str, **fields: str) -> str:
@@ -22,6 +26,40 @@ def send(home: Scratch, name: str, *options: str, **fields: str) -> str:
     return str(json.loads(reply)["hookSpecificOutput"]["additionalContext"]) if reply else ""
 
 
+def anchored_project(home: Scratch) -> Path:
+    """A repository with 900 memories of its own: about its files, commands and errors."""
+    repository, texts = home.home / "project", []
+    for number in range(300):
+        path = repository / f"part{number % 20}" / f"module{number}.py"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+        texts += [
+            f"Never reformat part{number % 20}/module{number}.py, which a script parses",
+            f"`make job{number}` overwrites the fixtures of part {number}",
+            f'The error "shard {number} is locked" means that a worker has crashed',
+        ]
+    for command in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+        git = ["git", *command]
+        subprocess.run(git, cwd=repository, env=home.environment, check=True, capture_output=True)
+    lines = "\n".join(json.dumps({"text": text, "scope": "project"}) for text in texts)
+    home.run("import", "-", stdin=lines, cwd=repository)
+    return repository
+
+
+def tool_call(command: str) -> list[Json]:
+    """The two events of one command that prints 10 kB."""
+    call = {"tool_name": "Bash", "tool_input": {"command": command}}
+    output = {"tool_response": {"stdout": "tests/test_part.py::test_case PASSED\n" * 270}}
+    return [
+        {"hook_event_name": "PreToolUse", **call},
+        {"hook_event_name": "PostToolUse", **call, **output},
+    ]
+
+
+def prompt(text: str) -> list[Json]:
+    return [{"hook_event_name": "UserPromptSubmit", "prompt": text}]
+
+
 def timings(size: int, runs: int) -> dict[str, float]:
     """Median milliseconds, as installed for Claude Code and inside a git repository.
 
@@ -29,29 +67,53 @@ def timings(size: int, runs: int) -> dict[str, float]:
     """
     samples = defaultdict(list)
     with corpus.filled(size) as home:
-        repository = home.home / "project"
-        for command in (["init"], ["commit", "--allow-empty", "-m", "Start"]):
-            repository.mkdir(exist_ok=True)
-            git = ["git", *command, "--quiet"]
-            subprocess.run(git, cwd=repository, env=home.environment, check=True)
+        repository = anchored_project(home)
         home.run("install", "claude", "--yes")
+        with Client([MNEMO, "serve"], home.environment, repository, "claude-code") as server:
 
-        def hook(name: str, prompt: str) -> None:
-            send(home, name, "--agent", "claude", prompt=prompt, cwd=str(repository))
+            def by_command(events: list[Json]) -> None:
+                for event in events:
+                    home.run("hook", "--agent", "claude", stdin=json.dumps(event))
 
-        for question in corpus.questions(runs + 1):
-            with home.serve_server_memory() as server:
-                samples["server-memory start"].append(server.start_seconds)
-            for kind, name, prompt in (
-                ("start hook", "SessionStart", ""),
-                ("skipped prompt", "UserPromptSubmit", "thanks"),
-                ("searched prompt", "UserPromptSubmit", question),
-            ):
-                samples[kind].append(seconds(partial(hook, name, prompt)))
+            def by_server(events: list[Json]) -> None:
+                for event in events:
+                    server.request("tools/call", name=HOOK_TOOL, arguments=event)
+
+            for number, question in enumerate(corpus.questions(runs + 1)):
+                with home.serve_server_memory() as other:
+                    samples[_YARDSTICK].append(other.start_seconds)
+                silent = tool_call("make test part1 2>&1 | tail -300")
+                for kind, route, events in (
+                    ("command: start", by_command, [{"hook_event_name": "SessionStart"}]),
+                    ("command: skipped prompt", by_command, prompt("thanks")),
+                    ("command: searched prompt", by_command, prompt(question)),
+                    ("command: silent tool event", by_command, silent[1:]),
+                    ("server: skipped prompt", by_server, prompt("thanks")),
+                    ("server: searched prompt", by_server, prompt(question)),
+                    ("server: silent tool call", by_server, silent),
+                    ("server: tool call with a memory", by_server, tool_call(f"make job{number}")),
+                ):
+                    # The server's session lasts, as a real one does.
+                    session = "lasting" if route is by_server else f"session-{number}"
+                    place = {"session_id": session, "cwd": str(repository)}
+                    samples[kind].append(seconds(partial(route, [each | place for each in events])))
         # A hook that fails also exits 0, and sooner.
         if home.paths.log.exists():
             raise RuntimeError(home.paths.log.read_text(encoding="utf-8"))
+        told = json.loads(home.run("sessions", "lasting", "--json"))["deliveries"]
+        assert sum(each["moment"] == "command" for each in told) == runs + 1
     return {kind: median_ms(times[1:]) for kind, times in samples.items()}
+
+
+def idle_megabytes(size: int) -> dict[str, float]:
+    """A server's memory when it starts, after a search, and once it has rested."""
+    with corpus.filled(size) as home, home.serve() as server:
+        time.sleep(5)
+        sizes = {"started": server.megabytes()}
+        server.call("search_memory", query=corpus.questions(1)[0])
+        sizes["after a search"] = server.megabytes()
+        time.sleep(IDLE_AFTER.total_seconds() + 5)
+        return sizes | {"after five idle minutes": server.megabytes()}
 
 
 def quality(data: Path) -> dict[str, float]:
@@ -81,11 +143,18 @@ def main() -> None:
     parser.add_argument("data", nargs="?", type=Path, help="a folder with recall/coding.json")
     parser.add_argument("--size", type=int, default=10_000, help="memories in the timed store")
     parser.add_argument("--runs", type=int, default=15)
+    parser.add_argument(
+        "--idle", action="store_true", help="measure an idle server's memory instead"
+    )
     options = parser.parse_args()
+    if options.idle:
+        for state, megabytes in idle_megabytes(options.size).items():
+            print(f"{state:32} {megabytes:8.0f} MB")
+        return
     medians = timings(options.size, options.runs)
     for kind, milliseconds in medians.items():
-        ratio = milliseconds / medians["server-memory start"]
-        print(f"{kind:20} {milliseconds:8.1f} ms {ratio:6.2f}x")
+        ratio = milliseconds / medians[_YARDSTICK]
+        print(f"{kind:32} {milliseconds:8.1f} ms {ratio:6.3f}x")
     if options.data:
         for name, share in quality(options.data / "recall" / "coding.json").items():
             print(f"{name:20} {share:8.3f}")

@@ -228,6 +228,15 @@ class Agent(ABC):
     def hook_reply(self, event_name: str, context: str) -> Json:
         return {"hookSpecificOutput": {"hookEventName": event_name, "additionalContext": context}}
 
+    # As a language model
+
+    is_language_model = False
+    """It can answer one question headless, with no tools, hooks or servers."""
+
+    def headless_arguments(self, instruction_file: str) -> list[str]:
+        """The arguments with which it answers standard input on standard output."""
+        raise NotImplementedError
+
     # What it keeps by itself
 
     transcripts: tuple[str, str] | None = None

@@ -22,6 +22,14 @@ def named(name: str) -> Agent:
     return AGENTS[NAMES.index(name.lower())]
 
 
+def language_model(name: str) -> Agent:
+    """The agent of this name, if it can serve as the optional language model."""
+    able = {agent.name: agent for agent in AGENTS if agent.is_language_model}
+    if name.lower() not in able:
+        raise InvalidError(f"llm.agent must be {' or '.join(able)}, not {name[:40]!r}")
+    return able[name.lower()]
+
+
 def user_instruction_files() -> list[Path]:
     """Of every agent, present or not."""
     return [path for agent in AGENTS for path in agent.user_instructions]

@@ -85,6 +85,8 @@ class Claude(Agent):
     )
     hooks_off_setting = "disableAllHooks"
 
+    is_language_model = True
+
     transcripts = ("projects", "*/*.jsonl")
     auto_memory = "projects/*/memory/*.md"
 
@@ -146,6 +148,11 @@ class Claude(Agent):
             summary = raw.rpartition("<summary>")[2].partition("</summary>")[0]
             return fields | {"compact_summary": summary}
         return fields
+
+    def headless_arguments(self, instruction_file: str) -> list[str]:
+        # `--bare` would be leaner, but ignores a subscription's login.
+        alone = ["--safe-mode", "--strict-mcp-config", "--no-session-persistence", "--tools", ""]
+        return ["-p", *alone, "--system-prompt-file", instruction_file]
 
     def is_transcript(self, source: "ImportSource") -> bool:
         return any(

@@ -1,5 +1,6 @@
 """Codex."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from types import MappingProxyType
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
     from mnemo_tui.formats.source import ImportSource
 
 _OVERRIDE = "AGENTS.override.md"
+# Every tool that is left is a function inside a script, which cannot run without its host.
+_ACTIVE_FEATURES = ("hooks", "shell_tool", "code_mode_host", "apps", "plugins", "view_image")
+_QUIET = ("web_search=disabled", "agents.enabled=false", "notify=[]")
 _CALL = ("tool_name", "tool_input")
 
 
@@ -66,6 +70,8 @@ class Codex(Agent):
     )
     repeats_hooks = True
     context_bytes = 9500
+
+    is_language_model = True
 
     transcripts = ("sessions", "**/rollout-*.jsonl")
 
@@ -111,6 +117,28 @@ class Codex(Agent):
 
     def thread(self, meta: Json) -> object:
         return meta.get("threadId")
+
+    def headless_arguments(self, instruction_file: str) -> list[str]:
+        from mnemo_tui.agents.config import AgentConfig
+        from mnemo_tui.files.atomic import read_if_present
+
+        # The user's config may name the model's provider, so it is kept and its servers are off.
+        [path] = self.user.servers
+        config = AgentConfig(path, read_if_present(path))
+        servers = config.container(self.server_table(config), dict)
+        off = ",".join(
+            f"{json.dumps(name, ensure_ascii=False)}={{enabled=false}}" for name in servers
+        )
+        settings = (
+            f"mcp_servers={{{off}}}",
+            f"model_instructions_file={instruction_file}",
+            *_QUIET,
+        )
+        return [
+            *("exec", "--skip-git-repo-check", "--ephemeral", "--sandbox", "read-only"),
+            *(f"--disable={feature}" for feature in _ACTIVE_FEATURES),
+            *(f"--config={setting}" for setting in settings),
+        ]
 
     def is_transcript(self, source: "ImportSource") -> bool:
         kinds = ("session_meta", "response_item", "event_msg")

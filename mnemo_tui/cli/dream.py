@@ -19,7 +19,8 @@ from mnemo_tui.services.context import Mnemo
 def dream_command(mnemo: Mnemo, scope: str, dry_run: bool, as_json: bool) -> None:
     """Merge duplicates, move tiers, and archive what has faded.
 
-    Nothing is deleted, and `mnemo undo` takes the whole run back.
+    Nothing is deleted, and `mnemo undo` takes the whole run back. With a language model, it
+    also distils finished sessions into proposals for your review.
 
     \b
     Examples:
@@ -27,6 +28,7 @@ def dream_command(mnemo: Mnemo, scope: str, dry_run: bool, as_json: bool) -> Non
       mnemo dream --scope global
     """
     from mnemo_tui.services.health import dream
+    from mnemo_tui.services.sessions import distil
 
     with progress_bar() as progress:
         result = dream.run(mnemo, scope=scope, dry_run=dry_run, progress=progress)
@@ -45,3 +47,5 @@ def dream_command(mnemo: Mnemo, scope: str, dry_run: bool, as_json: bool) -> Non
         show(f"Nothing to do in {counted(result.scanned)}.")
     if result.change_id:
         say(f"`mnemo undo {result.change_id}` takes it back.")
+    if not dry_run and (proposed := distil.run(mnemo)):
+        say(f"Finished sessions gave {counted(len(proposed), 'proposal')}; see `mnemo review`.")

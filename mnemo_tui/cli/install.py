@@ -59,6 +59,7 @@ def install_command(
     if not dry_run:
         _fetch_model(mnemo)
         _offer_imports(mnemo, ask=not yes)
+        _offer_language_model(mnemo, plan, ask=not yes)
     _conclude(plan, dry_run)
 
 
@@ -151,6 +152,24 @@ def _offer_imports(mnemo: Mnemo, ask: bool) -> None:
         say(f"Imported {counted(report.imported)}.")
         for problem in report.problems:
             say(f"{found.path}: {problem.place}: {problem.cause}")
+
+
+def _offer_language_model(mnemo: Mnemo, plan: Plan, ask: bool) -> None:
+    from mnemo_tui.services import llm_backend, settings
+
+    agent = llm_backend.on_offer(mnemo, [each.agent for each in plan.changes])
+    if agent is None:
+        return
+    say(
+        f"Optional: {agent.title} can distil finished sessions into proposals for your review. "
+        "That sends it their prompts and answers in the background, and uses your plan or API "
+        "credit: about one call of up to 15,000 tokens for a session, and at most "
+        f"{mnemo.config.llm.daily_calls} calls a day."
+    )
+    if ask and agrees(f"Use {agent.title} as mnemo's language model?"):
+        settings.change(mnemo, "llm.agent", agent.name)
+    else:
+        say(f"`mnemo config set llm.agent {agent.name}` turns that on.")
 
 
 def _files(plan: Plan) -> str:

@@ -13,6 +13,7 @@ from mnemo_tui.services import embeddings
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import queries
 from mnemo_tui.services.search import explicit
+from mnemo_tui.services.sessions import searches
 from mnemo_tui.services.transfer.following import changes
 
 _DATE = click.DateTime(["%Y-%m-%d", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M:%S%z", "%Y-%m"])
@@ -62,12 +63,15 @@ def search_command(
         explain=explain,
         reconstruct=reconstruct,
     )
+    answer = searches.completed(mnemo, " ".join(words), answer)
     if as_json:
         show_json(answer)
         return
     _show_results(mnemo, answer["results"], explain)
     if reconstruct and answer["results"]:
         show(f"\n{answer['reconstruction']['text']}")
+    if "earlier_work" in answer:
+        show(f"\n{answer['earlier_work'].removeprefix('## ')}")
     status = embeddings.status(mnemo)
     if status.problem:
         say(f"Searched by keywords only: {status.problem}")

@@ -40,6 +40,8 @@ class LlmSettings(NamedTuple):
     model: str = ""
     api_key_env: str = "MNEMO_LLM_API_KEY"
     timeout_seconds: float = 10.0
+    agent: str = ""
+    daily_calls: int = 30
 
 
 class RemoteSettings(NamedTuple):

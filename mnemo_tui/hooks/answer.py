@@ -32,9 +32,8 @@ def answer(paths: Paths, data: bytes, agent: str | None, *, by_plugin: bool = Fa
         return ""
     store = Mnemo.open(paths, cwd=event.cwd, timeout=_TIMEOUT_SECONDS)
     try:
-        return reply(
-            store.acting_as(Actor("agent", event.agent or ""), event.session), event, by_plugin
-        )
+        mnemo = store.awaited().acting_as(Actor("agent", event.agent or ""), event.session)
+        return reply(mnemo, event, by_plugin)
     finally:
         store.close()
 

@@ -24,7 +24,7 @@ class Client:
     """What the other end has told us about itself."""
 
     def __init__(self, mnemo: Mnemo, send: Send) -> None:
-        self._launched = mnemo
+        self._launched = mnemo.awaited()
         self._send = send
         self._own_session = os.urandom(8).hex()
         """Stands in for the id of a client that tells its server none."""

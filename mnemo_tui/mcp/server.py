@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -21,6 +22,7 @@ Method = Callable[[Exchange], Json | None]
 """Returns the result, or None to leave the request open."""
 
 _UPDATED = "notifications/resources/updated"
+IDLE_AFTER = timedelta(minutes=5)
 
 
 class Server:
@@ -39,6 +41,7 @@ class Server:
         self._subscriptions = Subscriptions()
         self._open: dict[RequestId, Exchange] = {}
         self._revision: str | None = None
+        self._heard_at = mnemo.now()
         self._at_once: dict[str, Method] = {
             "initialize": self._initialize,
             "server/discover": lambda _: protocol_versions.discovery(registry.instructions),
@@ -67,6 +70,15 @@ class Server:
                 self._take(each, batch.respond)
         else:
             self._take(value, lambda answer: self._send(answer) if answer else None)
+
+    def rest_if_idle(self) -> None:
+        """Give back the memory of the model and the index, once the client has long been quiet."""
+        if self._mnemo.now() - self._heard_at >= IDLE_AFTER:
+            from mnemo_tui.files.process_memory import return_to_system
+
+            self._heard_at = self._mnemo.now()
+            self._mnemo.drop_cached()
+            return_to_system()
 
     def finish(self) -> None:
         """Answer all that was received. What is still open after that is a subscription."""
@@ -107,7 +119,7 @@ class Server:
             exchange.fail(error)
             return
         if request.method in self._in_turn:
-            self._open[request.id] = exchange
+            self._open[request.id], self._heard_at = exchange, self._mnemo.now()
             lane = self._hooks if _is_hook(exchange) else self._turns
             lane.add(partial(self._run, method, exchange))
         else:

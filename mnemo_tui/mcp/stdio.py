@@ -50,7 +50,7 @@ def serve(mnemo: Mnemo, toolsets: Sequence[Toolset]) -> NoReturn:
     try:
         # A killed parent does not close our input if another of its children inherited the pipe.
         while not over.wait(_PARENT_CHECK_SECONDS) and os.getppid() == parent:
-            pass
+            server.rest_if_idle()
         over.set()
         for thread in threads:
             thread.join(_GRACE_SECONDS)

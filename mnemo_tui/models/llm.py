@@ -21,7 +21,7 @@ _MAX_REPLY_BYTES = 1_000_000
 
 
 class LlmError(MnemoError):
-    """The endpoint gave no usable answer."""
+    """The language model gave no usable answer."""
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
@@ -41,22 +41,27 @@ def _is_local(url: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-class Llm:
-    def __init__(self, settings: LlmSettings, clock: Clock) -> None:
-        self._settings = settings
+class Breaker:
+    """After failures in a row, nothing is asked for a while."""
+
+    def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._failures = 0
         self._paused_until: datetime | None = None
 
     @property
     def is_paused(self) -> bool:
-        """The circuit breaker: after failures in a row, nothing is asked for a while."""
         return self._paused_until is not None and self._clock() < self._paused_until
 
     def note_outcome(self, *, usable: bool) -> None:
         self._failures = 0 if usable else self._failures + 1
         if self._failures >= _FAILURES_TO_PAUSE:
             self._paused_until = self._clock() + _PAUSE
+
+
+class Endpoint:
+    def __init__(self, settings: LlmSettings) -> None:
+        self._settings = settings
 
     def ask(self, instruction: str, material: str, seconds: float) -> str:
         # A socket's timeout restarts with every byte; only a second thread bounds the whole wait.

@@ -55,6 +55,8 @@ class Mnemo:
     clock: Clock
     session: str | None
     _shared: _Shared
+    is_awaited: bool = False
+    """An agent stands still until this work is done, as it does for a hook or a tool."""
 
     @classmethod
     def open(
@@ -71,6 +73,9 @@ class Mnemo:
 
     def acting_as(self, actor: Actor, session: str | None = None) -> Self:
         return replace(self, actor=actor, session=session)
+
+    def awaited(self) -> Self:
+        return replace(self, is_awaited=True)
 
     def at(self, cwd: Path) -> Self:
         return replace(self, cwd=cwd)
@@ -116,6 +121,11 @@ class Mnemo:
                 self._shared.cache[key] = make()
             value: T = self._shared.cache[key]
             return value
+
+    def drop_cached(self) -> None:
+        """Let go of all that `cached` holds. Whoever is using one of those objects keeps it."""
+        with self._shared.lock:
+            self._shared.cache.clear()
 
     def log_failure(self, source: str, error: BaseException) -> None:
         error_log.record(self.paths.log, source, error)

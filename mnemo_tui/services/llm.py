@@ -1,4 +1,4 @@
-"""The optional language model's four jobs.
+"""The optional language model's jobs.
 
 Each tries a full prompt, then a shorter one, then returns None so that the caller applies its
 own rule. An answer is used only if it passes a check, and private text is never sent.
@@ -8,6 +8,7 @@ import json
 import math
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from mnemo_tui.core.model.limits import MAX_TEXT
@@ -16,7 +17,7 @@ from mnemo_tui.core.safety import injection
 from mnemo_tui.core.safety.secrets import find_secret
 from mnemo_tui.core.serialize import compact_json
 from mnemo_tui.core.text import citations
-from mnemo_tui.services import private_quotes
+from mnemo_tui.services import llm_backend, private_quotes
 from mnemo_tui.services.context import Mnemo
 
 T = TypeVar("T")
@@ -63,14 +64,6 @@ def merge_texts(mnemo: Mnemo, memories: Sequence[Memory]) -> str | None:
 
 def extract(mnemo: Mnemo, prompts: Sequence[str], seconds: float = math.inf) -> list[str] | None:
     """`seconds` bounds both requests together, for a caller that must not be held up."""
-
-    def check(answer: str) -> list[str] | None:
-        notes = _json(answer)
-        if not isinstance(notes, list) or not all(isinstance(note, str) for note in notes):
-            return None
-        kept = [note.strip() for note in notes[:_MAX_EXTRACTED] if _is_storable(note, prompts)]
-        return kept if kept or not notes else None
-
     full = (
         "These are a developer's messages to a coding agent. List the lasting preferences, "
         f"corrections and decisions they state, at most {_MAX_EXTRACTED}, each as one "
@@ -79,7 +72,28 @@ def extract(mnemo: Mnemo, prompts: Sequence[str], seconds: float = math.inf) -> 
     )
     short = "List the preferences stated in these messages, as a JSON array of strings."
     latest = [prompt[:500] for prompt in prompts[-_FEW:]]
+    check = partial(_statements, sources=prompts)
     return _ask(mnemo, _Prompt(full, prompts), _Prompt(short, latest), check, seconds)
+
+
+def distil(
+    mnemo: Mnemo, turns: Sequence[tuple[str, str]], known: Sequence[str]
+) -> list[str] | None:
+    """What is worth keeping of a session's prompts and answers, beside what is `known`."""
+    full = (
+        "This is a finished session of a developer with a coding agent. List what a later session "
+        "in this project would need and could not read from the code: the root cause of a fault "
+        "with its fix, a decision with its reason, or a correction by the developer. Give at most "
+        f"{_MAX_EXTRACTED}, each as one or two sentences that stand alone, in the session's own "
+        "words and language. Put commands and paths in backticks, and error messages in quotes. "
+        "Leave out progress reports, plans and whatever is already known. Most sessions have "
+        "none. Answer with a JSON array of strings."
+    )
+    short = "List this session's root causes and decisions, as a JSON array of strings."
+    session = [{"developer": prompt, "agent": answer} for prompt, answer in turns]
+    everything = {"session": session, "already_known": known}
+    check = partial(_statements, sources=[text for turn in turns for text in turn if text])
+    return _ask(mnemo, _Prompt(full, everything), _Prompt(short, session[-_FEW:]), check)
 
 
 def narrate(
@@ -118,25 +132,23 @@ def _ask(
     check: Callable[[str], T | None],
     seconds: float = math.inf,
 ) -> T | None:
-    settings, deadline = mnemo.config.llm, time.monotonic() + seconds
-    if not settings.base_url or not _may_be_sent(mnemo, full.material):
+    if not llm_backend.is_ready(mnemo) or not _may_be_sent(mnemo, full.material):
         return None
-    from mnemo_tui.models.llm import Llm, LlmError
+    from mnemo_tui.models.llm import LlmError
 
-    llm = mnemo.cached(settings, lambda: Llm(settings, mnemo.now))
+    breaker, deadline = llm_backend.breaker(mnemo), time.monotonic() + seconds
     for instruction, material in (full, short):
-        timeout = min(settings.timeout_seconds, deadline - time.monotonic())
-        if llm.is_paused or timeout <= 0:
+        if not llm_backend.is_ready(mnemo) or (left := deadline - time.monotonic()) <= 0:
             break
         try:
-            result = check(llm.ask(instruction + _DATA_ONLY, compact_json(material), timeout))
-            if result is None:
+            answer = llm_backend.ask(mnemo, instruction + _DATA_ONLY, compact_json(material), left)
+            if (result := check(answer)) is None:
                 raise LlmError("the answer did not pass the checks")
         except LlmError as error:
-            llm.note_outcome(usable=False)
+            breaker.note_outcome(usable=False)
             mnemo.log_failure("llm", error)
         else:
-            llm.note_outcome(usable=True)
+            breaker.note_outcome(usable=True)
             return result
     return None
 
@@ -161,6 +173,14 @@ def _rating(answer: str) -> float | None:
     except ValueError:
         return None
     return rating if 0 <= rating <= 1 else None
+
+
+def _statements(answer: str, sources: Sequence[str]) -> list[str] | None:
+    notes = _json(answer)
+    if not isinstance(notes, list) or not all(isinstance(note, str) for note in notes):
+        return None
+    kept = [note.strip() for note in notes[:_MAX_EXTRACTED] if _is_storable(note, sources)]
+    return kept if kept or not notes else None
 
 
 def _json(answer: str) -> object:

@@ -1,5 +1,6 @@
 """Reading and changing config.toml."""
 
+from mnemo_tui.agents import catalog
 from mnemo_tui.core import config
 from mnemo_tui.core.config import Value
 from mnemo_tui.core.safety.secrets import refuse_secrets
@@ -19,6 +20,8 @@ def get(mnemo: Mnemo, key: str) -> Value:
 def change(mnemo: Mnemo, key: str, spelling: str) -> Value:
     refuse_secrets(spelling)
     value = config.parse_value(key, spelling)
+    if key == "llm.agent" and value:
+        value = catalog.language_model(spelling).name
     ConfigFile(mnemo.paths.config).write(key, value)
     return value
 

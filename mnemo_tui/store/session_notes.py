@@ -49,6 +49,24 @@ def find(
     return list(map(_session, rows))
 
 
+def undistilled(db: Database, active_since: datetime) -> list[Session]:
+    """The sessions with an answer that no language model has read, the latest first."""
+    rows = db.rows(
+        f"SELECT {_COLUMNS} FROM sessions WHERE active_at >= ? AND EXISTS (SELECT 1 FROM turns"
+        f" WHERE session = sessions.id AND turns.id > distilled AND answer != '') {_LATEST_FIRST}",
+        [stamp(active_since)],
+    )
+    return list(map(_session, rows))
+
+
+def last_distilled(db: Database, session: str) -> int:
+    return db.value("SELECT distilled FROM sessions WHERE id = ?", [session]) or 0
+
+
+def set_distilled(db: Database, session: str, turn_id: int) -> None:
+    db.run("UPDATE sessions SET distilled = ? WHERE id = ?", [turn_id, session])
+
+
 def drop_idle_since(db: Database, moment: datetime) -> None:
     """A session that is resumed for months loses its older parts all the same."""
     db.run("DELETE FROM sessions WHERE active_at < ?", [stamp(moment)])

@@ -11,7 +11,11 @@ from pathlib import Path
 import pytest
 
 from mnemo_tui.agents.base import HOOK_TOOL
+from mnemo_tui.core.model.memory import Status
+from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.services.memories import queries
 from tests.external.clients import AGENTS, running, writing
+from tests.support import eventually
 
 pytestmark = pytest.mark.external
 
@@ -125,3 +129,27 @@ def test_the_first_releases_hooks_work_until_install_adds_the_new_ones(
     assert "would add" not in cli("doctor").stdout
     assert bare_clients.ask(name, QUESTION, answer=ANSWER)[-1].count(FACT) == 1
     assert ANSWER in json.dumps(cli.json("sessions"))
+
+
+@pytest.mark.parametrize("name", ["claude", "codex"])
+def test_the_users_agent_distils_a_session_without_tools_hooks_or_servers(
+    name, clients, project, cli, home
+):
+    cause = "Refunds failed because the ledger rounds cents down, so amounts are now integers."
+    (home / "diary.txt").write_text("Marmots")
+    clients.ask("gemini", TASK, answer=f"{cause} See @{home}/diary.txt for more.")
+    eventually(lambda: cli.json("sessions")[0]["ended_at"])
+    cli("config", "set", "llm.agent", name)
+    clients.model.expect(running(name, f"touch {home}/ran"), answer=json.dumps([cause]))
+    path = f"{clients.commands}{os.pathsep}{os.environ['PATH']}"
+
+    cli("dream", env=clients.variables | {"PATH": path})
+
+    [proposal] = queries.find(project, Selection(statuses=(Status.PENDING_REVIEW,)))
+    assert (proposal.text, proposal.scope) == (cause, "larkspur")
+    request = clients.model.requests[0]
+    assert TASK in request
+    assert "finished session of a developer" in request
+    assert not any(word in request for word in ("Marmots", "Notes from the user", "mcp__mnemo"))
+    assert not (home / "ran").exists()
+    assert len(cli.json("sessions")) == 1

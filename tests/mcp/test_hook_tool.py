@@ -1,5 +1,6 @@
 import json
 import threading
+import weakref
 
 from mnemo_tui.agents.base import HOOK_TOOL
 from mnemo_tui.core.model.actor import Actor
@@ -7,6 +8,7 @@ from mnemo_tui.files import error_log
 from mnemo_tui.mcp import toolsets
 from mnemo_tui.mcp.server import Server
 from mnemo_tui.mcp.tool import Effect, Toolset
+from mnemo_tui.services import embeddings
 from mnemo_tui.services.sessions import lifecycle, log
 from tests.support import eventually
 
@@ -92,6 +94,35 @@ def test_what_an_agent_stores_belongs_to_the_session_that_its_hooks_name(mnemo):
 
     assert [each.text for each in log.report(mnemo, "by-server").stored] == [FACT]
     assert [each.text for each in log.report(mnemo, "by-command").stored] == ["The queue is NATS"]
+
+
+def test_a_sessions_searches_are_in_its_log_and_can_be_called_irrelevant(mnemo, add):
+    memory, claude = add(FACT), Connection(mnemo, "claude-code")
+    claude.hook("UserPromptSubmit", prompt="hello")
+    claude.call("search_memory", query="invoices")
+    [delivery] = log.deliveries_of(mnemo, memory.id)
+    assert (delivery.moment, delivery.trigger) == ("search", "invoices")
+
+    log.set_irrelevant(mnemo, delivery.id, memory.id)
+
+    assert FACT not in claude.call("search_memory", query="invoices")
+    assert FACT in claude.call("search_memory", query="nightly invoices")
+
+
+def test_an_idle_server_lets_the_model_go_and_loads_it_again(with_model, mnemo, add, clock):
+    add(FACT)
+    claude = Connection(mnemo, "claude-code")
+    claude.hook("UserPromptSubmit", prompt=QUESTION)
+    embedder = weakref.ref(embeddings.model(mnemo).embedder)
+
+    clock.advance(minutes=4)
+    claude.server.rest_if_idle()
+    assert embedder()
+    clock.advance(minutes=1)
+    claude.server.rest_if_idle()
+    assert embedder() is None
+
+    assert FACT in claude.hook("UserPromptSubmit", session_id="s2", prompt=QUESTION)
 
 
 def test_what_codex_tells_a_subagent_is_not_the_users_task(mnemo):

@@ -146,6 +146,31 @@ def test_asking_where_we_were_finds_the_note_once(task, question, work, repo, wo
     assert lifecycle.prompt(session, None, question) == ""
 
 
+def test_finishing_something_means_another_sessions_work_only_at_the_start(work, worktree):
+    work("a", (TASK, ANSWER), edits=["billing.py"], place=worktree)
+
+    assert ANSWER in lifecycle.prompt(work("b"), None, "Finish the refunds")
+    busy = work("c", ("Write the refunds page", "Half of it is written."))
+    assert lifecycle.prompt(busy, None, "Finish the refunds") == ""
+
+
+def test_a_search_finds_a_note_too(hook, cli):
+    hook("UserPromptSubmit", prompt=TASK)
+    hook("Stop", last_assistant_message=ANSWER)
+
+    assert ANSWER in cli.json("search", "refund webhook")["earlier_work"]
+    assert ANSWER in cli("search", "where were we with the refunds?").stdout
+    assert "earlier_work" not in cli.json("search", "refund policy")
+
+
+def test_the_turn_that_stores_a_private_memory_leaves_no_words(work, repo):
+    session = work("a", (TASK, ANSWER), ("Note privately that I bank with Quillfeather", ""))
+    admission.store(session, Draft(text="The bank is Quillfeather", privacy=Privacy.PRIVATE))
+    notes.end_turn(session, "Noted that you bank with Quillfeather.")
+
+    assert log.report(repo, "a").note.texts == (TASK, "", ANSWER, "")
+
+
 @pytest.mark.parametrize(
     "turns",
     [

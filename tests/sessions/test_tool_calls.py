@@ -136,8 +136,10 @@ def test_code_that_holds_the_message_and_another_type_error_bring_nothing(store,
 
 
 def test_a_whole_source_folder_or_git_is_silent_unless_it_is_meant(store, call):
-    for text in ("The code lives in src/", "Modules in shop/ use type hints", "We use `git`"):
+    for text in ("The code lives in src/", "shop/ never modifies the index", "We use `git`"):
         store(text)
+    store(f"In db/, {MIGRATION} makes the tables")
+    assert call("Read", "db/seeds.sql") == ""
     assert call("Edit", "src/app.py") + call("Read", "shop/m1.py") + call("Bash", "git pull") == ""
 
     store("Sort the imports", paths=("src/**",))
@@ -145,6 +147,26 @@ def test_a_whole_source_folder_or_git_is_silent_unless_it_is_meant(store, call):
 
     assert "Sort the imports" in call("Edit", "src/app.py")
     assert "generated" in call("Read", "shop/m1.py")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_told"),
+    [
+        ("Run `make seed` to fill the database", False),
+        ("用 `make seed` 填充数据库", False),
+        (f"The schema lives in {MIGRATION}", False),
+        ("There is `make seed` for sample data", False),
+        ("Run `make seed` from the api folder", True),
+        ("Tell Maya before you run `make seed`", True),
+        ("Run `make seed` to fill the database; it takes an hour", True),
+        ("运行 `make seed` 之前先备份", True),
+        (f"{MIGRATION}: amounts are in cents", True),
+    ],
+)
+def test_an_agent_is_not_told_to_do_what_it_is_doing(text, is_told, store, call):
+    store(text)
+
+    assert (text in call("Bash", f"make seed < {MIGRATION}")) is is_told
 
 
 def test_a_crowded_file_gives_three_memories_with_the_warning_first_and_no_more(store, call, repo):

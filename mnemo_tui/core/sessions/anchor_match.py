@@ -1,10 +1,9 @@
-"""Whether an anchor fits what a tool call reads, runs or prints, and is worth speaking up for."""
+"""Whether an anchor fits what a tool call reads, runs or prints."""
 
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from itertools import takewhile
 
 from mnemo_tui.core.sessions import shell
 
@@ -13,27 +12,11 @@ _LOOKERS = frozenset(
     {"cat", "head", "tail", "less", "ls", "tree", "find", "fd", "grep", "rg", "sed", "awk", "nl"}
     | {"wc", "sort", "uniq", "cut", "jq", "diff", "echo", "printf", "pwd", "which", "true"}
     | {f"git {each}" for each in ("status", "diff", "log", "show", "grep", "blame", "ls-files")}
+    | {"gh pr diff", "gh pr view", "gh issue view"}
 )
-_SOURCE_FOLDERS = frozenset({"src", "source", "lib", "app", "apps", "packages", "pkg", "internal"})
-_FEWEST_IN_BROAD = 20
 _TAKE_TARGETS = ("make", "just")
 _TAKE_SCRIPTS = ("npm", "pnpm", "yarn", "bun")
-
-# These are compiled only once an anchor needs them.
-_BLANK = r"<[^<>]{1,40}>|\{[^{}]{0,40}\}|\[[^][]{1,40}\]|\$\w+|\.{3}|…"
-_HANDS_OFF = (
-    r"(?i)\b(?:never|not|don['’]?t)(?: \w+)? (?:hand-)?(?:edit|modif|touch|chang|delet)"
-    r"|(?:不要|别|禁止|不能|勿).{0,4}(?:改|编辑|动|删)"
-)
-_WARNING = (
-    r"(?i)\b(?:never|not|don['’]?t|must|always|only|before|careful|wipes?|breaks?|avoid)\b"
-    r"|不要|别|禁止|必须|小心|注意|之前"
-)
-_COMMON_ERROR = (
-    r"(?:Type|Value|Key|Index|Attribute|Name|Runtime|Assertion|Syntax|Import|Reference|Range|OS|IO"
-    r"|ModuleNotFound|FileNotFound|NullPointer|IllegalArgument|IllegalState)(?:Error|Exception)"
-    r"|ENOENT|(?i:(?:\w+ )?(?:not found|fail(?:ed|s)?|error|warning))"
-)
+_BLANK = r"<[^<>]{1,40}>|\{[^{}]{0,40}\}|\[[^][]{1,40}\]|\$\w+|%[sdvq]\b|\.{3}|…"
 
 
 def covers(anchor: str, path: str) -> bool:
@@ -45,24 +28,8 @@ def covers(anchor: str, path: str) -> bool:
     return _starts(["**"] * anywhere + anchor.strip("/").split("/"), path.split("/"))
 
 
-def is_broad(anchor: str, files: Sequence[str]) -> bool:
-    """Whether so much of a project's work touches the anchor that this tells nothing."""
-    folder = "/".join(takewhile(lambda part: "*" not in part, anchor.split("/")))
-    covered = sum(covers(anchor, each) for each in files)
-    share = 0.5 if "/" in folder else 0.25
-    return folder in _SOURCE_FOLDERS or covered >= max(_FEWEST_IN_BROAD, share * len(files))
-
-
-def forbids_edits(text: str) -> bool:
-    return re.search(_HANDS_OFF, text) is not None
-
-
-def is_warning(text: str) -> bool:
-    return re.search(_WARNING, text) is not None
-
-
 def only_looks(words: Sequence[str]) -> bool:
-    return words[0] in _LOOKERS or " ".join(words[:2]) in _LOOKERS
+    return any(" ".join(words[:length]) in _LOOKERS for length in (1, 2, 3))
 
 
 def is_run_by(anchor: str, words: Sequence[str]) -> bool:
@@ -77,11 +44,6 @@ def is_printed(anchor: str, lowered_output: str) -> bool:
         if (position := lowered_output.find(piece, position)) < 0:
             return False
     return bool(_pieces(anchor))
-
-
-def is_common_error(anchor: str) -> bool:
-    """Whether any failure might print it, as it might `TypeError`."""
-    return re.fullmatch(_COMMON_ERROR, anchor) is not None
 
 
 def _starts(pattern: Sequence[str], parts: Sequence[str]) -> bool:
@@ -133,6 +95,6 @@ def _without_run(words: Sequence[str]) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _pieces(anchor: str) -> list[str]:
-    has_blank = any(sign in anchor for sign in ("<", "{", "[", "$", "...", "…"))
+    has_blank = any(sign in anchor for sign in ("<", "{", "[", "$", "%", "...", "…"))
     pieces = re.split(_BLANK, anchor) if has_blank else [anchor]
     return [piece.lower() for each in pieces if len(piece := each.strip(" .:'\"")) > 1]

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from mnemo_tui.core.model.memory import Memory
 
 IN_BRIEF = "brief"
-_WORDS = "words"
 
 
 class Occasion(StrEnum):
@@ -52,9 +51,9 @@ class Recall:
     """How many were passed over because the agent loads them from a file."""
 
 
-def words_cue(shared: Iterable[str]) -> str:
+def words_cue(moment: Occasion, shared: Iterable[str]) -> str:
     """The cue of a prompt or a search, given the terms that it shares with the memory."""
-    return " ".join([_WORDS, *sorted(shared)])
+    return " ".join([moment, *sorted(shared)])
 
 
 def is_ruled_out(offer: Offer, irrelevant: Iterable[str]) -> bool:
@@ -63,6 +62,6 @@ def is_ruled_out(offer: Offer, irrelevant: Iterable[str]) -> bool:
     No prompt comes twice, so one is like another if it has no more in common with the memory.
     """
     kind, *terms = offer.cue.split(" ")
-    if kind != _WORDS:
+    if kind not in (Occasion.PROMPT, Occasion.SEARCH):
         return offer.cue in irrelevant
     return any({kind, *terms} <= set(cue.split(" ")) for cue in irrelevant if cue.startswith(kind))

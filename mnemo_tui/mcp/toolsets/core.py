@@ -81,10 +81,12 @@ def search_memory(
     the past, and before choosing a tool, convention or fix that may be settled already. Check and
     correct a result marked outdated. Pass on any reminders in the reply."""
     from mnemo_tui.services.search import explicit
+    from mnemo_tui.services.sessions import searches
 
-    return explicit.reply(
+    reply = explicit.reply(
         mnemo, query, limit=capped(limit), category=category, scope=scope, reconstruct=reconstruct
     )
+    return searches.completed(mnemo, query, reply)
 
 
 @toolset.tool(Effect.WRITES)
@@ -152,9 +154,12 @@ def resume_context(
 ) -> dict[str, Any]:
     """Get the brief for this project: standing preferences, pins, project facts, open loops and
     recent cases. Call it once at the start if no brief has arrived."""
-    from mnemo_tui.services.sessions import brief
+    from mnemo_tui.core.sessions.delivery import Occasion
+    from mnemo_tui.services.sessions import brief, deliveries
 
     composed = brief.compose(mnemo, task=task or None)
+    if deliveries.is_logged(mnemo):
+        brief.record(mnemo, composed, Occasion.SEARCH)
     return {"brief": composed.text, "empty": composed.empty, "left_out": composed.cut}
 
 

@@ -62,6 +62,7 @@ def _do_chores(mnemo: Mnemo, stop: threading.Event) -> None:
     from mnemo_tui.services.capture import prompt_buffer
     from mnemo_tui.services.freshness import anchoring
     from mnemo_tui.services.maintenance import chores
+    from mnemo_tui.services.sessions import distil
     from mnemo_tui.services.transfer.following import changes
 
     with suppress(LockedError), holding(mnemo.paths.home / "chores.lock", timeout=0):
@@ -70,6 +71,6 @@ def _do_chores(mnemo: Mnemo, stop: threading.Event) -> None:
         chores.attempt(mnemo, "remote", remote.sync_if_due)
         chores.attempt(mnemo, "following", changes.catch_up)
         chores.attempt(mnemo, "anchors", anchoring.catch_up)
-        chores.attempt(mnemo, "following", changes.catch_up)
-        chores.attempt(mnemo, "anchors", anchoring.catch_up)
         chores.attempt(mnemo, "model", embeddings.fill)
+    # It may take minutes, so it leaves the other chores to whichever process is free.
+    chores.attempt(mnemo, "llm", distil.run)

@@ -13,7 +13,7 @@ from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.core.times import stamp
 from mnemo_tui.files import error_log
-from mnemo_tui.services import backup, embeddings, filesync, install, projects, remote
+from mnemo_tui.services import backup, embeddings, filesync, install, llm_backend, projects, remote
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.forget import erase
 from mnemo_tui.services.memories import queries
@@ -78,6 +78,8 @@ def _config(mnemo: Mnemo) -> Iterator[Check]:
     )
     if llm.base_url and not llm.model:
         yield Check("llm", "warning", "no model is named", "run `mnemo config set llm.model NAME`")
+    if problem := llm_backend.problem(mnemo):
+        yield Check("llm", "warning", problem, "change it with `mnemo config set llm.agent NAME`")
 
 
 def _database(mnemo: Mnemo) -> Iterator[Check]:

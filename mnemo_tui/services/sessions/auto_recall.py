@@ -43,7 +43,12 @@ def _governed(mnemo: Mnemo, prompt: str, agent: str | None, notices: Notices) ->
 
     settings = mnemo.config.hooks
     hits = for_prompt.matches(mnemo, prompt, settings.recall_items) if settings.recall else []
-    offers = {hit.memory: deliveries.offer_of(hit, prompt) for hit in hits}
+    offers = {
+        hit.memory: deliveries.offer_of(
+            hit.memory.id, hit.memory.text, hit.score, prompt, Occasion.PROMPT
+        )
+        for hit in hits
+    }
     return governor.deliver(mnemo, Occasion.PROMPT, offers, agent, notices=notices)
 
 
@@ -55,7 +60,7 @@ def _earlier_work(mnemo: Mnemo, prompt: str) -> Notices:
     from mnemo_tui.core.sessions import handover_text
     from mnemo_tui.services.sessions import deliveries, handover
 
-    found = handover.about(mnemo, prompt)
+    found = handover.asked_for(mnemo, prompt)
     if found is None or deliveries.has_given(mnemo, name := handover_text.name_of(found)):
         return {}
     room = Budget(settings.recall_chars).share(_EARLIER_WORK_SHARE)

@@ -1,7 +1,6 @@
 """Recording what a session is told, and what it need not be told."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from mnemo_tui.core.display import one_line
 from mnemo_tui.core.sessions.delivery import Occasion, Offer, is_ruled_out, words_cue
@@ -10,9 +9,6 @@ from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.sessions import notes
 from mnemo_tui.store import deliveries as rows
 from mnemo_tui.store import session_notes, sessions
-
-if TYPE_CHECKING:
-    from mnemo_tui.core.search.ranking import Hit
 
 _WORDS_NAMED = 4
 _LONGEST_TRIGGER = 300
@@ -52,23 +48,30 @@ def record(
             offers=offers,
         )
         rows.add(db, delivery)
-        given = [each.memory_id for each in offers if not each.is_cut]
-        sessions.note_told(db, sessions.listener(session, subagent), given, now)
+        # A server cannot tell which context searched: it may have been a subagent's.
+        if moment is not Occasion.SEARCH:
+            given = [each.memory_id for each in offers if not each.is_cut]
+            sessions.note_told(db, sessions.listener(session, subagent), given, now)
 
     if mnemo.session and (text or offers):
         db.write_if_free(write)
 
 
-def offer_of(hit: "Hit", query: str) -> Offer:
-    """Say why a search found a memory, using none of the query's words that the memory lacks."""
+def is_logged(mnemo: Mnemo) -> bool:
+    """Whether hooks have reported the session. Only then do its tool calls go in the log."""
+    return session_notes.get(mnemo.db, mnemo.session or "") is not None
+
+
+def offer_of(memory_id: int, text: str, score: float, query: str, moment: Occasion) -> Offer:
+    """Say why a search found a memory, using none of the query's words that its text lacks."""
     from mnemo_tui.core.sessions.resuming import subject_of
     from mnemo_tui.core.text import tokens
 
-    shared = subject_of(query) & subject_of(hit.memory.text)
-    spelled = {tokens.stem(word): word for word in tokens.surface_terms(hit.memory.text)}
+    shared = subject_of(query) & subject_of(text)
+    spelled = {tokens.stem(word): word for word in tokens.surface_terms(text)}
     words = ", ".join([word for term, word in spelled.items() if term in shared][:_WORDS_NAMED])
     reason = f"shares the words {words}" if words else "close in meaning"
-    return Offer(hit.memory.id, f"{reason} (score {hit.score:.2f})", words_cue(shared))
+    return Offer(memory_id, f"{reason} (score {score:.2f})", words_cue(moment, shared))
 
 
 def told(mnemo: Mnemo, subagent: str = "") -> set[int]:

@@ -9,7 +9,7 @@ from mnemo_tui.core.model.checkpoint import Checkpoint
 from mnemo_tui.core.model.memory import GLOBAL
 from mnemo_tui.core.sessions import note as note_rules
 from mnemo_tui.core.sessions.handover_text import Handover, time_of
-from mnemo_tui.core.sessions.note import Note, Session
+from mnemo_tui.core.sessions.note import Note, Session, TurnKind
 from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import checkpoints
@@ -18,7 +18,7 @@ from mnemo_tui.store import checkpoints as checkpoint_rows
 from mnemo_tui.store import session_notes as rows
 
 _SESSIONS_READ = 300
-_CHECKPOINTS_READ = 30
+_RECENT = 20
 _OTHER_BRANCH_FOR = timedelta(days=7)
 _LEAST_COVERAGE = 0.5
 
@@ -65,16 +65,29 @@ def opening(mnemo: Mnemo) -> Opening:
     return Opening(shown[: len(latest)], shown[-1] if elsewhere else None)
 
 
-def about(mnemo: Mnemo, question: str) -> Handover | None:
-    """The earlier work in this project, on any branch, that a question is about."""
+def asked_for(mnemo: Mnemo, prompt: str) -> Handover | None:
+    """The earlier work that a prompt asks to resume."""
     from mnemo_tui.core.sessions import resuming
 
-    scope, subject = access.own_scopes(mnemo)[0], resuming.subject_of(question)
+    earlier_turns = rows.turns(mnemo.db, mnemo.session or "")[:-1]
+    is_under_way = any(turn.kind is not TurnKind.CHAT for turn in earlier_turns)
+    return None if is_under_way and not resuming.looks_back(prompt) else about(mnemo, prompt)
+
+
+def about(mnemo: Mnemo, question: str) -> Handover | None:
+    """The earlier work in this project, on any branch, that a question is about.
+
+    Unless it asks to resume something, only recent work counts, and must have all of its words.
+    """
+    from mnemo_tui.core.sessions import resuming
+
+    subject, resumes = resuming.subject_of(question), resuming.asks_to_resume(question)
     if not subject:
-        return next(iter(opening(mnemo).here), None)
-    earlier = (each for each in _sessions(mnemo, scope) if each.id != mnemo.session)
-    notes = filter(None, (note_of(mnemo, each) for each in earlier))
-    saved = checkpoint_rows.recent(mnemo.db, scope, _CHECKPOINTS_READ)
+        return next(iter(opening(mnemo).here), None) if resumes else None
+    scope, least = access.own_scopes(mnemo)[0], _LEAST_COVERAGE if resumes else 1
+    sessions = _sessions(mnemo, scope, _SESSIONS_READ if resumes else _RECENT)
+    notes = filter(None, (note_of(mnemo, each) for each in sessions if each.id != mnemo.session))
+    saved = checkpoint_rows.recent(mnemo.db, scope, _RECENT)
 
     def coverage(each: Handover) -> float:
         files = each.files if isinstance(each, Note) else ()
@@ -85,16 +98,16 @@ def about(mnemo: Mnemo, question: str) -> Handover | None:
         return weight[1], coverage(each), weight[0], time_of(each)
 
     candidates: list[Handover] = [*saved, *notes]
-    matching = [each for each in candidates if coverage(each) >= _LEAST_COVERAGE]
+    matching = [each for each in candidates if coverage(each) >= least]
     return _fit_for_agents(mnemo, [max(matching, key=rank)])[0] if matching else None
 
 
-def _sessions(mnemo: Mnemo, scope: str) -> list[Session]:
+def _sessions(mnemo: Mnemo, scope: str, limit: int = _SESSIONS_READ) -> list[Session]:
     """Folders outside any project share a scope, but not their work."""
     long_ago = mnemo.now() - KEPT_FOR
     return [
         each
-        for each in rows.find(mnemo.db, scope=scope, limit=_SESSIONS_READ)
+        for each in rows.find(mnemo.db, scope=scope, limit=limit)
         if each.active_at >= long_ago and (scope != GLOBAL or each.folder == str(mnemo.root))
     ]
 

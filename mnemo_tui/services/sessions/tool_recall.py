@@ -1,12 +1,13 @@
 """Choosing, of the memories whose anchors a tool call has met, the few that are worth telling."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from mnemo_tui.core.model.memory import GLOBAL, Memory
 from mnemo_tui.core.model.source import AnchorKind
-from mnemo_tui.core.sessions import anchor_match
+from mnemo_tui.core.sessions import anchor_worth
 from mnemo_tui.core.sessions.delivery import Occasion, Offer
 from mnemo_tui.core.sessions.tool_call import Match, ToolCall
 from mnemo_tui.files.git.checkout import ask_git
@@ -37,11 +38,11 @@ def bring_up(
     memories = {each.id: each for each in selections.find(mnemo.db, replace(recallable, ids=ids))}
     # A common error that was another one this time may be the right one next time.
     matches = [each for each in matches if _fits_output(each, memories.get(each.memory_id), call)]
-    breadth = _Breadth(mnemo)
+    worth = _Worth(mnemo, matches)
     telling = [
         (each, memory)
         for each in _claimed(mnemo, matches, subagent)
-        if (memory := memories.get(each.memory_id)) and breadth.is_telling(each, memory)
+        if (memory := memories.get(each.memory_id)) and worth.is_telling(each, memory)
     ]
     if not telling:
         return ""
@@ -88,7 +89,7 @@ def _claimed(mnemo: Mnemo, matches: Sequence[Match], subagent: str) -> list[Matc
 def _fits_output(match: Match, memory: Memory | None, call: ToolCall) -> bool:
     """An error that any failure might print counts only on a line that has more of the memory."""
     if not (
-        memory and match.kind is AnchorKind.ERROR and anchor_match.is_common_error(match.anchor)
+        memory and match.kind is AnchorKind.ERROR and anchor_worth.is_common_error(match.anchor)
     ):
         return True
     from mnemo_tui.core.sessions.resuming import subject_of
@@ -103,7 +104,7 @@ def _rank(match: Match, memory: Memory) -> tuple[object, ...]:
     return (
         list(_MOMENTS).index(match.kind),
         not memory.pinned,
-        not anchor_match.is_warning(memory.text),
+        not anchor_worth.is_warning(memory.text),
         -len(match.anchor),
         -memory.importance,
         len(memory.anchors),
@@ -111,31 +112,37 @@ def _rank(match: Match, memory: Memory) -> tuple[object, ...]:
     )
 
 
-class _Breadth:
-    """Judges path anchors against one listing of the project's files."""
+class _Worth:
+    """Judges matches against one listing of the project's files."""
 
-    def __init__(self, mnemo: Mnemo) -> None:
+    def __init__(self, mnemo: Mnemo, matches: Sequence[Match]) -> None:
         self._mnemo = mnemo
-        self._broad: dict[str, bool] = {}
+        self._memories_of = Counter(each.anchor for each in matches)
+        self._is_broad = cache(self._weigh)
 
     def is_telling(self, match: Match, memory: Memory) -> bool:
-        """A broad path counts only if the writer gave it, or the memory says hands off."""
-        if match.kind is not AnchorKind.PATH:
+        """A path always counts if the writer gave it, or if the memory says hands off."""
+        if match.kind is AnchorKind.ERROR:
             return True
-        if memory.scope not in (access.own_scopes(self._mnemo)[0], GLOBAL):
+        if match.kind is AnchorKind.COMMAND:
+            return not anchor_worth.only_points(memory, match.kind, match.anchor)
+        if memory.scope not in (self._project, GLOBAL):
             return False  # Its paths start from the root of an enclosing project.
-        stored = anchors.of_memory(self._mnemo.db, memory.id) if memory.paths else []
-        is_given = any(
-            each.value == match.anchor and each.spelling in memory.paths for each in stored
-        )
-        if is_given or anchor_match.forbids_edits(memory.text):
+        stored = anchors.of_memory(self._mnemo.db, memory.id)
+        spelling = next((each.spelling for each in stored if each.value == match.anchor), "/")
+        if spelling in memory.paths or anchor_worth.forbids_edits(memory.text):
             return True
-        if match.anchor not in self._broad:
-            is_file = (self._mnemo.root / match.anchor).is_file()
-            self._broad[match.anchor] = not is_file and anchor_match.is_broad(
-                match.anchor, self._files
-            )
-        return not self._broad[match.anchor]
+        is_pointer = anchor_worth.only_points(memory, match.kind, spelling)
+        is_outer = anchor_worth.has_closer_anchor(memory, match.anchor)
+        return not (is_pointer or is_outer or self._is_broad(match.anchor))
+
+    def _weigh(self, anchor: str) -> bool:
+        is_file = (self._mnemo.root / anchor).is_file()
+        return not is_file and anchor_worth.is_broad(anchor, self._files, self._memories_of[anchor])
+
+    @cached_property
+    def _project(self) -> str:
+        return access.own_scopes(self._mnemo)[0]
 
     @cached_property
     def _files(self) -> list[str]:

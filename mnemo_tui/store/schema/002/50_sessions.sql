@@ -11,7 +11,8 @@ CREATE TABLE sessions (
     active_at TEXT NOT NULL,
     ended_at TEXT,
     continues TEXT REFERENCES sessions ON DELETE SET NULL, -- whose note it started with
-    summary TEXT NOT NULL DEFAULT '' -- of its last compaction
+    summary TEXT NOT NULL DEFAULT '', -- of its last compaction
+    distilled INTEGER NOT NULL DEFAULT 0 -- the last of its turns that a language model has read
 );
 CREATE INDEX sessions_by_scope ON sessions (scope, active_at);
 CREATE INDEX sessions_by_predecessor ON sessions (continues) WHERE continues IS NOT NULL;
@@ -73,6 +74,13 @@ CREATE TRIGGER forget_session_words AFTER DELETE ON memories WHEN old.session IS
     UPDATE sessions SET summary = '' WHERE id = old.session;
     UPDATE deliveries SET "trigger" = '' WHERE session = old.session AND moment != 'file';
 END;
+
+-- So does the turn that stored a private one, and a note reaches agents unasked.
+CREATE TRIGGER withhold_private_turn AFTER INSERT ON memories WHEN new.privacy = 'private' BEGIN
+    UPDATE turns SET kind = 'withheld', prompt = '', answer = ''
+    WHERE id = (SELECT max(id) FROM turns WHERE session = new.session);
+END;
+
 CREATE INDEX memories_by_session ON memories (session) WHERE session IS NOT NULL;
 
 -- An anchor gets one chance in a context, whether its memory was then given, cut or passed over.
