@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check test-external model
+.PHONY: run test check test-external test-wine model
 
 run: model  ## Open the app
 	@$(BIN)/mnemo
@@ -17,6 +17,9 @@ check: .venv/ready  ## Lint, format, types and import rules
 
 test-external: model  ## Test against real agents, servers and a browser; needs npm and Chromium
 	$(BIN)/pytest -m external
+
+test-wine: model  ## Run the main job on Windows Python; scripts/wine.sh says what it needs
+	scripts/wine.sh -q tests/test_main_job.py
 
 # Without a network the app still opens and searches by keywords.
 model: .venv/ready

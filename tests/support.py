@@ -14,7 +14,9 @@ from mnemo_tui.services.memories.gate import ChangeWriter
 MNEMO = [sys.executable, "-m", "mnemo_tui"]
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's process limits")
-posix_only = pytest.mark.skipif(os.name != "posix", reason="uses modes, signals or a POSIX shell")
+posix_only = pytest.mark.skipif(
+    os.name != "posix", reason="needs modes, signals, a POSIX shell or a terminal"
+)
 
 _KEPT = (
     "PATH",

@@ -18,7 +18,6 @@ from mnemo_tui.agents.base import (
     folder_from,
     matcher_for,
 )
-from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.sessions.tool_call import ToolKind
 
 if TYPE_CHECKING:
@@ -122,8 +121,10 @@ class Claude(Agent):
         return [self.user.skills, *(each / self.project.skills for each in reversed(folders))]
 
     def plugin_skill_folders(self) -> list[Path]:
-        enabled = _setting(self.folder / "settings.json", "enabledPlugins")
-        installed = _setting(self.folder / "plugins/installed_plugins.json", "plugins")
+        from mnemo_tui.agents.config import table_in
+
+        enabled = table_in(self.folder / "settings.json", "enabledPlugins")
+        installed = table_in(self.folder / "plugins/installed_plugins.json", "plugins")
         found = []
         for name, copies in installed.items():
             match copies:
@@ -172,16 +173,6 @@ class Claude(Agent):
                 yield from typed_prompts(content, line, session, cwd_of(line))
 
         return read_messages(source, prompts)
-
-
-def _setting(path: Path, key: str) -> Json:
-    """One table of a JSON file. A file that is missing or broken sets nothing."""
-    from mnemo_tui.agents.config import AgentConfig
-
-    try:
-        return AgentConfig(path, path.read_bytes()).container((key,), dict)
-    except (OSError, InvalidError):
-        return {}
 
 
 def _moved() -> Path | None:

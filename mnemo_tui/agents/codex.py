@@ -101,10 +101,14 @@ class Codex(Agent):
         return [*own, self.user.skills, self.folder / "skills"]
 
     def plugin_skill_folders(self) -> list[Path]:
-        return [
-            self.folder / "skills/.system",
-            *sorted(self.folder.glob("plugins/cache/*/*/*/skills")),
-        ]
+        from mnemo_tui.agents.config import table_in
+
+        found = [self.folder / "skills/.system"]
+        for name, settings in table_in(self.folder / "config.toml", "plugins").items():
+            if isinstance(settings, dict) and settings.get("enabled"):
+                plugin, _, market = name.partition("@")
+                found += sorted((self.folder / "plugins/cache" / market / plugin).glob("*/skills"))
+        return found
 
     def server_table(self, config: "AgentConfig") -> tuple[str, ...]:
         return ("mcp_servers",)

@@ -82,6 +82,14 @@ class AgentConfig:
         return InvalidError(f"{self.path} was left as it is: {cause}; correct it and try again")
 
 
+def table_in(path: Path, key: str) -> dict[str, Any]:
+    """Read one table of a config. A file that is missing or broken sets nothing."""
+    try:
+        return AgentConfig(path, path.read_bytes()).container((key,), dict)
+    except (OSError, InvalidError):
+        return {}
+
+
 def _syntax_of(path: Path) -> ModuleType:
     if path.suffix != ".toml":
         return jsonc

@@ -8,10 +8,12 @@ import json
 import pytest
 
 from benchmarks.harness import MNEMO
+from mnemo_tui.agents.shells import Shell
 from mnemo_tui.core.model.memory import Category, Status
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.memories import checkpoints, queries
 from tests.external.clients import AGENTS
+from tests.install.setups import set_up, write
 from tests.support import eventually
 
 pytestmark = pytest.mark.external
@@ -129,6 +131,38 @@ def test_the_agents_still_run_after_an_uninstall_and_know_nothing_of_mnemo(clien
         assert not any(
             word in request for word in ("mnemo-memory", "memory-kernel", "store_memory")
         )
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_a_program_that_is_gone_blocks_no_prompt(name, clients, home):
+    for file in (
+        ".claude.json",
+        ".claude/settings.json",
+        ".codex/hooks.json",
+        ".gemini/settings.json",
+    ):
+        (home / file).write_bytes(
+            (home / file).read_bytes().replace(MNEMO.encode(), b"/gone/mnemo")
+        )
+
+    assert "open the aviary" in clients.ask(name, "open the aviary")[-1]
+
+
+def test_claude_runs_the_hooks_that_windows_gets(bare_clients, project, cli, monkeypatch):
+    monkeypatch.setattr(Shell, "of_this_system", lambda: Shell.POWERSHELL)
+    set_up(project, "claude")
+    cli("add", "Larkspur's staging server listens on port 8410", cwd=project.cwd)
+
+    assert "port 8410" in bare_clients.ask("claude", "hello")[-1]
+
+
+def test_claude_reads_the_block_once_through_an_import(bare_clients, project, cli):
+    write(project.cwd, {"AGENTS.md": "Mind the marmots.\n", "CLAUDE.md": "@AGENTS.md\n"})
+    cli("install", "claude", "codex", "--project", "--yes", cwd=project.cwd)
+
+    request = bare_clients.ask("claude", "hello")[-1]
+
+    assert request.count("Mind the marmots") == request.count("Warm-up is automatic") == 1
 
 
 def test_the_inspector_passes_every_schema_in_strict_mode(clients, home):

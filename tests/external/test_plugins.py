@@ -67,8 +67,8 @@ def test_the_plugin_alone_brings_hooks_skills_and_tools(name, with_program, proj
 
 
 def test_with_an_install_too_nothing_comes_twice(name, with_program, project, cli):
-    def counts():
-        request = with_program.ask(name, "I prefer tabs over spaces in Makefiles.")[-1]
+    def counts(prompt):
+        request = with_program.ask(name, prompt)[-1]
         marks = (
             BRIEFED,
             "<mnemo-memory>",
@@ -78,11 +78,11 @@ def test_with_an_install_too_nothing_comes_twice(name, with_program, project, cl
         )
         return [request.count(each) for each in marks]
 
-    alone = counts()
+    alone = counts("I prefer tabs over spaces in Makefiles.")
     cli("install", name, "--yes")
     cli("unlink", catalog.named(name).user_instructions[-1])  # No plugin has the block.
 
-    assert counts() == alone
+    assert counts("From now on, always write commit messages in English.") == alone
     both, plugin_only = (
         [told["moment"] for told in cli.json("sessions", each["id"])["deliveries"]]
         for each in cli.json("sessions", cwd=project.cwd)
