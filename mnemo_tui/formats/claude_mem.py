@@ -32,7 +32,10 @@ def recognises(source: ImportSource) -> bool:
         return {"observations", "sdk_sessions"} <= source.table_names
     document = source.document
     if not isinstance(document, dict) or "observations" not in document:
-        return False
+        is_bare = isinstance(document, list)
+        return is_bare and any(
+            e.get("narrative") and e.get("created_at_epoch") for e in source.sample
+        )
     return not document.keys().isdisjoint({"summaries", "totalObservations", "exportedAtEpoch"})
 
 

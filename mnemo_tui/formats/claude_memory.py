@@ -20,7 +20,7 @@ _CATEGORIES = {
     "project": Category.PROJECT,
     "reference": Category.GENERAL,
 }
-_POINTER = re.compile(r"\[[^\[\]\n]*\]\(([^()\0]{1,200}\.md)\)")
+_POINTER = re.compile(r"(?:[^\[\n]{0,60}[:：] ?|\W{0,5})\[[^\[\]\n]*\]\(([^()\0]{1,200}\.md)\)")
 _NOT_IN_A_SLUG = re.compile("[^A-Za-z0-9]")
 
 
@@ -49,7 +49,7 @@ def read(source: ImportSource) -> Iterator[Entry]:
     for place, record in entries:
         if not isinstance(record, Note):
             yield Entry(place, record)
-        elif _is_pointer(record, source.path):
+        elif (target := pointed_to(record, source.path)) and target.is_file():
             yield Entry(place, Omission("it only points to a file in the same folder"))
         else:
             draft = replace(record.draft, scope=scope)
@@ -76,10 +76,10 @@ def _fact(body: str, kind: str, fields: Fields) -> Note:
     return Note(draft, is_about_person=kind == "user", has_guessed_category=kind != "user")
 
 
-def _is_pointer(note: Note, path: Path) -> bool:
-    """A line of the index that only leads to a file beside it."""
-    link = _POINTER.search(note.draft.text) if path.name == INDEX else None
-    return link is not None and (path.parent / link[1]).is_file()
+def pointed_to(note: Note, path: Path) -> Path | None:
+    """Give the file that a line of the index leads to, if that is all that the line is for."""
+    link = _POINTER.match(note.wording or "") if path.name == INDEX else None
+    return path.parent / link[1] if link else None
 
 
 def _slug(path: Path) -> str | None:

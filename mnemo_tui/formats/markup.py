@@ -51,7 +51,7 @@ _SUMMARY = re.compile(r"\s*(?:<details>\s*)?<summary>(.*)</summary>\s*")
 _DIVIDER = re.compile(r" {0,3}(?:([=*_#-])\1{2,} [^|]{1,80} \1{3,}|[─━═—]{3,})\s*")
 _PASTED_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪·–][ \t\u00a0]|[-*][\u00a0\u3000])")
 _PASTED_NUMBER = re.compile(
-    r"^([ \t]*)(?:(\d{1,3})(?:[、．）](?!\d)|\.(?=[\u4e00-\u9fff]))|（(\d{1,3})）)"
+    r"^([ \t]*)(?:(\d{1,3})(?:[、．）](?!\d)|\.(?:\u00a0|(?=[\u4e00-\u9fff])))|（(\d{1,3})）)"
 )
 
 

@@ -75,6 +75,7 @@ class Tables:
             document = {named[name]: rows for name, rows in source.tables(*named).items()}
         else:
             document = source.document or parse_json(source.text)
+        document = {main: document} if isinstance(document, list) else document
         if not isinstance(document, dict) or main not in document:
             raise InvalidError(f"it has no {main}, so it is not {tool}'s")
         self._document = source.fields(document)

@@ -14,6 +14,8 @@ from mnemo_tui.services.transfer.following import changes
 
 # The agent waits for us, so we hardly wait for another writer.
 _TIMEOUT_SECONDS = 0.5
+# A switch of branch may touch hundreds of followed files, and the agent gives up on a slow hook.
+_FOLLOWING_SECONDS = 3
 
 
 def are_off() -> bool:
@@ -62,7 +64,7 @@ def reply(mnemo: Mnemo, event: Event, by_plugin: bool = False) -> str:
 
 def _context(mnemo: Mnemo, event: Event) -> str:
     if event.tool or event.kind.moment in (Moment.START, Moment.SUBAGENT, Moment.PROMPT):
-        changes.catch_up(mnemo)
+        changes.catch_up(mnemo, _FOLLOWING_SECONDS)
     if event.tool:
         from mnemo_tui.services.sessions import tool_calls
 

@@ -260,7 +260,8 @@ def _name_for(known: list[Project], checkout: Checkout) -> str:
 
 
 def _adoptable(known: list[Project], name: str) -> str | None:
-    return name if Project(name) in known else None
+    """Find a project that is only a name so far. Another tool's import may have lowered it."""
+    return next((each for each in (name, name.lower()) if Project(each) in known), None)
 
 
 def _free_name(known: list[Project], name: str, owner: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from mnemo_tui.core.model.memory import Draft, Status
-from mnemo_tui.services import forget
+from mnemo_tui.services import embeddings, forget
 from mnemo_tui.services.memories import history
 from mnemo_tui.services.memories.gate import ChangeWriter
 from mnemo_tui.services.transfer import run_import
@@ -130,6 +130,14 @@ def test_what_was_forgotten_or_archived_stays_away(project):
     assert not files_holding(project.mnemo.paths.home, "Seed the database")
 
 
+def test_an_earlier_wording_of_a_forgotten_line_stays_away_too(project):
+    project.edit("nextest", "cargo test")
+    project.active()
+    forget.forget(project.mnemo, [1], confirm=True)
+    project.file.write_text(RULES)
+    assert project.active() == {2: SEED, 3: PUSH}
+
+
 @pytest.mark.parametrize(
     "accident",
     [
@@ -241,6 +249,20 @@ def test_notes_of_auto_memory_arrive_and_change_unreviewed(project, notes):
         "Deploys are frozen on Fridays",
     ]
     assert [(each.scope, each.reviewed) for each in project.stored()[4:]] == [("api", False)] * 2
+
+
+def test_a_line_of_the_index_is_no_memory_even_before_its_note_exists(project, notes):
+    before = project.active()
+    project.edit("pier-9\n", "pier-9\n- [Deploys](deploy.md) - the freeze\n", notes / "MEMORY.md")
+    assert project.active() == before
+
+
+@pytest.mark.usefixtures("with_model")
+def test_a_new_line_is_recalled_by_meaning_at_the_next_prompt(project, hook):
+    project.edit("## Rules\n", "## Rules\n- Database migrations must be reversible\n")
+    asked = {"cwd": str(project.root), "prompt": "write a migration that adds a column to orders"}
+    assert "reversible" in hook("BeforeAgent", "gemini", **asked)
+    assert embeddings.status(project.mnemo).missing == 0
 
 
 def test_a_folder_of_rules_brings_new_files_and_globs_but_not_another_branchs(project, write):

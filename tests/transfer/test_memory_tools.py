@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 import pytest
 
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.services import projects
 from mnemo_tui.services.transfer import discovery, run_import
 
 MARCH = datetime(2026, 3, 1, 9, tzinfo=UTC)
@@ -29,6 +30,7 @@ CLAUDE_MEM = {
     "concepts": '["gotcha"]',
     "files_read": '["src/the old board.ts", "a b.ts"]',
     "text": None,
+    "created_at_epoch": 1772355600000,
     "created_at": "2026-03-01T09:00:00.000Z",
 }
 MEM0 = {"id": "m1", "memory": "Is a vegetarian", "user_id": "ada", "categories": ["food"]}
@@ -65,6 +67,17 @@ def test_engram_keeps_titles_projects_and_dates(mnemo, home, write, stored, form
     assert run_import.run(mnemo, path).imported == 0
 
 
+def test_a_project_that_engram_lowered_is_found(mnemo, write, stored, make_repo):
+    export = write("a.json", json.dumps({"sessions": SESSIONS, "observations": ENGRAM[:1]}))
+    run_import.run(mnemo.at(make_repo("Ferry")), export)
+    assert stored("scope") == ["Ferry"]
+
+
+def test_a_project_that_engram_lowered_is_found_later(mnemo, bring, make_repo):
+    bring("a.json", json.dumps({"sessions": SESSIONS, "observations": ENGRAM[:1]}))
+    assert projects.current(mnemo.at(make_repo("Ferry"))) == "ferry"
+
+
 def test_the_pieces_of_a_long_observation_are_imported_once(bring, stored):
     long = ENGRAM[0] | {"sync_id": "obs-1", "content": "".join(f"Line {n}\n" for n in range(900))}
     for _ in range(2):
@@ -72,12 +85,13 @@ def test_the_pieces_of_a_long_observation_are_imported_once(bring, stored):
     assert [each[:11] for each in stored("text")] == ["Cache: Line"] * 3
 
 
-@pytest.mark.parametrize("form", ["export", "database"])
+@pytest.mark.parametrize("form", ["export", "array", "database"])
 def test_claude_mem_keeps_the_whole_observation(mnemo, home, write, stored, form):
     rows = [CLAUDE_MEM, CLAUDE_MEM | {"type": "sensitive", "title": "Plans"}]
     export = {"query": "boats that ran late", "observations": rows, "sessions": [], "summaries": []}
     path = {
         "export": write("a.json", json.dumps(export)),
+        "array": write("b.json", json.dumps(rows)),
         "database": database(home / "claude-mem.db", observations=rows, sdk_sessions=SESSIONS),
     }[form]
 

@@ -17,6 +17,7 @@ SNIPPET = (
         ("# Future ideas\n- Offline tickets", ["Future ideas: Offline tickets"]),
         ("# 渡轮\n## 待办\n- 离线车票", ["待办: 离线车票"]),
         ("禁用全局变量\n提交之前先跑测试！", ["禁用全局变量", "提交之前先跑测试！"]),
+        ("1.\u00a0Never force push", ["Never force push"]),
         ("## Redis\n### Cons\n- One more service", ["Redis > Cons: One more service"]),
         ("# CLAUDE.md\n## Important rules\n- Never force push", ["Never force push"]),
         ("## Tests\n- The tests need Redis", ["The tests need Redis"]),

@@ -23,6 +23,8 @@ class Places:
     def __init__(self, mnemo: Mnemo, forced: str | None, notes: Iterable[Note]) -> None:
         self._mnemo = mnemo
         self._keywords = {GLOBAL: GLOBAL, THIS_PROJECT: projects.current(mnemo) or GLOBAL}
+        self._known = [each.name for each in projects.all_projects(mnemo)]
+        self._known.append(self._keywords[THIS_PROJECT])
         self._renamed: dict[str, str] = {}
         self.forced = forced and self._keywords.get(forced.lower(), forced)
         if self.forced and self.forced != GLOBAL:
@@ -31,7 +33,11 @@ class Places:
         self._folders = {each: self._source_at(each) for each in folders}
 
     def named(self, scope: str) -> str:
-        return self.forced or self._keywords.get(scope.lower()) or self._renamed.get(scope, scope)
+        """A project here is found in any letter case, since some tools lower its name."""
+        if found := self.forced or self._keywords.get(scope.lower()) or self._renamed.get(scope):
+            return found
+        alike = (each for each in self._known if each.casefold() == scope.strip().casefold())
+        return scope if scope in self._known else next(alike, scope)
 
     def placed(self, note: Note) -> Draft:
         """Give a note's draft its scope and its source."""

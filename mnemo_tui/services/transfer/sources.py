@@ -12,6 +12,7 @@ from mnemo_tui.formats.dates import DateOrder
 from mnemo_tui.formats.records import Entry, Note, Omission, Problem
 from mnemo_tui.formats.source import STANDARD_INPUT, ImportSource
 from mnemo_tui.services.transfer import importers
+from mnemo_tui.services.transfer.following.changes import stamp_of
 
 _SUFFIXES = (".md", ".markdown", ".mdc", ".jsonl", ".json", ".csv", ".tsv", ".db", ".jsonl.gz")
 _ENTRIES_A_STEP = 1000
@@ -23,6 +24,8 @@ class ReadFile:
     format: str | None
     """None if it could not be read, or is not a file to import."""
     entries: list[Entry]
+    stamp: str = ""
+    """Of the file just before it was read."""
 
 
 def read(
@@ -55,12 +58,13 @@ def entries_of(source: ImportSource, format: str) -> Iterator[Entry]:
 
 
 def _read_file(source: ImportSource, format: str | None, progress: Progress) -> ReadFile:
+    stamp = stamp_of(source.path)
     try:
         format = format or importers.detect(source)
         if format is None:
             known = ", ".join(importers.IMPORTERS)
             raise InvalidError(f"the format is not recognised; name it with --format ({known})")
-        reading, lines = ReadFile(source.path, format, []), source.data.count(b"\n")
+        reading, lines = ReadFile(source.path, format, [], stamp), source.data.count(b"\n")
         for count, entry in enumerate(entries_of(source, format), 1):
             reading.entries.append(entry)
             if count % _ENTRIES_A_STEP == 0:
@@ -92,15 +96,14 @@ def _read_folder(
 
 def _read_part(name: str, source: ImportSource, format: str | None) -> ReadFile:
     """One file of a folder. Its failure is no more than a problem in the report."""
+    stamp = stamp_of(source.path)
     try:
         is_known = source.path.name.lower().endswith(_SUFFIXES) and source.path.is_file()
         found = importers.detect(source) if is_known else None
         if found is None or format not in (None, found):
             return _omitted(name, source.path)
-        entries = entries_of(source, found)
-        return ReadFile(
-            source.path, found, [Entry(f"{name}, {place}", record) for place, record in entries]
-        )
+        entries = [Entry(f"{name}, {place}", each) for place, each in entries_of(source, found)]
+        return ReadFile(source.path, found, entries, stamp)
     except (InvalidError, OSError) as error:
         return ReadFile(source.path, None, [Entry(name, Problem(describe(error)))])
 

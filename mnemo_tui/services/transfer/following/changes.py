@@ -1,5 +1,7 @@
 """Notices that a followed file has changed. Hooks call this, so it imports little."""
 
+import math
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,15 +18,16 @@ if TYPE_CHECKING:
 MISSING = "missing"
 
 
-def catch_up(mnemo: Mnemo) -> "dict[Path, ImportReport]":
+def catch_up(mnemo: Mnemo, seconds: float = math.inf) -> "dict[Path, ImportReport]":
     """Bring in what has changed in the followed files, and report on each that has.
 
     Nearly always nothing has, and then this costs a `stat` for each. A failure is logged and
-    tried again next time, since whoever calls this came for something else.
+    tried again next time, since whoever calls this came for something else. So is whatever
+    `seconds` leaves no time for.
     """
     reports = {}
-    waiting = list(_changed(mnemo))
-    while waiting:
+    waiting, deadline = list(_changed(mnemo)), time.monotonic() + seconds
+    while waiting and time.monotonic() < deadline:
         from mnemo_tui.services.transfer.following import reading
 
         followed, copy = waiting.pop(0)

@@ -9,14 +9,14 @@ from typing import cast
 from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.filesync.bullet_merge import match_similar
 from mnemo_tui.core.model.limits import tidy_tags
-from mnemo_tui.core.model.memory import UNRETIRED, Edits, Memory, Status
+from mnemo_tui.core.model.memory import GLOBAL, UNRETIRED, Edits, Memory, Status
 from mnemo_tui.core.model.revision import differences
 from mnemo_tui.core.text import stop_words, tokens
 from mnemo_tui.formats.records import Entry, Note
 from mnemo_tui.services.transfer import importers
 from mnemo_tui.services.transfer.writer import FOLLOW, FROM_FILES, ImportOutcome, Writer
+from mnemo_tui.store import erased_wordings, memories, revisions
 from mnemo_tui.store import followed as rows
-from mnemo_tui.store import memories, revisions
 from mnemo_tui.store.followed import Followed, Line, key_of
 
 _Notes = dict[str, tuple[str, Note]]
@@ -39,6 +39,7 @@ class _Step:
         self._writer, self._change, self._db = writer, writer.change, writer.change.mnemo.db
         self._file = file
         self._lines = {each.key: each for each in rows.lines(self._db, file.id)}
+        self._forgotten = {e.wording_key for e in self._lines.values() if e.memory_id is None}
         self._before = before
         # What an agent notes by itself has been seen by nobody.
         self._is_unseen = writer.change.action == FOLLOW and (
@@ -104,8 +105,7 @@ class _Step:
         return ours[-1].state.text[line.context_length :]
 
     def _add(self, place: str, note: Note) -> None:
-        forgotten = (each for each in self._lines.values() if each.memory_id is None)
-        if key_of(_wording(note)) in (each.wording_key for each in forgotten):
+        if self._was_forgotten(note):
             self._writer.skip(place, ImportOutcome.FORGOTTEN)
             return
         if self._is_unseen:
@@ -117,6 +117,15 @@ class _Step:
             if memory.text != note.draft.text:
                 memory = self._change.update(memory, **self._edits(memory, note))
             self._move(memory, note)
+
+    def _was_forgotten(self, note: Note) -> bool:
+        """Only an import that the user asks for may bring such a text from another file."""
+        if key_of(_wording(note)) in self._forgotten:
+            return True
+        scope = self._writer.places.placed(note).scope or GLOBAL
+        return self._before is not None and bool(
+            erased_wordings.owners(self._db, scope, note.draft.text)
+        )
 
     def _revise(self, line: Line, place: str, note: Note, is_back: bool) -> None:
         memory, now = self._untouched(line), self._line_of(note, line.memory_id)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from mnemo_tui.agents import loadout
@@ -42,10 +43,14 @@ class Start:
         self._mnemo = mnemo
         able = [each for each in files if each.format in importers.FOLLOWABLE]
         known = {each.path for each in listed(mnemo)} if able else set()
+        loaded_in = cache(_loaded_in)
         self.files = {
             each
             for each in (able if follow is not False else ())
-            if follow or each.path in known or _is_for_agents(each)
+            if follow
+            or each.path in known
+            or _is_for_agents(each)
+            or each.path.resolve() in loaded_in(each.path.parent)
         }
         self._unwanted = imported if follow is False else None
         self._folders = {
@@ -63,8 +68,7 @@ class Start:
         """Import one of `self.files`. What a followed file no longer says is retired."""
         followed = self._follow(writer, file.path, is_folder=False)
         lines.bring(writer, followed, file.entries, before=None)
-        # With no stamp it is read once more, in case it changed meanwhile.
-        copy = Copy(followed.id, file.path, "")
+        copy = Copy(followed.id, file.path, file.stamp)
         reading.record(
             self._mnemo, copy, self._positions[file.path.parent], lines.keys_of(file.entries)
         )
@@ -76,6 +80,7 @@ class Start:
             _stop(self._mnemo, self._unwanted)
         for folder in self._folders:
             followed = self._follow(writer, folder, is_folder=True)
+            # With no stamp it is listed once more, for its empty subfolders and any late file.
             reading.record(self._mnemo, Copy(followed.id, folder, ""), self._positions[folder], ())
         for each in self._started:
             rows.set_change(self._mnemo.db, each, writer.change.id)
@@ -135,12 +140,15 @@ def _holds_notes(folder: Path, file: ReadFile) -> bool:
 
 
 def _is_for_agents(file: ReadFile) -> bool:
-    """Whether agents read the file or write it. Other Markdown is imported once."""
+    """Whether its name or its form shows that agents read the file or write it."""
     path = file.path
     if file.format == importers.AUTO_MEMORY or markdown.is_rules_file(path):
         return True
     names = (name for each in AGENTS for tier in each.project_instructions for name in tier)
-    if any(map(path.match, names)):
-        return True
-    loaded = (each for agent in AGENTS for each in loadout.standing_files(agent, path.parent))
-    return any(each.path and each.path.resolve() == path.resolve() for each in loaded)
+    return any(map(path.match, names))
+
+
+def _loaded_in(folder: Path) -> set[Path]:
+    """Find the files that some agent loads in a folder, those behind `@` imports included."""
+    loaded = (each for agent in AGENTS for each in loadout.standing_files(agent, folder))
+    return {each.path.resolve() for each in loaded if each.path}

@@ -9,8 +9,8 @@ from mnemo_tui.core.errors import InvalidError, describe
 from mnemo_tui.core.filesync.link import Position
 from mnemo_tui.core.model.actor import Actor
 from mnemo_tui.core.model.memory import GLOBAL
-from mnemo_tui.files.git.checkout import ask_git
 from mnemo_tui.files.git.moves import TrackedFile
+from mnemo_tui.files.text import Decoded
 from mnemo_tui.formats import claude_memory
 from mnemo_tui.formats.records import Entry, Note
 from mnemo_tui.formats.source import MARKDOWN_SUFFIXES, ImportSource
@@ -105,7 +105,7 @@ def _starting_point(
 ) -> tuple[Sequence[str], bool]:
     """Give the lines that any edit started from, and whether there may have been one."""
     if not seen:
-        landed = ask_git(path.parent, "show", f"HEAD:./{path.resolve().name}") or ""
+        landed = tracked.committed() if tracked else ""
     else:
         # What was committed on this branch counts, even if another was checked out in between.
         last = next((each for each in seen if each.branch == now.branch), seen[-1])
@@ -114,8 +114,8 @@ def _starting_point(
         if not move:
             return last.keys, True
         landed = move.landed
-    keys = lines.keys_of(_entries(path, landed))
-    return keys, landed.splitlines() != text.splitlines()
+    landed = Decoded(landed).unix_text
+    return lines.keys_of(_entries(path, landed)), landed != text
 
 
 def _text(mnemo: Mnemo, followed: Followed, path: Path) -> str:
@@ -131,7 +131,13 @@ def _text(mnemo: Mnemo, followed: Followed, path: Path) -> str:
 
 def _entries(path: Path, text: str) -> list[Entry]:
     source = ImportSource.of_text(path, text)
-    return list(sources.entries_of(source, _format(path, text))) if text.strip() else []
+    entries = sources.entries_of(source, _format(path, text)) if text.strip() else ()
+    # An agent may list a note in the index before it has written the note, or after deleting it.
+    return [
+        each
+        for each in entries
+        if not (isinstance(each.record, Note) and claude_memory.pointed_to(each.record, path))
+    ]
 
 
 def _format(path: Path, text: str) -> str:
