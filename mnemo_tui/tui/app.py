@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partialmethod
+from importlib import import_module
 from typing import ClassVar
 
 from textual import events, on
@@ -14,17 +15,8 @@ from mnemo_tui.tui.dialogs.keys import Help
 from mnemo_tui.tui.flows import memories, preferences, store
 from mnemo_tui.tui.jobs import coalesced, job
 from mnemo_tui.tui.shell import MemoriesWanted, Shell, ViewWanted
-from mnemo_tui.tui.views.agents.view import Agents
 from mnemo_tui.tui.views.base import View
 from mnemo_tui.tui.views.browse.view import Browse
-from mnemo_tui.tui.views.dashboard.view import Dashboard
-from mnemo_tui.tui.views.files.view import Files
-from mnemo_tui.tui.views.history import History
-from mnemo_tui.tui.views.inbox import Inbox
-from mnemo_tui.tui.views.instructions.view import Instructions
-from mnemo_tui.tui.views.lint.view import Lint
-from mnemo_tui.tui.views.reminders import Reminders
-from mnemo_tui.tui.views.sessions.view import Sessions
 from mnemo_tui.tui.widgets.bars import KeyBar, StatusBar, TabBar
 from mnemo_tui.tui.widgets.memory_list import MemoryList
 
@@ -32,18 +24,19 @@ from mnemo_tui.tui.widgets.memory_list import MemoryList
 _STATUS_SECONDS = 5.0
 _AGES_SECONDS = 60.0
 
-VIEWS: dict[str, type[View]] = {
-    "browse": Browse,
-    "inbox": Inbox,
-    "lint": Lint,
-    "history": History,
-    "dashboard": Dashboard,
-    "files": Files,
-    "agents": Agents,
-    "reminders": Reminders,
-    "sessions": Sessions,
-    "instructions": Instructions,
-}
+VIEWS = (
+    "browse",
+    "inbox",
+    "lint",
+    "history",
+    "dashboard",
+    "files",
+    "agents",
+    "reminders",
+    "sessions",
+    "instructions",
+)
+"""Each is the class of that name in the module of that name under `views`."""
 _FOLDED_UNDER = {"sessions": "history", "instructions": "agents"}
 
 
@@ -64,7 +57,7 @@ class MnemoApp(Shell):
         self._browse = Browse()
         self._views: dict[str, View] = {"browse": self._browse}
         self._stage = Container(self._browse, id="stage")
-        self._tabs = TabBar(tuple(VIEWS), _FOLDED_UNDER)
+        self._tabs = TabBar(VIEWS, _FOLDED_UNDER)
         self._status_bar = StatusBar()
         self._key_bar = KeyBar()
         self._status: status.StoreStatus | None = None
@@ -93,13 +86,14 @@ class MnemoApp(Shell):
         return self._views[self._tabs.active]
 
     async def show_view(self, name: str) -> None:
-        """A view is built when it is first shown."""
+        """A view is loaded and built when it is first shown, so that the app starts quickly."""
         self.screen.minimize()
         for other in self._views.values():
             other.display = False
             other.leave()
         if name not in self._views:
-            self._views[name] = VIEWS[name]()
+            module = import_module(f"mnemo_tui.tui.views.{name}")
+            self._views[name] = getattr(module, name.capitalize())()
             await self._stage.mount(self._views[name])
         self._tabs.active = name
         self._key_bar.hints = self.view.HINTS
@@ -140,13 +134,12 @@ class MnemoApp(Shell):
             "stop": bool(self.shown_work and self.shown_work.total),
             "sync": self._status is not None and self._status.has_remote,
             # Undo covers memories, so there it would take back something unrelated.
-            "undo": not isinstance(self.view, Files | Agents | Reminders),
+            "undo": self._tabs.active not in ("files", "agents", "reminders"),
         }
         return suitable.get(action, True)
 
     async def _turn(self, by: int) -> None:
-        names = list(VIEWS)
-        await self.show_view(names[(names.index(self._tabs.active) + by) % len(names)])
+        await self.show_view(VIEWS[(VIEWS.index(self._tabs.active) + by) % len(VIEWS)])
 
     @job
     async def _start(self, flow: Callable[[Shell], Awaitable[None]]) -> None:
@@ -165,7 +158,6 @@ class MnemoApp(Shell):
     do_next_view = partialmethod(_turn, 1)
     do_previous_view = partialmethod(_turn, -1)
     do_undo = partialmethod(_start, memories.undo)
-    do_import = partialmethod(_start, store.import_any)
     do_sync = partialmethod(_start, store.sync_remote)
     do_graph = partialmethod(_start, store.open_graph)
     do_download_model = partialmethod(_start, store.download_model)
@@ -173,6 +165,11 @@ class MnemoApp(Shell):
     do_theme = partialmethod(_start, preferences.change_theme)
     do_remap = partialmethod(_start, preferences.change_key)
     do_palette = partialmethod(_start, preferences.run_command)
+
+    def do_import(self) -> None:
+        from mnemo_tui.tui.flows import importing
+
+        self._start(importing.import_any)
 
     def do_help(self) -> None:
         self.push_screen(Help(self.keymap.offers(self.screen)))

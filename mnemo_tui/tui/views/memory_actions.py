@@ -15,8 +15,6 @@ from mnemo_tui.tui.dialogs.memory_form import MemoryForm
 from mnemo_tui.tui.dialogs.picker import NamePicker, Picker
 from mnemo_tui.tui.dialogs.revisions import Revisions
 from mnemo_tui.tui.external_editor import edit_outside
-from mnemo_tui.tui.flows import bulk_edit
-from mnemo_tui.tui.flows.instructions import share
 from mnemo_tui.tui.flows.memories import forget_for_good, merge, partner_for
 from mnemo_tui.tui.jobs import job
 from mnemo_tui.tui.views.base import View
@@ -92,11 +90,15 @@ class MemoryActions(View):
                 self.app.push_screen(MemoryForm(memory, outside_text=text))
 
     async def edit_together(self, selection: Selection) -> None:
+        from mnemo_tui.tui.flows import bulk_edit
+
         if await bulk_edit.run(self.app, selection):
             self.unmark()
 
     @job
     async def do_share(self) -> None:
+        from mnemo_tui.tui.flows.instructions import share
+
         if await share(self.app, self.targets):
             self.unmark()
 

@@ -14,7 +14,6 @@ from mnemo_tui.core.model.memory import Memory, Status
 from mnemo_tui.core.search.ranking import Hit
 from mnemo_tui.core.times import age, ago
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.health import lint
 from mnemo_tui.services.memories import queries, related
 from mnemo_tui.services.memories.labels import Labels
 from mnemo_tui.services.memories.related import Related
@@ -52,6 +51,12 @@ def _surroundings(mnemo: Mnemo, memory: Memory) -> _Surroundings:
     )
 
 
+def _findings(mnemo: Mnemo, memory: Memory) -> list[Finding]:
+    from mnemo_tui.services.health import lint  # Slow to load, and the first rows do not need it.
+
+    return lint.of_memory(mnemo, memory)
+
+
 class Detail(Page):
     """The memory's own fields show at once. What must be looked up follows."""
 
@@ -86,7 +91,7 @@ class Detail(Page):
         if (memory := self._memory) is None or self._typed != self._typed_at_rest:
             return
         around = await self.services.call(_surroundings, memory)
-        found = await self.services.call(lint.of_memory, memory) if memory is self._memory else []
+        found = await self.services.call(_findings, memory) if memory is self._memory else []
         if memory is self._memory:
             self._around = replace(around, findings=found)
             self.show(self._blocks_of(memory), keep_place=True)

@@ -9,9 +9,6 @@ from textual.containers import Vertical
 from textual.content import Content
 
 from mnemo_tui.files.paths import short_path
-from mnemo_tui.services import embeddings, install
-from mnemo_tui.services.transfer import discovery
-from mnemo_tui.tui.flows import agents, store
 from mnemo_tui.tui.jobs import coalesced, job
 from mnemo_tui.tui.shell import Part, Shell, ViewWanted
 from mnemo_tui.tui.text import fit, key_hint, line, literal, muted
@@ -53,6 +50,11 @@ class Welcome(Vertical, Part):
 
     @coalesced
     async def reload(self) -> None:
+        # Slow to load, and only an empty store needs them.
+        from mnemo_tui.services import embeddings, install
+        from mnemo_tui.services.transfer import discovery
+        from mnemo_tui.tui.flows import agents, importing, store
+
         present = [each for each in await self.services.call(install.states) if each.present]
         found = await self.services.call(discovery.discover)
         model = await self.services.call(embeddings.status)
@@ -68,11 +70,11 @@ class Welcome(Vertical, Part):
                     _Step(
                         f"Import {each.path.name}",
                         f"{each.description}, {short_path(each.path)}",
-                        partial(store.import_path, path=each.path),
+                        partial(importing.import_path, path=each.path),
                     )
                     for each in found
                 ),
-                _Step("Import a file", "notes or an export", store.import_typed),
+                _Step("Import a file", "notes or an export", importing.import_typed),
                 _Step(
                     "Fetch the search model",
                     "ready" if model.ready else "to search by meaning",

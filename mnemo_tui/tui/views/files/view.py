@@ -14,7 +14,7 @@ from mnemo_tui.tui.dialogs.base import Confirm
 from mnemo_tui.tui.dialogs.forms import Prompt, TextForm
 from mnemo_tui.tui.dialogs.picker import Option, Picker
 from mnemo_tui.tui.dialogs.versions import Keep, Versions, side_by_side
-from mnemo_tui.tui.flows.store import typed_path
+from mnemo_tui.tui.flows.importing import typed_path
 from mnemo_tui.tui.jobs import coalesced, job
 from mnemo_tui.tui.text import line, literal, muted
 from mnemo_tui.tui.views.base import View
