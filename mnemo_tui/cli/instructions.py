@@ -38,7 +38,7 @@ def instructions_command(mnemo: Mnemo, agent: str | None, as_json: bool) -> None
 
 
 def _row(mnemo: Mnemo, instruction: Instruction) -> list[str]:
-    limit = f" of {in_bytes(instruction.limit)}" if instruction.limit else ""
+    limit = f" / {in_bytes(instruction.limit)}" if instruction.limit else ""
     name = "└ " * bool(instruction.imported_by) + listing.name_of(instruction, mnemo.cwd)
     standing = listing.standing(instruction, mnemo.cwd)
     return [

@@ -6,7 +6,7 @@ from mnemo_tui.core.health.findings import Check, Fix
 from mnemo_tui.core.model.memory import Draft, Origin
 from mnemo_tui.core.model.source import Source
 from mnemo_tui.services.health import fixes, lint
-from mnemo_tui.services.memories import history, queries
+from mnemo_tui.services.memories import admission, history, queries
 from tests.support import add_memory, git
 
 SECRET = "ghp_" + "a1B2c3D4e5" * 3 + "F6g7H8"
@@ -122,6 +122,14 @@ def test_plain_lint_reads_what_agents_load_without_a_link(mnemo, repo, write):
         (Check.CONTRADICTION, "AGENTS.md", (1,)),
         (Check.DEAD_PATH, "CLAUDE.md", ()),
     ]
+
+
+def test_a_second_run_writes_nothing_that_would_make_the_app_run_it_again(mnemo, repo):
+    here = mnemo.at(repo)
+    for text in (PORT, OTHER_PORT, "Dates are parsed in web/src/dates.ts"):
+        admission.store(here, Draft(text=text, scope="project"))
+    git(repo, "mv", "web/src/dates.ts", "web/src/times.ts")
+    assert set(lint.run(here).counts) == {Check.CONTRADICTION, Check.OUTDATED}
     mark = queries.commit_mark(here)
     lint.run(here)
     assert queries.commit_mark(here) == mark

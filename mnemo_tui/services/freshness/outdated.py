@@ -83,11 +83,17 @@ class Freshness:
     ) -> Departure:
         db, key = self._mnemo.db, (memory.id, str(root), anchor.value)
         stamp = history.stamp(anchor.witnesses)
-        known = None if self._thorough else rows.departure(db, *key)
-        if known and _still_stands(anchor, root, known[1], is_current=known[0] == stamp):
+        known = rows.departure(db, *key)
+        if (
+            known
+            and not self._thorough
+            and _still_stands(anchor, root, known[1], is_current=known[0] == stamp)
+        ):
             return known[1]
         departure = self._ask_history(anchor, root, history)
-        db.write_if_free(lambda: rows.put_departure(db, *key, stamp, departure))
+        # Any write makes an open app run lint again, so an answer that is known is not written.
+        if known != (stamp, departure):
+            db.write_if_free(lambda: rows.put_departure(db, *key, stamp, departure))
         return departure
 
     def _ask_history(self, anchor: StoredAnchor, root: Path, history: History) -> Departure:

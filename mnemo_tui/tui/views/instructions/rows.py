@@ -93,7 +93,7 @@ def _size(item: Instruction) -> Content:
 
 def caption(item: Instruction, cwd: Path) -> Content:
     """What stands below a file's text."""
-    limit = f" of {in_bytes(item.limit)}" if item.limit else ""
+    limit = f" / {in_bytes(item.limit)}" if item.limit else ""
     importer = f"imported by {item.imported_by.name}" if item.imported_by else None
     return dotted(
         in_bytes(item.size) + limit, importer, listing.standing(item, cwd) or "loads at the start"
