@@ -23,7 +23,15 @@ from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.files.locks import holding
 from mnemo_tui.files.paths import make_private_folder
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.store import erased_wordings, integrity, memories, meta, selections, tombstones
+from mnemo_tui.store import (
+    erased_wordings,
+    integrity,
+    links,
+    memories,
+    meta,
+    selections,
+    tombstones,
+)
 from mnemo_tui.store.database import Database
 from mnemo_tui.store.migrations import migrate
 
@@ -112,6 +120,7 @@ def restore(mnemo: Mnemo, source: Path) -> Backup | None:
                 meta.put(incoming, meta.RESTORED, "yes")
                 if is_readable:
                     erased_wordings.copy(mnemo.db, incoming)
+                    links.copy_sightings(mnemo.db, incoming)
             _overwrite(mnemo.paths.database, incoming)
         _keep_back(mnemo, private)
     return kept

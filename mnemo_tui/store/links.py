@@ -104,6 +104,12 @@ def set_ignored(db: Database, link_id: int, digests: Iterable[str]) -> None:
     db.run_many("INSERT INTO ignored_bullets VALUES (?, ?)", [(link_id, each) for each in digests])
 
 
+def copy_sightings(source: Database, target: Database) -> None:
+    """The versions that a file has had stay true when the store goes back in time."""
+    rows = source.rows("SELECT sightings, path FROM links")
+    target.run_many("UPDATE links SET sightings = ? WHERE path = ?", [tuple(row) for row in rows])
+
+
 def news_mark(db: Database) -> tuple[Any, ...]:
     """Changes with every write that could matter to a file, and not when a use is counted."""
     counters = db.column(

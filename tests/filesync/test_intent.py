@@ -4,7 +4,7 @@ import pytest
 
 from mnemo_tui.core.filesync.link import FileState
 from mnemo_tui.core.model.memory import Draft, Privacy, Status
-from mnemo_tui.services import filesync, forget
+from mnemo_tui.services import backup, filesync, forget
 from mnemo_tui.services.memories import admission, editing, history, queries
 from tests.filesync.support import RULES, CommittedFile, LinkedFile, active, every_text, on_disk
 from tests.support import git
@@ -64,11 +64,35 @@ def test_an_edit_made_in_an_old_copy_still_arrives(mnemo, filled):
     filled.write(copy.replace("Use pnpm for", "Use only pnpm for"))
     filled.sync()
     assert queries.get(mnemo, 1).text == "Use only pnpm for JavaScript packages"
-    assert [each.id for each in queries.load(mnemo, range(1, 6)) if each.status == "active"] == [
-        1,
-        4,
-        5,
-    ]
+    assert sorted(filled.bullets) == active(mnemo)
+    assert {RULES[1], RULES[2]}.isdisjoint(filled.bullets)
+    assert "Ship only after the smoke test" in filled.bullets
+
+
+def test_an_old_copy_is_known_after_a_restore(mnemo, filled):
+    saved = backup.create(mnemo).path
+    filled.type("Errors carry a request id")
+    filled.sync()
+    copy = with_more_prose(filled.text)
+    filled.type(NEW)
+    filled.sync()
+    backup.restore(mnemo, saved)
+    filled.sync()
+    filled.write(copy)
+    filled.sync()
+    assert NEW in active(mnemo)
+
+
+def test_an_old_copy_does_not_take_out_a_bullet_that_only_git_has(file, teammate):
+    copy = "Be kind.\n\n" + file.text
+    teammate.type(NEW)
+    teammate.commit()
+    file.git("fetch", "origin")
+    file.git("reset", "--hard", "origin/main")
+    file.sync()
+    file.write(copy)
+    assert file.sync().imported == 0
+    assert sorted(file.bullets) == sorted([NEW, *RULES])
 
 
 def test_taking_back_one_change_by_hand_is_an_edit(mnemo, filled, remember):

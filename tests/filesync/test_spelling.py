@@ -99,6 +99,12 @@ def test_an_at_sign_is_inert_in_a_block_however_it_got_there(mnemo, linked, reme
     assert active(mnemo) == ["Most types come from @types/node", "Settings are in @~/note.cfg."]
 
 
+def test_the_brief_does_not_repeat_an_escaped_bullet(hook, linked, remember):
+    remember("Types come from @types/node")
+    linked.sync()
+    assert "types/node" not in hook("SessionStart", "claude")
+
+
 def test_an_at_sign_is_inert_in_hook_text(hook, remember, cli, home):
     remember("Install @types/node with pnpm@9")
     assert "Install \\@types/node with pnpm@9" in hook("SessionStart", "claude")

@@ -45,6 +45,23 @@ def follow(mnemo: Mnemo, merge_base: MergeBase, opened: Opened) -> MergeBase:
     return replace(merge_base, link=replace(link, sightings=typed))
 
 
+def with_what_others_wrote(before: MergeBase, old_copy: Document) -> Document:
+    """An old copy, given back the committed bullets and notes that this store could not rewrite.
+
+    Once committed, their absence would be a removal to whoever wrote them.
+    """
+    head, present = committed(before.link), {fingerprint(each.text) for each in old_copy.bullets}
+    lost = [
+        each
+        for each in head.bullets
+        if before.ignores(each.text) and fingerprint(each.text) not in present
+    ]
+    note = replace(old_copy.note, standing=old_copy.note.standing | head.note.standing)
+    if not lost and note == old_copy.note:
+        return old_copy
+    return old_copy.guarded(note).with_bullets({}, lost)
+
+
 def were_typed(link: Link, texts: Sequence[str]) -> bool:
     """Whether these new bullets were typed on this machine, and did not come with git or a link."""
     if not (link.sightings and link.sightings[-1].typed):

@@ -14,7 +14,7 @@ from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.filesync import apply, arrival, diff, linked_file, relocation, reports
 from mnemo_tui.services.filesync.diff import FileDiff
 from mnemo_tui.services.filesync.linked_file import HeldError, Opened, require_link, settled
-from mnemo_tui.services.filesync.merge_base import MergeBase
+from mnemo_tui.services.filesync.merge_base import MergeBase, with_file_state
 from mnemo_tui.services.freshness import arrivals
 from mnemo_tui.store import links as link_rows
 from mnemo_tui.store import memories
@@ -91,8 +91,10 @@ def _sync_each(mnemo: Mnemo, chosen: Iterable[Link]) -> Iterator[tuple[int, File
 def _pass(mnemo: Mnemo, link: Link, accept_losses: bool) -> FileReport:
     _anchor(mnemo, link)
     opened, found = inspect(mnemo, link)
-    found.merge_base.save(mnemo)
     remarks = (reports.OLD_COPY,) if found.merge_base.was_old_copy else ()
+    if remarks:
+        opened, found = _complete_old_copy(mnemo, MergeBase.load(mnemo, link), opened, found)
+    found.merge_base.save(mnemo)
     if not accept_losses:
         _check_losses(found)
     if imported := found.imports:
@@ -105,6 +107,15 @@ def _pass(mnemo: Mnemo, link: Link, accept_losses: bool) -> FileReport:
         found = diff.compare(mnemo, merge_base, opened.document)
     report = reports.of_diff(found)
     return replace(report, imported=imported, exported=exported, notes=remarks + report.notes)
+
+
+def _complete_old_copy(
+    mnemo: Mnemo, before: MergeBase, opened: Opened, found: FileDiff
+) -> tuple[Opened, FileDiff]:
+    opened = opened.write(arrival.with_what_others_wrote(before, opened.document))
+    link, ignored = with_file_state(found.link, opened), found.merge_base.ignored | before.ignored
+    merge_base = replace(found.merge_base, link=link, ignored=ignored)
+    return opened, diff.compare(mnemo, merge_base, opened.document)
 
 
 def _anchor(mnemo: Mnemo, link: Link) -> None:
