@@ -6,7 +6,8 @@ BIN := .venv/bin
 run: model  ## Open the app
 	@$(BIN)/mnemo
 
-test: model  ## Run the tests
+test: .venv/ready  ## Run the tests
+	-@$(BIN)/mnemo model download --judge
 	$(BIN)/pytest -n auto
 
 check: .venv/ready  ## Lint, format, types and import rules

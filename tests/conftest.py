@@ -51,6 +51,13 @@ def with_model(home, monkeypatch):
 
 
 @pytest.fixture
+def with_judge(with_model):
+    """Use the real entailment model too. List this fixture before `mnemo`."""
+    if not any(MODEL_CACHE.glob("models--cross-encoder--nli-*/snapshots/*/model.safetensors")):
+        pytest.fail("the judge is missing; `make test` or `mnemo model download --judge` gets it")
+
+
+@pytest.fixture
 def clock():
     return Clock()
 

@@ -42,7 +42,8 @@ def install_command(
 
     Adds the MCP server, hooks, skills and the memory block for each AGENT (claude, codex, gemini,
     cursor, opencode), by default for all that are on this machine. It shows the changes and asks
-    first, and backs up each file. --yes never imports other tools' memory.
+    first, and backs up each file. --yes never imports other tools' memory, nor fetches lint's
+    judge.
 
     \b
     Examples:
@@ -60,6 +61,7 @@ def install_command(
         _fetch_model(mnemo)
         _offer_imports(mnemo, ask=not yes)
         _offer_language_model(mnemo, plan, ask=not yes)
+        _offer_judge(mnemo, ask=not yes)
     _conclude(plan, dry_run)
 
 
@@ -133,6 +135,21 @@ def _fetch_model(mnemo: Mnemo) -> None:
             embeddings.fill(mnemo, progress)
     except (MnemoError, OSError) as error:
         say(f"Going on without the model: {describe(error)}")
+
+
+def _offer_judge(mnemo: Mnemo, ask: bool) -> None:
+    from mnemo_tui.cli.model import fetch_judge
+    from mnemo_tui.services.health import judge
+
+    if judge.is_present(mnemo):
+        return
+    if not (ask and agrees(f"Download lint's judge ({judge.SIZE}), which {judge.BENEFIT}?")):
+        say(f"Lint's judge {judge.BENEFIT}; `{judge.COMMAND}` fetches it ({judge.SIZE}).")
+        return
+    try:
+        fetch_judge(mnemo)
+    except (MnemoError, OSError) as error:
+        say(f"Going on without the judge: {describe(error)}")
 
 
 def _offer_imports(mnemo: Mnemo, ask: bool) -> None:

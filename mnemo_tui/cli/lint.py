@@ -127,5 +127,7 @@ def _show_report(report: Report, show_all: bool) -> None:
     show(f"Health {report.health_score}/100: {found} in {counted(report.scanned)}.")
     if report.findings:
         show("Findings are heuristic; check each before `mnemo lint --apply KEY FIX`.")
+    if report.note:
+        say(report.note)
     if safe := sum(finding.safe for finding in report.findings):
         say(f"`mnemo lint --fix` safely settles {safe:,} of them.")

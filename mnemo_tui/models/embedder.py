@@ -1,11 +1,12 @@
 """Texts to vectors, with an ONNX sentence model."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -81,14 +82,7 @@ class Embedder:
             return list(pool.map(self.embed, texts))
 
     def _open(self, files: ModelFiles) -> None:
-        onnxruntime = import_runtime()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_cpu_mem_arena = False
-        options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(
-            files.weights, options, providers=["CPUExecutionProvider"]
-        )
+        self._session = open_session(files.weights)
         self._inputs = [each.name for each in self._session.get_inputs()]
 
     def _count_pieces(self, word: str) -> int:
@@ -114,6 +108,19 @@ def import_runtime() -> ModuleType:
     runtime = import_module("onnxruntime")
     runtime.disable_telemetry_events()
     return runtime
+
+
+def open_session(graph: Path, weights: Mapping[str, Floats] | None = None) -> Any:
+    """Load an ONNX file, with any weights that it names and does not hold. A run takes one core."""
+    onnxruntime = import_runtime()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_cpu_mem_arena = False
+    options.log_severity_level = 4
+    if weights:
+        values = [onnxruntime.OrtValue.ortvalue_from_numpy(each) for each in weights.values()]
+        options.add_external_initializers(list(weights), values)
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
 def _word_places(pieces: list[str]) -> dict[str, list[int]]:

@@ -1,4 +1,4 @@
-"""Finding, checking and fetching the files of an embedding model. Only `fetch` uses the network."""
+"""Finding, checking and fetching the files of a model. Only `fetch` uses the network."""
 
 import hashlib
 import json
@@ -13,6 +13,11 @@ from mnemo_tui.core.display import one_line
 from mnemo_tui.core.errors import MnemoError
 from mnemo_tui.core.progress import Progress
 
+JUDGE = "cross-encoder/nli-deberta-v3-xsmall"
+"""The entailment model. It is no setting, since its graph and its head fit no other."""
+JUDGE_COMMAND = "mnemo model download --judge"
+
+_JUDGE_WEIGHTS = "model.safetensors"
 _TOKENIZER = "tokenizer.json"
 # Where the usual exporters put the weights, smallest first.
 _WEIGHTS = (
@@ -27,7 +32,7 @@ LIBRARIES = ("onnxruntime", "tokenizers")
 
 
 class ModelError(MnemoError):
-    """The embedding model is missing, damaged or unsuitable."""
+    """A model is missing, damaged or unsuitable."""
 
 
 @dataclass(frozen=True)
@@ -48,10 +53,9 @@ class ModelFiles:
             raise damaged(self.tokenizer, "not JSON") from None
 
 
-def damaged(path: Path, cause: object) -> ModelError:
+def damaged(path: Path, cause: object, command: str = "mnemo model download") -> ModelError:
     return ModelError(
-        f"{path} cannot be used ({one_line(str(cause), 160)}); "
-        "replace it, or run `mnemo model download`"
+        f"{path} cannot be used ({one_line(str(cause), 160)}); replace it, or run `{command}`"
     )
 
 
@@ -73,7 +77,7 @@ def locate(name: str, cache: Path) -> ModelFiles:
     """`name` is a folder, or a model on the Hugging Face hub that was fetched into `cache`."""
     check_libraries()
     for folder in [_own_folder(name)] if is_folder(name) else _snapshots(name, cache):
-        weights = next((folder / each for each in _WEIGHTS if (folder / each).is_file()), None)
+        weights = next(filter(Path.is_file, map(folder.joinpath, _weights_of(name))), None)
         if weights and (folder / _TOKENIZER).is_file():
             return ModelFiles(weights, folder / _TOKENIZER, _fingerprint(weights))
     if is_folder(name):
@@ -97,14 +101,21 @@ def fetch(name: str, cache: Path, progress: Progress, *, afresh: bool) -> None:
 
     logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
     try:
-        complete = fetched(_TOKENIZER) and any(map(fetched, _WEIGHTS))
+        complete = fetched(_TOKENIZER) and any(map(fetched, _weights_of(name)))
     except Exception as error:  # The hub's client passes on the errors of several libraries.
-        raise ModelError(
-            f"could not download {name} ({one_line(str(error), 160)}); "
-            "check the network and the model.name setting. Search works on keywords meanwhile"
-        ) from error
+        advice = (
+            "check the network. Lint works without it meanwhile"
+            if name == JUDGE
+            else "check the network and the model.name setting. Search works on keywords meanwhile"
+        )
+        cause = one_line(str(error), 160)
+        raise ModelError(f"could not download {name} ({cause}); {advice}") from error
     if not complete:
         raise ModelError(f"{name} has no ONNX weights or no {_TOKENIZER}; choose another model")
+
+
+def _weights_of(name: str) -> tuple[str, ...]:
+    return (_JUDGE_WEIGHTS,) if name == JUDGE else _WEIGHTS
 
 
 def _bar(progress: Progress) -> Any:

@@ -139,7 +139,7 @@ def fill(mnemo: Mnemo, progress: Progress = unreported) -> int:
 def embed(mnemo: Mnemo, texts: Sequence[str]) -> "Floats | None":
     """A unit row for each text; zeros for one that the model can read nothing of."""
     loaded = model(mnemo)
-    return _rows(loaded, [each.vector for each in _embedded(loaded, texts)]) if loaded else None
+    return _rows(loaded, [each.vector for each in packed(loaded, texts)]) if loaded else None
 
 
 def vectors_of(mnemo: Mnemo, ids: Sequence[int]) -> "Floats | None":
@@ -159,7 +159,7 @@ def stored_vectors(
     db = mnemo.db
     found = vectors.get_many(db, loaded.key, ids)
     lacking = memories.get_many(db, (each for each in ids if each not in found))
-    made = _embedded(loaded, [memory.text for memory in lacking])
+    made = packed(loaded, [memory.text for memory in lacking])
     found |= {memory.id: stored for memory, stored in zip(lacking, made, strict=True)}
 
     def save() -> None:
@@ -174,7 +174,8 @@ def stored_vectors(
     return found
 
 
-def _embedded(loaded: Model, texts: Sequence[str]) -> list[StoredVector]:
+def packed(loaded: Model, texts: Sequence[str]) -> list[StoredVector]:
+    """Embed texts into the form in which vectors are stored."""
     from mnemo_tui.models.packing import pack, pack_coarsely
 
     return [
@@ -183,10 +184,10 @@ def _embedded(loaded: Model, texts: Sequence[str]) -> list[StoredVector]:
     ]
 
 
-def _rows(loaded: Model, packed: Sequence[bytes]) -> "Floats":
+def _rows(loaded: Model, vectors: Sequence[bytes]) -> "Floats":
     from mnemo_tui.models.packing import unit, unpack
 
-    return unit(unpack(packed, loaded.embedder.width))
+    return unit(unpack(vectors, loaded.embedder.width))
 
 
 def _loader(mnemo: Mnemo) -> _Loader:

@@ -32,7 +32,7 @@ def may_join(copy: Memory, kept: Memory) -> bool:
     same_readers = copy.privacy is kept.privacy or (
         copy.privacy is Privacy.DURABLE and kept.privacy is Privacy.SHARED
     )
-    return same_readers and copy.scope == kept.scope
+    return same_readers and copy.scope == kept.scope and kept.part in (None, copy.part)
 
 
 def is_safe(copy: Memory, kept: Memory) -> bool:

@@ -119,12 +119,17 @@ class Report:
     scanned: int
     counts: dict[Check, int]
     findings: list[Finding]
+    note: str | None = None
+    """Why contradictions and duplicates may have been missed, and the way out."""
+    unjudged: int = 0
+    """How many pairs the entailment model had no time for."""
 
     def without(self, settled: Iterable[Finding], gone: Iterable[int] = ()) -> "Report":
         """What remains once some findings are settled and some memories are out of use."""
         keys, ids = {finding.key for finding in settled}, set(gone)
         standing = (each for each in self.findings if each.key not in keys)
-        return report([each for each in standing if ids.isdisjoint(each.memory_ids)], self.scanned)
+        left = report([each for each in standing if ids.isdisjoint(each.memory_ids)], self.scanned)
+        return replace(left, note=self.note, unjudged=self.unjudged)
 
 
 def report(findings: Iterable[Finding], scanned: int) -> Report:

@@ -1,8 +1,9 @@
 """Duplicates and contradictions among memories and hand-written rules."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from pathlib import PurePath
+from typing import TYPE_CHECKING, NamedTuple
 
 from mnemo_tui.core.health import calibration, duplicates
 from mnemo_tui.core.health.findings import (
@@ -14,30 +15,51 @@ from mnemo_tui.core.health.findings import (
     finding,
     quoted,
 )
-from mnemo_tui.core.health.neighbours import Neighbours
-from mnemo_tui.core.model.graph import undated
 from mnemo_tui.core.model.inference import speaks_of_project
 from mnemo_tui.core.model.memory import GLOBAL, Category, Memory
-from mnemo_tui.core.progress import Progress, unreported
+from mnemo_tui.core.pairs.neighbours import Group
+from mnemo_tui.core.pairs.verdicts import CERTAIN, VERY_SURE, Judgement, Verdict
+from mnemo_tui.core.progress import Progress
 from mnemo_tui.core.text import compare
-from mnemo_tui.core.text.compare import ParsedText, Verdict
 
-_REPORTED = (Verdict.DUPLICATE, Verdict.CONTRADICTION, Verdict.ALIKE)
+if TYPE_CHECKING:
+    from mnemo_tui.core.pairs.signals import Floats
+
 _HISTORY = (Category.EVENT, Category.CASE)
-# A statement at odds with more than this is a row of a list, as are the others.
-_MOST_RIVALS = 4
+_DOCUMENTS = (".md", ".mdc", ".markdown", ".txt", "")
+# The rows of a list look like rivals, and a document's author had the other rules in view.
+_MARGIN_OF_SIBLINGS = VERY_SURE
+_DOUBT = 1.5
 
 
 class Pair(NamedTuple):
     older: LintSubject
     newer: LintSubject
-    verdict: Verdict
+    judgement: Judgement
+    are_rows: bool = False
+    """Whether each is one of many that are built alike."""
+
+    @property
+    def margin(self) -> float:
+        """The judgement's margin, less what the origin of the two speaks against it."""
+        document = _document_of(self.older)
+        together = document is not None and document == _document_of(self.newer)
+        return self.judgement.margin - (together or self.are_rows) * _MARGIN_OF_SIBLINGS
+
+    @property
+    def is_reported(self) -> bool:
+        return self.margin >= 0 and _could_hold(self.judgement.leaning, self.older, self.newer)
+
+    @property
+    def is_doubtful(self) -> bool:
+        is_near = abs(self.margin) < _DOUBT
+        return is_near and _could_hold(self.judgement.leaning, self.older, self.newer)
 
 
 class _Place(NamedTuple):
     scope: str
     subject: int | str | None
-    """An entity or a package."""
+    """An entity, a package or a plain folder."""
 
     def wider(self) -> "set[_Place]":
         """What is global holds in a project too, and what has no entity may be about any."""
@@ -45,23 +67,49 @@ class _Place(NamedTuple):
         return {_Place(scope, each) for scope in (self.scope, GLOBAL) for each in subjects} - {self}
 
 
-def find_pairs(
-    sources: Sequence[LintSubject], subjects: Mapping[int, int], progress: Progress = unreported
-) -> list[Pair]:
-    """Compare within each scope, and each project with global.
+def restatements(
+    sources: Sequence[LintSubject], subjects: Mapping[int, int]
+) -> tuple[list[Pair], list[LintSubject]]:
+    """Pair each copy with the one that should stay, and list the sources that are left to judge.
 
-    `sources` come oldest first. `subjects` gives the entity that a memory is an observation of:
-    "lives in Oslo" says something else of each person.
+    `subjects` gives the entity that a memory is an observation of: "lives in Oslo" says something
+    else of each person.
     """
     copies: defaultdict[object, list[LintSubject]] = defaultdict(list)
-    for done, source in enumerate(sources, 1):
+    for source in sources:
         copies[_place(source, subjects), compare.wording(source.text)].append(source)
-        progress("group", done, len(sources))
-    restated = [pair for group in copies.values() for pair in _restatements(group)]
+    restated = [pair for group in copies.values() for pair in _with_survivor(group)]
     dropped = {id(pair.older) for pair in restated}
-    distinct = [each for each in sources if id(each) not in dropped and not _is_listing(each)]
-    judged = filter(_is_reportable, _judged(distinct, subjects, progress))
-    return restated + _without_lists(list(judged))
+    return restated, [each for each in sources if id(each) not in dropped and not _is_listing(each)]
+
+
+def candidates(
+    sources: Sequence[LintSubject],
+    subjects: Mapping[int, int],
+    topics: Sequence[frozenset[str]],
+    vectors: "Floats | None",
+    progress: Progress,
+) -> tuple[list[tuple[int, int]], set[int]]:
+    """The numbers of near neighbours, the lower first, and of the sources that are rows of a list.
+
+    A scope is compared with global too.
+    """
+    numbers: defaultdict[_Place, list[int]] = defaultdict(list)
+    for number, source in enumerate(sources):
+        numbers[_place(source, subjects)].append(number)
+    groups = {place: Group(held, topics, vectors) for place, held in numbers.items()}
+    wanted = [
+        (place, other) for place in groups for other in {place, *place.wider()} & groups.keys()
+    ]
+    found: set[tuple[int, int]] = set()
+    rows: set[int] = set()
+    done, total = 0, sum(len(numbers[place]) for place, _ in wanted)
+    for place, other in wanted:
+        for number, partners, is_row in groups[place].partners_in(groups[other]):
+            found.update((min(number, each), max(number, each)) for each in partners)
+            rows.update([number] * is_row)
+            progress("find neighbours", done := done + 1, total)
+    return sorted(found), rows
 
 
 def _is_listing(source: LintSubject) -> bool:
@@ -69,8 +117,15 @@ def _is_listing(source: LintSubject) -> bool:
     return isinstance(source, Memory) and calibration.tag_of(source) is not None
 
 
-def _is_reportable(pair: Pair) -> bool:
-    older, newer, verdict = pair
+def _document_of(source: LintSubject) -> object:
+    """The file of prose that it is a part of. A file of records is a store, with many authors."""
+    if isinstance(source, Passage):
+        return source.path
+    file = source.source.file if source.source.line else None
+    return (source.home, file) if file and PurePath(file).suffix.lower() in _DOCUMENTS else None
+
+
+def _could_hold(verdict: Verdict, older: LintSubject, newer: LintSubject) -> bool:
     if not isinstance(older, Memory) or not isinstance(newer, Memory):
         return True
     if verdict is not Verdict.CONTRADICTION:
@@ -85,73 +140,26 @@ def _is_reportable(pair: Pair) -> bool:
 
 def findings_of(pairs: Iterable[Pair]) -> Iterator[Finding]:
     """At most one finding of a kind against each source, so a cluster of n gives n - 1."""
-    latest = {(id(pair.older), pair.verdict): pair for pair in pairs}
-    for older, newer, verdict in latest.values():
-        if verdict is Verdict.CONTRADICTION:
+    reported = sorted((pair for pair in pairs if pair.is_reported), key=lambda pair: pair.margin)
+    likeliest = {(id(pair.older), pair.judgement.leaning): pair for pair in reported}
+    for older, newer, judgement, _ in likeliest.values():
+        if judgement.leaning is Verdict.CONTRADICTION:
             yield _contradiction(older, newer)
         else:
             yield _duplicate(older, newer)
 
 
 def _place(source: LintSubject, subjects: Mapping[int, int]) -> _Place:
-    return _Place(
-        source.scope,
-        subjects.get(source.id, source.package) if isinstance(source, Memory) else None,
-    )
+    if isinstance(source, Passage):
+        return _Place(source.scope, None)
+    return _Place(source.scope, subjects.get(source.id, source.part))
 
 
-def _restatements(group: list[LintSubject]) -> Iterator[Pair]:
+def _with_survivor(group: list[LintSubject]) -> Iterator[Pair]:
     memories = [each for each in group if isinstance(each, Memory)]
     kept = duplicates.survivor(memories) if memories else group[0]
-    return (Pair(each, kept, Verdict.DUPLICATE) for each in group if each is not kept)
-
-
-def _judged(
-    sources: Sequence[LintSubject], subjects: Mapping[int, int], progress: Progress
-) -> Iterator[Pair]:
-    statements: list[ParsedText] = []
-    for source in sources:
-        statements.append(compare.read(undated(source.text)))
-        progress("read", len(statements), len(sources))
-    places = [_place(source, subjects) for source in sources]
-    for older, newer in _candidates(statements, places, progress):
-        verdict = compare.judge(statements[older], statements[newer])
-        if verdict in _REPORTED:
-            yield Pair(sources[older], sources[newer], verdict)
-
-
-def _candidates(
-    statements: Sequence[ParsedText], places: Sequence[_Place], progress: Progress
-) -> Iterator[tuple[int, int]]:
-    """The numbers of the statements worth comparing, the lower first."""
-    keys: defaultdict[_Place, dict[int, frozenset[str]]] = defaultdict(dict)
-    for number, place in enumerate(places):
-        keys[place][number] = statements[number].topics
-    indexes = {place: Neighbours(held) for place, held in keys.items()}
-    for number, place in enumerate(places):
-        own = keys[place][number]
-        near = {other for other in indexes[place].of(number, own) if other < number}
-        for wider in place.wider() & indexes.keys():
-            near |= indexes[wider].of(number, own)
-        yield from ((min(other, number), max(other, number)) for other in sorted(near))
-        progress("compare", number + 1, len(places))
-
-
-def _without_lists(pairs: list[Pair]) -> list[Pair]:
-    rivals = Counter(
-        (id(source), pair.verdict, pair.older.scope, pair.newer.scope)
-        for pair in pairs
-        for source in pair[:2]
-    )
-    return [
-        Pair(older, newer, verdict)
-        for older, newer, verdict in pairs
-        if verdict is Verdict.DUPLICATE
-        or all(
-            rivals[id(each), verdict, older.scope, newer.scope] <= _MOST_RIVALS
-            for each in (older, newer)
-        )
-    ]
+    same = Judgement(Verdict.DUPLICATE, CERTAIN)
+    return (Pair(each, kept, same) for each in group if each is not kept)
 
 
 def _contradiction(older: LintSubject, newer: LintSubject) -> Finding:

@@ -200,6 +200,15 @@ class Memory(State):
         return self.source.package if self.scope == self.source.project else None
 
     @property
+    def part(self) -> str | None:
+        """The package or plain folder that it speaks of."""
+        return self.package or self.only_folder
+
+    def may_compete_with(self, part: str | None) -> bool:
+        """Whether a text of that part could repeat or contradict it. Two parts never do."""
+        return None in (part, self.part) or part == self.part
+
+    @property
     def state(self) -> State:
         return State(**{name: getattr(self, name) for name in STATE_FIELDS})
 

@@ -144,9 +144,7 @@ def _say_the_same(first: str, second: str) -> bool:
     # Slow to load, and few searches find two hits this close.
     from mnemo_tui.core.text import compare
 
-    verdict = compare.judge(compare.read(first), compare.read(second))
-    alike = verdict is compare.Verdict.DUPLICATE and not compare.differs_materially(first, second)
-    return alike or compare.is_restatement(first, second)
+    return compare.is_restatement(first, second) or not compare.differs_materially(first, second)
 
 
 def _brings_a_scope(candidate: Hit, chosen: list[Hit]) -> bool:

@@ -20,7 +20,7 @@ def is_supported(claim: str, sources: Sequence[str]) -> bool:
     claimed = {term for term in tokens.terms(claim) if len(term) > 2 or tokens.is_cjk(term)}
     shared = claimed & set(tokens.terms(evidence))
     enough = bool(claimed) and len(shared) >= _MIN_SUPPORT * len(claimed)
-    is_denied = all(_contradicts(claim, source) for source in sources)
+    is_denied = all(compare.says_otherwise(claim, source) for source in sources)
     return enough and _numbers(claim) <= _numbers(evidence) and not is_denied
 
 
@@ -40,8 +40,3 @@ def grounded_sentences(text: str, sources: Mapping[int, str]) -> tuple[list[str]
 
 def _numbers(text: str) -> set[str]:
     return set(re.findall(r"\d+", tokens.fold(text)))
-
-
-def _contradicts(claim: str, source: str) -> bool:
-    verdict = compare.judge(compare.read(claim), compare.read(source))
-    return verdict is compare.Verdict.CONTRADICTION

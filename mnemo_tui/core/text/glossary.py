@@ -42,10 +42,18 @@ def is_tool(word: str) -> bool:
     return word in _purposes()
 
 
+def purpose_of(tool: str) -> str | None:
+    return _purposes().get(tool)
+
+
 def with_purposes(text: str) -> str:
     """The text, then what the tools that it names are for."""
     purposes = dict.fromkeys(filter(None, map(_purposes().get, tokens.words(text))))
     return f"{text} ({', '.join(purposes)})" if purposes else text
+
+
+def has_foreign_script(text: str) -> bool:
+    return not text.isascii() and _FOREIGN.search(text) is not None
 
 
 def in_english(text: str) -> tuple[str, float]:

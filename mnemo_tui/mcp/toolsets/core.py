@@ -44,9 +44,10 @@ def store_memory(
     paths: Paths = None,
 ) -> dict[str, Any]:
     """Remember a lasting preference, decision, project fact or root cause for later sessions and
-    other agents. No secrets or guesses. A restatement returns the existing id. If the reply lists
-    conflicts, find out which is true and store it with replaces."""
+    other agents. No secrets or guesses. A restatement returns the existing id. If one under
+    conflicts or similar is no longer true, store this again with replaces."""
     from mnemo_tui.services.memories import admission
+    from mnemo_tui.services.search import similar
 
     draft = Draft(
         text=text,
@@ -61,6 +62,7 @@ def store_memory(
     reply = _placed(mnemo, stored.memory) | {
         "conflicts": [_quoted(each) for each in stored.conflicts]
     }
+    reply["similar"] = [_quoted(each) for each in similar.to(mnemo, stored.memory)]
     if not stored.is_new:
         reply["duplicate"] = True
     if stored.derived:
@@ -210,7 +212,7 @@ def memory_lint(mnemo: Mnemo, progress: Progress, scope: ScopeToRead = None) -> 
     health score and heuristic findings; changes nothing."""
     from mnemo_tui.services.health import lint
 
-    return lint.run(mnemo, scope, progress)
+    return lint.run(mnemo, scope, progress, patience=lint.AGENT_PATIENCE)
 
 
 def _placed(mnemo: Mnemo, memory: Memory) -> dict[str, Any]:

@@ -5,7 +5,8 @@ from datetime import datetime
 from mnemo_tui.core.capture.statements import CapturedStatement
 from mnemo_tui.core.model.memory import UNRETIRED, Memory, Status
 from mnemo_tui.core.model.selection import Order, Selection
-from mnemo_tui.core.text import compare, glossary, stop_words, tokens
+from mnemo_tui.core.pairs.verdicts import Verdict, by_words
+from mnemo_tui.core.text import glossary, stop_words, tokens
 from mnemo_tui.services import access, embeddings
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import lookalikes
@@ -40,10 +41,9 @@ def _proposed_before(mnemo: Mnemo, statement: CapturedStatement) -> Memory | Non
         said, is_discarded = memory.source.sentence or memory.text, memory.status is Status.ARCHIVED
         if said == statement.sentence and (is_discarded or memory.scope in own):
             return memory
-        if is_discarded and words == _telling_words(memory.text):
-            verdict = compare.judge(compare.read(memory.text), compare.read(statement.text))
-            if verdict is compare.Verdict.DUPLICATE:
-                return memory
+        is_alike = is_discarded and words == _telling_words(memory.text)
+        if is_alike and by_words(memory.text, statement.text).verdict is Verdict.DUPLICATE:
+            return memory
     return None
 
 

@@ -53,7 +53,7 @@ class Audit:
 
 def contradictions(mnemo: Mnemo, limit: int, progress: Progress) -> list[Contradiction]:
     """The likeliest first."""
-    findings = lint.run(mnemo, progress=progress).findings
+    findings = lint.run(mnemo, progress=progress, patience=lint.AGENT_PATIENCE).findings
     ids = [each.memory_ids for each in findings if each.check is Check.CONTRADICTION]
     pairs = (queries.load(mnemo, each) for each in ids)
     # A finding may also be about a rule in a file, which is no fact.

@@ -9,14 +9,16 @@ from mnemo_tui.core.config import RecallSettings
 from mnemo_tui.core.health import duplicates, memory_checks, pair_checks
 from mnemo_tui.core.model import decay
 from mnemo_tui.core.model.memory import Choice, Memory, Privacy, Status, Tier
+from mnemo_tui.core.pairs.verdicts import Verdict
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.core.safety.secrets import find_secret
-from mnemo_tui.core.text.compare import Verdict, differs_materially
+from mnemo_tui.core.text.compare import differs_materially
 from mnemo_tui.core.times import days_between
 from mnemo_tui.services import llm
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.health import pairs
 from mnemo_tui.services.health.fixes import absorb
-from mnemo_tui.services.health.lint import in_use, oldest_first, related_pairs, undismissed
+from mnemo_tui.services.health.lint import in_use, oldest_first, undismissed
 from mnemo_tui.services.memories import queries
 from mnemo_tui.services.memories.gate import ChangeWriter
 
@@ -99,7 +101,9 @@ def _consolidated(mnemo: Mnemo, memories: list[Memory], progress: Progress) -> l
     by_id = {each.id: each for each in memories}
     clean = [each for each in memories if not find_secret(each.text)]
     found = (
-        each for each in related_pairs(mnemo, clean, progress) if each.verdict is Verdict.DUPLICATE
+        pair
+        for pair in pairs.without_models(mnemo, clean, progress)
+        if pair.judgement.leaning is Verdict.DUPLICATE and pair.judgement.is_sure
     )
     copies: defaultdict[int, list[Memory]] = defaultdict(list)
     texts: dict[int, str] = {}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,20 +21,20 @@ from mnemo_tui.core.model.memory import GLOBAL, Memory, Status
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.core.safety.secrets import find_secret
-from mnemo_tui.core.text.compare import Verdict
-from mnemo_tui.core.text.compare.verdict import SAME_MEANING
-from mnemo_tui.services import access, embeddings
+from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.freshness import anchoring
-from mnemo_tui.services.health import instruction_files, places
+from mnemo_tui.services.health import instruction_files, pairs, places
 from mnemo_tui.services.health.dead_paths import check_paths
 from mnemo_tui.services.memories import lookalikes, queries
-from mnemo_tui.store import contradictions
+from mnemo_tui.store import contradictions, selections, verdicts
 from mnemo_tui.store import lint as rows
 
+AGENT_PATIENCE = 20.0
+"""Clients give up on a tool after about a minute."""
+
 _IN_A_CHAIN = (Status.ACTIVE, Status.SUPERSEDED, Status.CONSOLIDATED)
-# The model reads a few hundred texts a second; beyond this many, only stored vectors are used.
-_MOST_TO_EMBED = 600
+_NEAR = 8
 _LOADED_AT_ONCE = 1000
 
 
@@ -43,8 +44,12 @@ def run(
     progress: Progress = unreported,
     *,
     with_dismissed: bool = False,
+    patience: float | None = None,
 ) -> Report:
-    """Check every memory of the scope, and the hand-written parts of its instruction files."""
+    """Check every memory of the scope, and the hand-written parts of its instruction files.
+
+    `patience` is how many seconds the models may take; what they leave is done in a later run.
+    """
     selection = in_use(mnemo, scope)
     anchoring.catch_up(mnemo, selection.scopes)
     memories = oldest_first(mnemo, selection, progress)
@@ -64,9 +69,12 @@ def run(
     findings += places.check_outdated(mnemo, quotable, thorough=True)
     findings += places.check_misplaced(mnemo, quotable)
     findings += _check_links(mnemo, quotable, selection)
-    findings += instruction_files.without_noise(_pairs(mnemo, sources, progress), files, quotable)
+    compared = pairs.compare(mnemo, sources, progress, patience)
+    paired = pair_checks.findings_of(compared.pairs)
+    findings += instruction_files.without_noise(paired, files, quotable)
     _note_contradictions(mnemo, memories, undismissed(mnemo, findings))
-    return report((_marked if with_dismissed else undismissed)(mnemo, findings), len(memories))
+    found = report((_marked if with_dismissed else undismissed)(mnemo, findings), len(memories))
+    return replace(found, note=compared.note, unjudged=compared.unjudged)
 
 
 def of_files(
@@ -85,12 +93,12 @@ def of_files(
             mnemo, Selection(scopes=scopes if rules else (), unexpired_at=mnemo.now()), progress
         )
         memories = [each for each in stored if not find_secret(each.text)]
-        pairs = (each for each in _pairs(mnemo, [*rules, *memories], progress) if each.passages)
+        compared = pairs.compare(mnemo, [*rules, *memories], progress, passages_only=True)
+        paired = (each for each in pair_checks.findings_of(compared.pairs) if each.passages)
         findings = instruction_files.check(mnemo, files)
-        findings += instruction_files.without_noise(pairs, files, memories)
-        return report_on_files(
-            (_marked if with_dismissed else undismissed)(mnemo, findings), len(files)
-        )
+        findings += instruction_files.without_noise(paired, files, memories)
+        shown = (_marked if with_dismissed else undismissed)(mnemo, findings)
+        return replace(report_on_files(shown, len(files)), note=compared.note)
 
 
 @contextmanager
@@ -105,12 +113,8 @@ def _any_store(mnemo: Mnemo) -> Iterator[Mnemo]:
             yield empty
 
 
-def _pairs(mnemo: Mnemo, sources: Sequence[LintSubject], progress: Progress) -> Iterator[Finding]:
-    return pair_checks.findings_of(_settled(mnemo, related_pairs(mnemo, sources, progress)))
-
-
 def of_memory(mnemo: Mnemo, memory: Memory) -> list[Finding]:
-    """The findings on one memory that need neither the model nor the linked files."""
+    """The findings on one memory that need neither a model nor the linked files."""
     if rule := find_secret(memory.text):
         return undismissed(mnemo, [memory_checks.secret_finding(memory, rule)])
     own = [memory] if memory.status is Status.ACTIVE else []
@@ -119,12 +123,25 @@ def of_memory(mnemo: Mnemo, memory: Memory) -> list[Finding]:
         findings += memory_checks.check_memory(memory, mnemo.now())
         findings += places.check_outdated(mnemo, own, thorough=False)
         among = access.in_sight_of(mnemo, memory.scope)
-        near = [each for each, _ in lookalikes.judged(mnemo, memory.text, among)]
+        near = lookalikes.nearest(mnemo, memory.text, among, _NEAR)
+        partners = tuple(chain.from_iterable(verdicts.related(mnemo.db, [memory.id])))
+        near += selections.find(mnemo.db, replace(among, ids=partners))
         group = {each.id: each for each in (*near, memory) if not find_secret(each.text)}
         ordered = sorted(group.values(), key=lambda each: (each.created_at, each.id))
-        sure = (each for each in related_pairs(mnemo, ordered) if each.verdict is not Verdict.ALIKE)
-        findings += (each for each in pair_checks.findings_of(sure) if memory.id in each.memory_ids)
+        found = pair_checks.findings_of(pairs.without_models(mnemo, ordered))
+        findings += (each for each in found if memory.id in each.memory_ids)
     return report(undismissed(mnemo, findings), 1).findings
+
+
+def doubtful_pairs(mnemo: Mnemo, scope: str | None = None, limit: int = 20) -> list[Pair]:
+    """The pairs of memories that the heads are least sure of, for a language model to settle.
+
+    `pairs.record` keeps its verdict, after which a pair is no longer in doubt.
+    """
+    memories = oldest_first(mnemo, in_use(mnemo, scope), unreported)
+    compared = pairs.compare(mnemo, [each for each in memories if not find_secret(each.text)])
+    doubtful = (pair for pair in compared.pairs if pair.is_doubtful)
+    return sorted(doubtful, key=lambda pair: abs(pair.margin))[:limit]
 
 
 def in_use(mnemo: Mnemo, scope: str | None) -> Selection:
@@ -141,13 +158,6 @@ def oldest_first(mnemo: Mnemo, selection: Selection, progress: Progress) -> list
         memories += queries.load(mnemo, ids[start : start + _LOADED_AT_ONCE])
         progress("load", len(memories), len(ids))
     return memories
-
-
-def related_pairs(
-    mnemo: Mnemo, sources: Sequence[LintSubject], progress: Progress = unreported
-) -> list[Pair]:
-    subjects = rows.subjects(mnemo.db, (each.id for each in sources if isinstance(each, Memory)))
-    return pair_checks.find_pairs(sources, subjects, progress)
 
 
 def undismissed(mnemo: Mnemo, findings: Iterable[Finding]) -> list[Finding]:
@@ -179,25 +189,3 @@ def _check_links(mnemo: Mnemo, sources: Sequence[Memory], among: Selection) -> I
     yield from (
         memory_checks.orphan_finding(each) for each in orphans if not find_secret(each.text)
     )
-
-
-def _settled(mnemo: Mnemo, found: list[Pair]) -> list[Pair]:
-    """Let the model decide the pairs that words alone cannot. Without it they go unreported."""
-    sure = [pair for pair in found if pair.verdict is not Verdict.ALIKE]
-    unsure = [pair for pair in found if pair.verdict is Verdict.ALIKE]
-    closeness = _closeness(mnemo, unsure) if unsure else []
-    alike = (
-        pair for pair, cosine in zip(unsure, closeness, strict=False) if cosine >= SAME_MEANING
-    )
-    return [pair._replace(verdict=Verdict.DUPLICATE) for pair in alike] + sure
-
-
-def _closeness(mnemo: Mnemo, unsure: list[Pair]) -> list[float]:
-    """The cosine of each pair, for as many of the first pairs as time allows."""
-    sides = [source for pair in unsure for source in (pair.older, pair.newer)]
-    ids = [each.id for each in sides if isinstance(each, Memory)]
-    if len(ids) == len(sides) and embeddings.status(mnemo).missing <= _MOST_TO_EMBED:
-        vectors = embeddings.vectors_of(mnemo, ids)
-    else:
-        vectors = embeddings.embed(mnemo, [each.text for each in sides[:_MOST_TO_EMBED]])
-    return [] if vectors is None else list((vectors[0::2] * vectors[1::2]).sum(axis=1))

@@ -21,9 +21,10 @@ from mnemo_tui.core.model.memory import (
 )
 from mnemo_tui.core.model.project import THIS_PROJECT
 from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.core.pairs.verdicts import Judgement, Verdict
 from mnemo_tui.core.safety import junk
 from mnemo_tui.core.safety.secrets import find_secret, refuse_secrets
-from mnemo_tui.core.text.compare import Verdict
+from mnemo_tui.core.text.compare import is_variant
 from mnemo_tui.services import access, llm, projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.freshness import anchoring
@@ -33,7 +34,6 @@ from mnemo_tui.store import contradictions
 
 MOST_PER_MINUTE = 300
 _MOST_LISTED = 5
-_CONFLICTING = (Verdict.CONTRADICTION, Verdict.VARIANT)
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Stored:
     is_new: bool
     """False when the text restates `memory`, which was there before."""
     conflicts: list[Memory]
-    """Memories that say nearly the same with another number, name or negation."""
+    """Memories that seem to contradict it, or differ only in a number, name or negation."""
     derived: Memory | None
 
 
@@ -81,12 +81,16 @@ def store(
         if replaces is not None:
             _supersede(change, queries.get(mnemo, replaces), memory)
         derived = _derive(change, memory) if derive and is_new else None
-    related = lookalikes.judged(mnemo, memory.text, _in_sight(mnemo, state))
-    rivals = _listed(related, (Verdict.CONTRADICTION,), memory.id) if is_new else []
+    related = lookalikes.judged(mnemo, memory.text, memory.part, _in_sight(mnemo, state))
+    # Words alone judge poorly, and a mark makes agents distrust the older memory.
+    sure = [
+        each for each, said in related if said.is_sure and said.leaning is Verdict.CONTRADICTION
+    ]
+    rivals = sure if is_new else []
     if pairs := [(each.id, memory.id) for each in rivals if each.package == memory.package]:
         mnemo.db.write_if_free(lambda: contradictions.add(mnemo.db, pairs))
     memory = anchoring.anchored(mnemo, memory)
-    return Stored(memory, is_new, _listed(related, _CONFLICTING, memory.id), derived)
+    return Stored(memory, is_new, _conflicts(memory.text, related, memory.id), derived)
 
 
 def revise(mnemo: Mnemo, memory_id: int, **edits: Unpack[Edits]) -> Memory:
@@ -104,9 +108,12 @@ def preview(mnemo: Mnemo, draft: Draft, *, editing: int | None = None) -> Warnin
     secret = next(filter(None, map(find_secret, (draft.text, *draft.tags))), None)
     if not draft.text.strip():
         return Warnings(secret, [], [])
-    related = lookalikes.judged(mnemo, draft.text, _in_sight(mnemo, complete(mnemo, draft)))
-    duplicates = _listed(related, (Verdict.DUPLICATE,), editing)
-    return Warnings(secret, duplicates, _listed(related, _CONFLICTING, editing))
+    among = _in_sight(mnemo, complete(mnemo, draft))
+    related = lookalikes.judged(mnemo, draft.text, projects.current_package(mnemo), among)
+    duplicates = [
+        each for each, said in related if said.verdict is Verdict.DUPLICATE and each.id != editing
+    ]
+    return Warnings(secret, duplicates, _conflicts(draft.text, related, editing))
 
 
 def count_against_rate(mnemo: Mnemo, count: int = 1) -> None:
@@ -229,8 +236,11 @@ def _derive(change: ChangeWriter, source: Memory) -> Memory | None:
     return memory if is_new else None
 
 
-def _listed(
-    related: list[tuple[Memory, Verdict]], verdicts: tuple[Verdict, ...], but: int | None
-) -> list[Memory]:
-    found = [memory for memory, verdict in related if verdict in verdicts and memory.id != but]
-    return found[:_MOST_LISTED]
+def _conflicts(text: str, related: list[tuple[Memory, Judgement]], but: int | None) -> list[Memory]:
+    return [
+        memory
+        for memory, said in related
+        if memory.id != but
+        and said.verdict is not Verdict.DUPLICATE
+        and (said.verdict is Verdict.CONTRADICTION or is_variant(memory.text, text))
+    ][:_MOST_LISTED]

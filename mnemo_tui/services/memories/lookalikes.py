@@ -2,11 +2,14 @@
 
 from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Selection
+from mnemo_tui.core.pairs import neighbours
+from mnemo_tui.core.pairs.verdicts import Judgement, by_words
 from mnemo_tui.core.text import compare, tokens
-from mnemo_tui.core.text.compare import Verdict
 from mnemo_tui.core.text.compare.wording import fixed_words
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import lookalikes as rows
+
+_MOST_JUDGED = 6
 
 
 def restated(mnemo: Mnemo, text: str, among: Selection) -> list[Memory]:
@@ -17,14 +20,24 @@ def restated(mnemo: Mnemo, text: str, among: Selection) -> list[Memory]:
     return twins or rows.with_text(mnemo.db, among, text)
 
 
-def judged(mnemo: Mnemo, text: str, among: Selection) -> list[tuple[Memory, Verdict]]:
-    """The closest first, without the unrelated."""
-    statement = compare.read(text)
-    verdicts = (
-        (memory, compare.judge(compare.read(memory.text), statement))
+def nearest(mnemo: Mnemo, text: str, among: Selection, limit: int) -> list[Memory]:
+    """The memories that share the most words with the text, the closest first."""
+    topics = compare.read(text).topics
+    shares = [
+        (neighbours.overlap(topics, compare.read(memory.text).topics), memory)
         for memory in rows.with_most(mnemo.db, among, _terms(text))
-    )
-    return [(memory, verdict) for memory, verdict in verdicts if verdict is not Verdict.UNRELATED]
+    ]
+    shares.sort(key=lambda each: -each[0])
+    return [memory for share, memory in shares[:limit] if share >= neighbours.MIN_OVERLAP]
+
+
+def judged(
+    mnemo: Mnemo, text: str, part: str | None, among: Selection
+) -> list[tuple[Memory, Judgement]]:
+    """Judge the text against its nearest, but for those of another package or plain folder."""
+    near = nearest(mnemo, text, among, _MOST_JUDGED)
+    rivals = (memory for memory in near if memory.may_compete_with(part))
+    return [(memory, by_words(memory.text, text)) for memory in rivals]
 
 
 def _terms(text: str) -> list[str]:

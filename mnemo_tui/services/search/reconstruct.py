@@ -7,9 +7,9 @@ from statistics import fmean
 
 from mnemo_tui.core.display import one_line
 from mnemo_tui.core.model.memory import Memory, Status
+from mnemo_tui.core.pairs.verdicts import Verdict, by_words
 from mnemo_tui.core.search.ranking import Hit
-from mnemo_tui.core.text import citations, compare, sentences, tokens
-from mnemo_tui.core.text.compare import Verdict
+from mnemo_tui.core.text import citations, sentences, tokens
 from mnemo_tui.services import access, llm, private_quotes
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import checkpoints, queries, related
@@ -139,11 +139,11 @@ def _quoted(memory: Memory, outdated: str | None) -> str:
 
 
 def _contradictions(told: Sequence[Memory]) -> tuple[Contradiction, ...]:
-    live = {each.id: compare.read(each.text) for each in told if each.status is Status.ACTIVE}
+    live = {each.id: each.text for each in told if each.status is Status.ACTIVE}
     return tuple(
         Contradiction((first, second))
         for first, second in combinations(sorted(live), 2)
-        if compare.judge(live[first], live[second]) is Verdict.CONTRADICTION
+        if by_words(live[first], live[second]).verdict is Verdict.CONTRADICTION
     )
 
 

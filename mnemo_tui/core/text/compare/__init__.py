@@ -1,19 +1,19 @@
-"""How two texts relate, in English and Chinese.
+"""The rules for comparing texts, in English and Chinese.
 
-`is_restatement` is strict, and the only ground for dropping or merging a text unasked.
-`judge` is a heuristic, whose verdicts are shown to someone who decides.
+`is_restatement` is strict, and the only ground for dropping or merging a text unasked. Whether
+texts repeat or contradict each other is for the trained heads of `core/pairs`.
 """
 
+from mnemo_tui.core.text.compare.differences import differs_materially, is_variant, says_otherwise
 from mnemo_tui.core.text.compare.statement import ParsedText, read
-from mnemo_tui.core.text.compare.verdict import Verdict, differs_materially, judge
 from mnemo_tui.core.text.compare.wording import is_restatement, wording
 
 __all__ = [
     "ParsedText",
-    "Verdict",
     "differs_materially",
     "is_restatement",
-    "judge",
+    "is_variant",
     "read",
+    "says_otherwise",
     "wording",
 ]

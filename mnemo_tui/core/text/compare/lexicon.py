@@ -66,7 +66,7 @@ ROLES = {
         moved_away decommissioned obsolete scrapped is_gone
         不再 弃用 废弃 停用 放弃 卸载 取消 下线 去掉
     """,
-    Role.BREAK: "but however because whereas 但 但是 不过 因为",
+    Role.BREAK: ", but however because whereas 但 但是 不过 因为",
 }
 
 # Words that only look as if they held one of the above.
@@ -204,7 +204,7 @@ SYNONYMS = """
     double_quotes double_quote double_quoted 双引号
 """
 
-# Each line holds answers to one question, of which a statement usually allows one.
+# Each line holds answers to one question. tool_kinds.txt has the well-known tools.
 RIVALS = """
     enabled disabled
     true false
@@ -231,17 +231,7 @@ RIVALS = """
     camelcase pascalcase snake_case kebab_case
     main master trunk develop
     squash rebase
-    npm pnpm yarn bun
-    pip poetry uv pipenv conda pdm
-    jest vitest mocha jasmine
-    pytest unittest
-    playwright cypress selenium
-    vscode vim neovim emacs zed helix intellij pycharm
-    bash zsh fish
-    postgres mysql mariadb sqlite mongodb
-    webpack vite rollup esbuild parcel
     react vue svelte angular
-    django flask fastapi
     aws gcp azure 阿里云 腾讯云
     rest graphql grpc
     json yaml toml xml
@@ -275,14 +265,10 @@ UNITS = {
     "am pm 点": ("clock", 1),
 }
 
+# A number right after one of these names a thing, and measures nothing.
+LABELS = "number step item note fact memory entry rule issue ticket task case phase option 第"
+
 NUMBER_WORDS = """
     zero=0 one=1 two=2 twice=2 three=3 four=4 five=5 six=6 seven=7 eight=8 nine=9 ten=10 eleven=11
     twelve=12 fifteen=15 twenty=20 thirty=30 forty=40 fifty=50 sixty=60 ninety=90
 """
-
-USING = "use uses using 用 使用 采用 选用"
-
-AUXILIARIES = "is are am was were do does did must should shall will would can could may has have"
-
-# A number right after one of these names a thing, and measures nothing.
-LABELS = "number step item note fact memory entry rule issue ticket task case phase option 第"

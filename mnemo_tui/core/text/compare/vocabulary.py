@@ -3,34 +3,33 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from enum import IntEnum, auto
+from enum import Enum, auto
 from functools import cache, lru_cache
 
+from mnemo_tui.core.text import glossary
 from mnemo_tui.core.text.compare import lexicon, quantities
 from mnemo_tui.core.text.tokens import CJK, count_cjk, is_cjk, stem
 
-PAUSE = ","
 
-
-class TermKind(IntEnum):
+class TermKind(Enum):
     WORD = auto()
     NAME = auto()
     NUMBER = auto()
+    LABEL = auto()
+    """A number that names a thing, as in "step 2"."""
 
 
-def _families(table: str) -> dict[str, int]:
-    lines = enumerate(table.splitlines())
-    return {stem(word): number for number, line in lines for word in line.split()}
+def _families(table: str) -> dict[str, str]:
+    """The first word of each line, by the stem of every word on that line."""
+    return {
+        stem(word): stem(line.split()[0]) for line in table.splitlines() for word in line.split()
+    }
 
 
 ROLES = {word: role for role, words in lexicon.ROLES.items() for word in words.split()}
-RIVALS = _families(lexicon.RIVALS)
+_RIVALS = _families(lexicon.RIVALS)
 SETTINGS = _families(lexicon.SETTINGS)
-_MEANINGS = {
-    stem(word): stem(line.split()[0])
-    for line in lexicon.SYNONYMS.splitlines()
-    for word in line.split()
-}
+_MEANINGS = _families(lexicon.SYNONYMS)
 
 _CODE = re.compile(r"[\d_./+#-]|.[A-Z]")
 _SWITCHED_ON = re.compile(r"(?<=[eos] )on(?=[.,;]|$| (?:in|for|by) )")
@@ -39,7 +38,7 @@ _NAMES_BY_CASE = {"US": "US", "IT": "IT", "A": "A", "Go": "golang"}
 
 
 def pieces(text: str) -> Iterator[tuple[str, TermKind]]:
-    """Lower-case words and phrases, with `PAUSE` for each punctuation mark."""
+    """Lower-case words and phrases, with a comma for each punctuation mark."""
     plain = _SWITCHED_ON.sub("enabled", unicodedata.normalize("NFKC", text).replace("’", "'"))
     in_chinese = not plain.isascii() and count_cjk(plain) > 1
     opens_sentence = True
@@ -58,7 +57,7 @@ def pieces(text: str) -> Iterator[tuple[str, TermKind]]:
         elif group == "phrase":
             yield re.sub("[ -]", "_", piece.lower()), TermKind.WORD
         else:
-            yield PAUSE, TermKind.WORD
+            yield ",", TermKind.WORD
             if piece == ":":
                 yield "is", TermKind.WORD
         opens_sentence = piece in ".!?\n"
@@ -70,6 +69,13 @@ def key_of(word: str) -> str:
     plain = word.replace(".js", "js") if word.count(".") == 1 and "/" not in word else word
     root = plain if _CODE.search(plain) or plain == "https" else stem(plain)
     return _MEANINGS.get(stem(plain), root)
+
+
+def question_of(word: str, kind: TermKind) -> str | None:
+    """What a word is one answer to: a duration, a weekday, a package manager."""
+    if kind is TermKind.NUMBER:
+        return quantities.dimension(word)
+    return _RIVALS.get(key_of(word)) or glossary.purpose_of(word)
 
 
 @cache
