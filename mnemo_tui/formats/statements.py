@@ -4,33 +4,32 @@ import re
 import textwrap
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from unicodedata import east_asian_width
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from mnemo_tui.core.display import one_line
-from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.text import sentences, tokens
 from mnemo_tui.formats import headings, markup
+from mnemo_tui.formats.blocks import (
+    BOLD,
+    PUNCTUATION,
+    as_bare_list,
+    as_heading,
+    line_of,
+    parse,
+    prose,
+    title_of,
+)
 from mnemo_tui.formats.markup import LeftOut
-
-MAX_NESTING = 40
 
 _LONGEST_LEAD = 300
 _LONGEST_LABEL = 60
 _LONGEST_WHOLE_ITEM = 700
 _FEWEST_WORDS_IN_A_RULE = 4
-_SHORTEST_WRAP = 25
-_BELOW_ALL_HEADINGS = 7
 _LISTS = ("bullet_list", "ordered_list")
 _CODE = ("fence", "code_block")
 _COLONS = (":", "：")
-_PUNCTUATION = tuple(".,;:!?。，、；：！？")
-_BOLD = re.compile(r"(\*\*|__)([^*]{1,80}?)\1[:：]?")
 _LABEL = re.compile(r"[A-Za-z][A-Za-z0-9.+#/-]{0,30}(?<!\.)|\w{1,4}")
-_FIELD = re.compile(r"\*\*[^*]{1,60}(?:\*\*[:：]|[:：]\*\*)")
 _MARKER = re.compile(r"^(?:[-*+•]|\d{1,9}[.)])\s+")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _GOES_ON = re.compile(
@@ -73,8 +72,8 @@ def cut(markdown: str) -> Iterator[MarkdownStatement]:
 def parts(markdown: str) -> list[Part]:
     """Give the statements and whatever else the text holds, in its order."""
     simple = markup.simplify(markdown)
-    blocks = _parse("\n".join(simple.plain))
-    walk = _Walk(simple, _title(blocks))
+    blocks = parse("\n".join(simple.plain))
+    walk = _Walk(simple, title_of(blocks))
     found = [*walk.container(blocks, lead=""), *walk.enter(0, "", 0), *simple.left_out]
     return sorted(found, key=lambda each: each.line)
 
@@ -82,7 +81,7 @@ def parts(markdown: str) -> list[Part]:
 class _Walk:
     def __init__(self, simple: markup.Markup, title: SyntaxTreeNode | None) -> None:
         self._markup = simple
-        self._title_line = _line(title) + 1 if title else None
+        self._title_line = line_of(title) + 1 if title else None
         self._headings: dict[int, tuple[str, int]] = {}
         """The title and line of each open heading, by level."""
         self._is_section_empty = False
@@ -104,9 +103,9 @@ class _Walk:
             else:
                 yield from self._gathered(gathered, lead, in_item)
                 gathered = []
-                if heading := _as_heading(block):
-                    yield from self.enter(*heading, _line(block) + 1)
-                elif rules := _as_bare_list(block):
+                if heading := as_heading(block):
+                    yield from self.enter(*heading, line_of(block) + 1)
+                elif rules := as_bare_list(block):
                     yield from (self._say(block, lead, each, n) for n, each in enumerate(rules))
                 elif block.type == "paragraph":
                     gathered = [block]
@@ -131,16 +130,16 @@ class _Walk:
     ) -> bool:
         if block.type != "paragraph":
             return block.type in _CODE
-        if in_item or not gathered or _as_heading(block):
+        if in_item or not gathered or as_heading(block):
             return in_item
-        announced = gathered[-1].type == "paragraph" and _ends_in_colon(_prose(gathered[-1]))
-        return (announced and not _as_bare_list(block)) or bool(_GOES_ON.match(_prose(block)))
+        announced = gathered[-1].type == "paragraph" and _ends_in_colon(prose(gathered[-1]))
+        return (announced and not as_bare_list(block)) or bool(_GOES_ON.match(prose(block)))
 
     def _introduction(
         self, gathered: Sequence[SyntaxTreeNode], lead: str, in_item: bool
     ) -> Generator[Part, None, str]:
         """Give what stands before a list, and return the words that each item is to start with."""
-        last = _prose(gathered[-1]) if gathered and gathered[-1].type == "paragraph" else ""
+        last = prose(gathered[-1]) if gathered and gathered[-1].type == "paragraph" else ""
         *earlier, closing = sentences.split_wrapped(last)
         if _is_label(last) and not earlier:
             own_lead = _unbolded(last)
@@ -148,7 +147,7 @@ class _Walk:
             own_lead = _unbolded(closing.strip())
         else:
             yield from self._gathered(gathered, lead, in_item)
-            return _label_of(_prose(gathered[0])) if in_item and last else ""
+            return _label_of(prose(gathered[0])) if in_item and last else ""
         rest = [*map(self._text, gathered[:-1]), "".join(earlier)]
         if text := "\n".join(rest).strip():
             yield self._say(gathered[0], lead, text)
@@ -186,13 +185,13 @@ class _Walk:
         blocks = item.children
         if not any(each.type in _LISTS for each in blocks) or blocks[0].type != "paragraph":
             return False
-        opening = _prose(blocks[0])
+        opening = prose(blocks[0])
         is_topic = _LABEL.fullmatch(_unbolded(opening).rstrip(":："))
         return not is_topic and len(self._typed(item)) <= _LONGEST_WHOLE_ITEM
 
     def _rows(self, table: SyntaxTreeNode, lead: str) -> Iterator[Part]:
         header, *body = (row for part in table.children for row in part.children)
-        titles = list(map(_prose, header.children))
+        titles = list(map(prose, header.children))
         if not body:
             yield self._say(header, lead, "; ".join(filter(None, titles)))
         for row in body:
@@ -211,16 +210,16 @@ class _Walk:
         says_more = lead or sentences.split(text)[1:] or _A_RULE.search(text)
         is_bare = _ends_in_colon(text) and not says_more
         if not tokens.words(text):
-            yield LeftOut(_line(blocks[0]) + 1, "a divider")
+            yield LeftOut(line_of(blocks[0]) + 1, "a divider")
         elif is_bare or (
             not (in_item or lead or self._is_section_empty) and _LABEL.fullmatch(text)
         ):
-            yield LeftOut(_line(blocks[0]) + 1, "a label with nothing under it")
+            yield LeftOut(line_of(blocks[0]) + 1, "a label with nothing under it")
         else:
             yield self._say(blocks[0], lead, text)
 
     def _say(self, block: SyntaxTreeNode, lead: str, text: str, offset: int = 0) -> Part:
-        return self._statement(_line(block) + offset + 1, headings.under(lead, text))
+        return self._statement(line_of(block) + offset + 1, headings.under(lead, text))
 
     def _statement(self, line: int, text: str) -> MarkdownStatement:
         self._is_section_empty = False
@@ -232,8 +231,8 @@ class _Walk:
 
     def _text(self, block: SyntaxTreeNode) -> str:
         if block.type not in _CODE:
-            return _prose(block)
-        if _line(block) in self._markup.tagged_code:
+            return prose(block)
+        if line_of(block) in self._markup.tagged_code:
             return self._typed(block)
         fence, code = block.markup or "```", block.content.removesuffix("\n")
         return f"{fence}{block.info.strip()}\n{code}\n{fence}"
@@ -246,76 +245,10 @@ class _Walk:
         return textwrap.dedent("\n".join(lines)).strip()
 
 
-def _parse(markdown: str) -> list[SyntaxTreeNode]:
-    # Only blocks matter: what is inside them stays as it was typed.
-    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_NESTING + 2})
-    found = parser.enable("table").disable(["inline", "text_join", "reference"]).parse(markdown)
-    for token in found:
-        if token.level > MAX_NESTING:
-            line = token.map[0] + 1 if token.map else 1
-            raise InvalidError(f"line {line} is nested too deeply; flatten the list")
-    return SyntaxTreeNode(found).children
-
-
-def _title(blocks: Sequence[SyntaxTreeNode]) -> SyntaxTreeNode | None:
-    """Find the first heading, if it is the only one of the first level."""
-    titles = [each for each in blocks if each.tag == "h1" and _prose(each)]
-    return titles[0] if len(titles) == 1 else None
-
-
-def _line(block: SyntaxTreeNode) -> int:
-    return block.map[0] if block.map else 0
-
-
-def _prose(block: SyntaxTreeNode) -> str:
-    """Give a block's text with its wrapped lines joined."""
-    typed = block.children[0].content if block.children else ""
-    lines = [stripped for line in typed.split("\n") if (stripped := line.strip())]
-    joins = (_join(*each) for each in pairwise(lines))
-    return "".join(join + line for join, line in zip(["", *joins], lines, strict=False))
-
-
-def _join(line: str, following: str) -> str:
-    """Chinese and Japanese take no space at a join, and `**Status:**` starts a new line."""
-    if _FIELD.match(following):
-        return "\n"
-    return "" if _is_wide(line[-1]) and _is_wide(following[0]) else " "
-
-
-def _is_wide(character: str) -> bool:
-    return east_asian_width(character) in "WF" and not "가" <= character <= "힣"
-
-
-def _as_heading(block: SyntaxTreeNode) -> tuple[int, str] | None:
-    if block.type == "heading":
-        return int(block.tag[1]), headings.tidy(_prose(block))
-    bold = _BOLD.fullmatch(_prose(block)) if block.type == "paragraph" else None
-    # A bold line with no full stop is how many people write a heading.
-    if bold and len(bold[2].split()) <= 3 and not bold[0].rstrip("*_").endswith(_PUNCTUATION):
-        return _BELOW_ALL_HEADINGS, headings.tidy(bold[2])
-    return None
-
-
-def _as_bare_list(block: SyntaxTreeNode) -> list[str]:
-    """One rule a line, with no bullets. Wrapped prose goes on in lower case, or has punctuation."""
-    typed = block.children[0].content if block.type == "paragraph" else ""
-    lines = [line.strip() for line in typed.split("\n")]
-    is_prose = any(
-        not each or each[0].islower() or each.rstrip('*_`)"”').endswith(_PUNCTUATION)
-        for each in lines
-    )
-    # Chinese has no capitals to go by, but nobody wraps it this early.
-    is_terse = all(
-        tokens.count_cjk(each) and len(each) < _SHORTEST_WRAP and not each.endswith(_PUNCTUATION)
-        for each in lines[:-1]
-    )
-    return [] if (is_prose and not is_terse) or len(lines) == 1 or _FIELD.match(typed) else lines
-
-
 def _is_label(text: str) -> bool:
     is_short = len(text.split()) < _FEWEST_WORDS_IN_A_RULE and len(text) <= _LONGEST_LABEL
-    is_phrase = bool(text) and is_short and not text.endswith(_PUNCTUATION)
-    return is_phrase or bool(_BOLD.fullmatch(text))
+    is_phrase = bool(text) and is_short and not text.endswith(PUNCTUATION)
+    return is_phrase or bool(BOLD.fullmatch(text))
 
 
 def _ends_in_colon(text: str) -> bool:
@@ -323,12 +256,12 @@ def _ends_in_colon(text: str) -> bool:
 
 
 def _unbolded(text: str) -> str:
-    return bold[2] if (bold := _BOLD.fullmatch(text)) else text
+    return bold[2] if (bold := BOLD.fullmatch(text)) else text
 
 
 def _label_of(text: str) -> str:
     """Name an item for the subitems that are cut off from it."""
-    bold = _BOLD.match(text)
+    bold = BOLD.match(text)
     opening = bold[2] if bold else sentences.split(text)[0]
     return one_line(opening, 2 * _LONGEST_LABEL).rstrip(".。")
 

@@ -130,6 +130,19 @@ def test_what_was_forgotten_or_archived_stays_away(project):
     assert not files_holding(project.mnemo.paths.home, "Seed the database")
 
 
+def test_a_forgotten_line_that_is_reworded_waits_and_a_forgotten_note_stays_away(project, notes):
+    forget.forget(project.mnemo, [2, 5], confirm=True)
+    project.edit("database first", "database first, always")
+    project.edit("the queue", "the queue, or the clock", notes / "mocks.md")
+    assert list(project.active()) == [1, 3, 4]
+    assert project.stored("status")[3:] == ["pending_review"]
+
+
+def test_a_line_that_gains_a_secret_does_not_leave_its_old_wording_in_use(project):
+    project.edit("database first", "database first, password = Zq8!xT4vLp92mKd")
+    assert project.active() == {1: RUNNER, 3: PUSH}
+
+
 def test_an_earlier_wording_of_a_forgotten_line_stays_away_too(project):
     project.edit("nextest", "cargo test")
     project.active()

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mnemo_tui.core.model.memory import GLOBAL
-from mnemo_tui.services import projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import followed as rows
 from mnemo_tui.store.followed import Copy, Followed
@@ -59,5 +58,8 @@ def _changed(mnemo: Mnemo) -> Iterator[tuple[Followed, Copy]]:
     seen = {(each.followed_id, each.path) for each in known}
     here = ((e, mnemo.root / e.name) for e in everything.values() if e.project != GLOBAL)
     unseen = [(each, path) for each, path in here if (each.id, path) not in seen and path.exists()]
-    project = projects.current(mnemo) if unseen else None
-    yield from ((each, Copy(each.id, path, "")) for each, path in unseen if each.project == project)
+    if unseen:
+        from mnemo_tui.services import projects
+
+        project = projects.current(mnemo)
+        yield from ((e, Copy(e.id, path, "")) for e, path in unseen if e.project == project)

@@ -52,6 +52,12 @@ class _Step:
         known = before | self._lines.keys()
         new = {key: each for key, each in notes.items() if key not in known}
         reworded = self._match(gone, new, list(notes))
+        # With the forgotten words gone, only the user can tell whether these say the same.
+        doubtful = {
+            key
+            for old, key in _replaced(self._before or (), list(notes))
+            if old in gone and gone[old].memory_id is None
+        }
         for key, line in gone.items():
             if key not in reworded.values() and (self._before is None or key in before):
                 self._remove(line)
@@ -62,10 +68,15 @@ class _Step:
                     self._pass_on(Entry(place, record))
                 elif old := self._lines.get(reworded.get(key, key)):
                     self._revise(old, place, record, is_back=key not in before)
+                elif key in new and key in doubtful:
+                    held = replace(record.draft, status=Status.PENDING_REVIEW)
+                    self._add(place, replace(record, draft=held))
                 elif key in new:
                     self._add(place, record)
             except (InvalidError, RefusedError) as error:
                 self._writer.refuse(place, error)
+                if key in reworded:
+                    self._remove(gone[reworded[key]])
 
     def _pass_on(self, entry: Entry) -> None:
         """Report a part that is no memory, or that repeats an earlier one."""
@@ -92,9 +103,11 @@ class _Step:
         missing = {number: {wordings[key]} for number, key in enumerate(olds)}
         pairs |= {news[place]: olds[old] for old, place in match_similar(unowned, missing).items()}
         for old, key in _replaced(self._before or (), now):
-            if old not in wordings or key not in new or key in pairs or old in pairs.values():
+            if old not in gone or key not in new or key in pairs or old in pairs.values():
                 continue
-            if len(now) == 1 or _subjects(wordings[old]) & _subjects(_wording(new[key][1])):
+            # A note is a file of its own, and stays the same note however it is rewritten.
+            is_whole_note = new[key][1].wording is None
+            if is_whole_note or _subjects(wordings.get(old, "")) & _subjects(_wording(new[key][1])):
                 pairs[key] = old
         return pairs
 
