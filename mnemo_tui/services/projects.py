@@ -192,6 +192,8 @@ def _identify(mnemo: Mnemo, known: list[Project]) -> Project | None:
     checkout = mnemo.checkout
     if checkout is None:
         return _enclosing_folder_project(known, mnemo.cwd.resolve())
+    if mnemo.is_awaited and not checkout.knows_remotes:
+        _recall(mnemo, checkout)
     recognised = _recognise(known, checkout)
     # With neither a remote nor a history to go by, it may be any project that is known.
     if recognised or (checkout.remote is None and checkout.is_refused):
@@ -272,3 +274,16 @@ def _free_name(known: list[Project], name: str, owner: str) -> str:
 
 def _including(values: tuple[str, ...], value: str | None) -> tuple[str, ...]:
     return values if value is None or value in values else (*values, value)
+
+
+def _recall(mnemo: Mnemo, checkout: Checkout) -> None:
+    """Spare a hook from starting git, for as long as the repository's settings stand."""
+    if (stamp := checkout.settings_stamp()) is None:
+        return
+    if known := rows.checkout(mnemo.db, checkout.root, stamp):
+        checkout.assume(*known)
+    elif not checkout.is_refused:
+        # Finding the root commit walks the whole history, and a remote makes it needless.
+        said = (checkout.remotes, None if checkout.remote else checkout.root_commit)
+        if any(said):
+            mnemo.db.write_if_free(lambda: rows.put_checkout(mnemo.db, checkout.root, stamp, *said))

@@ -1,5 +1,6 @@
 """Rows of `scopes` and `project_keys`."""
 
+import json
 import os
 from collections import defaultdict
 from pathlib import Path
@@ -77,6 +78,20 @@ def size(db: Database, name: str) -> int:
     return int(
         db.value("SELECT count(*) FROM memories WHERE status = 'active' AND scope = ?", [name])
     )
+
+
+def checkout(db: Database, root: Path, stamp: str) -> tuple[dict[str, str], str | None] | None:
+    """A work tree's remotes and root commit, if they were noted under this stamp."""
+    sql = "SELECT remotes, root_commit FROM checkouts WHERE root = ? AND stamp = ?"
+    row = db.row(sql, [ascii(str(root)), stamp])
+    return (json.loads(row[0]), row[1]) if row else None
+
+
+def put_checkout(
+    db: Database, root: Path, stamp: str, remotes: dict[str, str], root_commit: str | None
+) -> None:
+    values = [ascii(str(root)), stamp, json.dumps(remotes), root_commit]
+    db.run("REPLACE INTO checkouts VALUES (?, ?, ?, ?)", values)
 
 
 def _scope_columns(db: Database) -> list[tuple[str, str]]:

@@ -120,3 +120,12 @@ def test_an_observation_is_shown_with_its_entity(mnemo, bring, hook):
     shown = {"legacy-billing: Must never be deployed", "The storefront is deployed daily"}
     assert {each["text"] for each in explicit.reply(mnemo, "deployed")["results"]} == shown
     assert all(f"] {text}" in hook("SessionStart") for text in shown)
+
+
+def test_a_hook_notices_another_repository_in_the_same_folder(mnemo, make_repo, hook):
+    first = Repository(mnemo, make_repo("api", "https://example.com/acme/api"))
+    first.add("Releases are cut on Mondays")
+    for _ in range(2):
+        assert "Mondays" in hook("SessionStart", cwd=str(first.root))
+    make_repo("api", "https://example.com/other/api")
+    assert "Mondays" not in hook("SessionStart", cwd=str(first.root))

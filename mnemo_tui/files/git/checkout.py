@@ -66,9 +66,9 @@ class Checkout:
     @cached_property
     def main_folder(self) -> Path:
         """The folder that all worktrees of the repository share."""
-        if (self.root / ".git").is_dir():
+        if self.git_folder == self.root / ".git":
             return self.root
-        common = (self.root / (ask_git(self.root, "rev-parse", "--git-common-dir") or "")).resolve()
+        common = self._common_folder.resolve()
         if common.name == ".git":
             return common.parent
         return common if common.suffix == ".git" else self.root
@@ -82,11 +82,36 @@ class Checkout:
         return self.root / read_text(entry, errors="replace").removeprefix("gitdir:").strip()
 
     @cached_property
+    def _common_folder(self) -> Path:
+        pointer = self.git_folder / "commondir"
+        return self.git_folder / (
+            read_text(pointer, "replace").strip() if pointer.is_file() else ""
+        )
+
+    def settings_stamp(self) -> str | None:
+        """Make a mark that changes with the remotes, the owner, or a new repository here."""
+        try:
+            found = (self._common_folder / "config").stat()
+        except OSError:
+            return None
+        return f"{found.st_ino} {found.st_ctime_ns} {found.st_mtime_ns} {found.st_size}"
+
+    @property
+    def knows_remotes(self) -> bool:
+        return "remotes" in vars(self)
+
+    def assume(self, remotes: dict[str, str], root_commit: str | None) -> None:
+        """Take what git said earlier under the same stamp, instead of asking again."""
+        vars(self).update(remotes=remotes, is_refused=False)
+        if root_commit:
+            vars(self).update(root_commit=root_commit)
+
+    @cached_property
     def remotes(self) -> dict[str, str]:
         """The address of each remote, by name. The file is read even if git refuses the rest."""
         lines = self._configured_remotes
         if lines is None:
-            file = str(self.git_folder / "config")
+            file = str(self._common_folder / "config")
             lines = ask_git(
                 self.root, "config", "--file", file, "--get-regexp", _REMOTES_AND_FORMAT
             )
@@ -121,13 +146,9 @@ class Checkout:
         own = f"path={self.root.relative_to(outer.root).as_posix()}".replace(" ", "")
         return outer if own in read_text(listing, "replace").replace(" ", "").split() else None
 
-    def head(self) -> tuple[str | None, str | None]:
-        """Ask for the branch and the commit that are checked out at this moment."""
-        answer = ask_git(self.root, "rev-parse", "HEAD", "--abbrev-ref", "HEAD")
-        if answer is None:
-            return ask_git(self.root, "symbolic-ref", "--short", "HEAD"), None
-        commit, _, branch = answer.partition("\n")
-        return None if branch == "HEAD" else branch, commit
+    def head_commit(self) -> str | None:
+        """Ask for the commit that is checked out at this moment."""
+        return ask_git(self.root, "rev-parse", "--verify", "--quiet", "HEAD")
 
     @cached_property
     def root_commit(self) -> str | None:
@@ -137,12 +158,7 @@ class Checkout:
     def branch(self) -> str | None:
         """The branch checked out now, if any. Hooks ask on every event, so git is not started."""
         try:
-            folder = self.root / ".git"
-            if folder.is_file():
-                folder = (
-                    self.root / os.fsdecode(folder.read_bytes()).removeprefix("gitdir:").strip()
-                )
-            head = (folder / "HEAD").read_text(encoding="utf-8", errors="replace").strip()
+            head = read_text(self.git_folder / "HEAD", errors="replace").strip()
         except OSError:
             return None
         name = head.partition("ref: refs/heads/")[2]

@@ -63,7 +63,7 @@ def _anchor_all(mnemo: Mnemo, memories: Sequence[Memory]) -> None:
 
 def _in_project(root: Path, memories: Sequence[Memory]) -> _Found:
     """Look in the work tree, and then in the commit that each memory was written at."""
-    head, history = Checkout(root).head()[1], History(root, _HISTORY_SECONDS)
+    head, history = Checkout(root).head_commit(), History(root, _HISTORY_SECONDS)
     found = _look_up(WorkTree(root), memories, head)
     by_commit = defaultdict(list)
     for memory in memories:

@@ -97,7 +97,7 @@ class Writing:
         if name is None:
             return NO_SOURCE
         checkout = mnemo.checkout
-        branch, commit = checkout.head() if checkout else (None, None)
+        branch, commit = (checkout.branch, checkout.head_commit()) if checkout else (None, None)
         folder: Path | None = checkout.main_folder if checkout else projects.folder_of(mnemo, name)
         return Source(
             project=name,

@@ -15,3 +15,11 @@ ALTER TABLE memories ADD COLUMN source_sentence TEXT;
 
 CREATE INDEX memories_of_one_folder ON memories (source_folder)
     WHERE source_folder IS NOT NULL AND source_project IS NULL AND scope = 'global';
+
+-- What git last said of each work tree, which spares a hook from starting it.
+CREATE TABLE checkouts (
+    root TEXT PRIMARY KEY,
+    stamp TEXT NOT NULL,
+    remotes TEXT NOT NULL, -- a JSON object of addresses, without credentials
+    root_commit TEXT
+) WITHOUT ROWID;
