@@ -43,7 +43,7 @@ fi
 uv pip install --quiet --python-platform x86_64-pc-windows-msvc --python-version 3.11 \
   --only-binary :all: --target "$python/Lib/site-packages" -r pyproject.toml --extra dev
 rm -rf "$drive/checkout"
-uv build --quiet --wheel --out-dir "$drive/checkout"
+uv build --quiet --wheel --no-create-gitignore --out-dir "$drive/checkout"
 git ls-files -z --cached --others --exclude-standard -- ':!mnemo_tui' |
   xargs -0 cp --parents --target-directory "$drive/checkout"
 

@@ -14,6 +14,8 @@ class MockModel(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.expect()
+        self.is_nearly_full = False
+        """Makes the next answer to an Anthropic client report a context that needs compacting."""
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def expect(self, *calls, answer="Done."):
@@ -39,6 +41,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         for event in api(call, self.server.answer, len(self.server.requests)):
+            if event.get("type") == "message_start" and call and self.server.is_nearly_full:
+                event["message"]["usage"]["input_tokens"] = 5_000_000
+                self.server.is_nearly_full = False
             name = f"event: {event['type']}\n" if "type" in event else ""
             self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
 

@@ -72,6 +72,17 @@ def test_a_subagent_is_briefed_and_its_task_is_no_prompt_of_the_user(ask, cli, p
     assert len(cli.json("sessions", cwd=project.cwd)) == 1
 
 
+def test_a_compaction_renews_the_brief_and_its_summary_is_kept(ask, bare_clients):
+    bare_clients.model.is_nearly_full = True
+    calls = [("mnemo_store_memory", {"text": FACT})]
+
+    first, *_, last = ask("Add partial refunds", calls=calls, answer="We chose cents.")
+
+    assert "[#1, " not in first
+    assert "[#1, " in last
+    assert "Summary so far: We chose cents." in ask("go on")[0]
+
+
 def test_it_still_runs_when_the_program_is_gone(ask, home):
     script = home / ".config/opencode/plugins/mnemo.js"
     script.write_bytes(script.read_bytes().replace(b'COMMAND = ["', b'COMMAND = ["/gone'))
