@@ -132,6 +132,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("import", "I", "Import memories"),
         Action("graph", "O", "Open the graph in a browser"),
         Action("download_model", "", "Download the search model"),
+        Action("download_judge", "", "Download lint's judge, which finds more contradictions"),
         Action("theme", "ctrl+t", "Change the theme"),
         Action("remap", "", "Change a key"),
         Action("stop", "ctrl+x", "Stop the work in progress", "stop"),

@@ -161,6 +161,7 @@ class MnemoApp(Shell):
     do_sync = partialmethod(_start, store.sync_remote)
     do_graph = partialmethod(_start, store.open_graph)
     do_download_model = partialmethod(_start, store.download_model)
+    do_download_judge = partialmethod(_start, store.download_judge)
     do_scope = partialmethod(_start, preferences.switch_scope)
     do_theme = partialmethod(_start, preferences.change_theme)
     do_remap = partialmethod(_start, preferences.change_key)

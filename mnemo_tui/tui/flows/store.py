@@ -1,4 +1,4 @@
-"""Long work on the store as a whole: the model, the remote and the graph."""
+"""Long work on the store as a whole: the models, the remote and the graph."""
 
 import webbrowser
 from pathlib import Path
@@ -7,9 +7,11 @@ from mnemo_tui.files.paths import short_path
 from mnemo_tui.services import embeddings, remote
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.graph import page
-from mnemo_tui.tui.dialogs.base import Notice
+from mnemo_tui.services.health import judge
+from mnemo_tui.tui.dialogs.base import Confirm, Notice
 from mnemo_tui.tui.flows.memories import warn_of_copies
 from mnemo_tui.tui.shell import Shell
+from mnemo_tui.tui.text import line
 from mnemo_tui.tui.widgets.page import bullet
 
 
@@ -20,6 +22,15 @@ async def download_model(app: Shell) -> None:
         await app.services.call(embeddings.fill, work.report)
     app.say("The model is ready, and search goes by meaning too")
     app.store_changed.publish(None)
+
+
+async def download_judge(app: Shell) -> None:
+    offer = line(f"The judge is a model that {judge.BENEFIT}. It takes {judge.SIZE}.")
+    if await app.ask(Confirm("Download lint's judge?", [offer], "download")):
+        with app.working("Downloading the judge") as work:
+            await app.services.call(judge.download, work.report)
+        app.say("The judge is ready, and lint will use it")
+        app.store_changed.publish(None)
 
 
 async def sync_remote(app: Shell) -> None:

@@ -6,6 +6,7 @@ from mnemo_tui.tui.jobs import coalesced
 from mnemo_tui.tui.views.base import View
 
 _QUICK_TO_SCAN = 3000
+_JUDGING_SECONDS = 15
 
 
 class ScanningView(View):
@@ -35,12 +36,20 @@ class ScanningView(View):
     @coalesced
     async def _scan(self) -> None:
         before, scope = self.report, self.app.scope
-        with self.app.working("Checking") as work:
+        # The first report comes at once, and the judge then amends it turn by turn.
+        is_judging = before is not None and before.unjudged > 0
+        with self.app.working("Judging" if is_judging else "Checking") as work:
             report = await self.services.call(
-                lint.run, scope, work.report, with_dismissed=self.with_dismissed
+                lint.run,
+                scope,
+                work.report,
+                with_dismissed=self.with_dismissed,
+                patience=_JUDGING_SECONDS if is_judging else 0,
             )
         if self.report is not before:
             self._scan()  # a fix was made meanwhile, and this report may not know of it
         elif scope == self.app.scope:
             self.report = report
             self.show_report()
+            if report.unjudged:
+                self._scan()

@@ -16,6 +16,7 @@ from mnemo_tui.tui.dialogs.versions import Version, side_by_side
 from mnemo_tui.tui.text import dotted, formatted, gauge, line, muted, spread
 from mnemo_tui.tui.theme import category_style, score_style
 from mnemo_tui.tui.widgets import labels
+from mnemo_tui.tui.widgets.bars import clickable
 from mnemo_tui.tui.widgets.page import BLANK, Block
 from mnemo_tui.tui.widgets.rows import Heading
 
@@ -32,7 +33,16 @@ def score_line(report: Report) -> Content:
     )
     safe = sum(each.safe for each in report.findings)
     found = f"{counted(sum(report.counts.values()), 'finding')} in {counted(report.scanned)}"
-    return score + "  " + dotted(muted(found), muted(f"{safe:,} safe") if safe else None)
+    offer = clickable(line("no judge", "$warning"), "download_judge")
+    return (
+        score
+        + "  "
+        + dotted(
+            muted(found),
+            muted(f"{safe:,} safe") if safe else None,
+            offer if report.note and not report.unjudged else None,
+        )
+    )
 
 
 def grouped(findings: Sequence[Finding], by_category: bool) -> Iterator[Finding | Heading]:

@@ -27,6 +27,7 @@ from mnemo_tui.tui.text import key_hint, line, lookalikes, muted
 from mnemo_tui.tui.views.lint import rows, tidying
 from mnemo_tui.tui.views.lint_report import ScanningView
 from mnemo_tui.tui.widgets import labels
+from mnemo_tui.tui.widgets.bars import Bar
 from mnemo_tui.tui.widgets.page import BLANK, Block, Page
 from mnemo_tui.tui.widgets.rows import MarkableRows
 
@@ -46,13 +47,17 @@ _FIXES = {
 }
 
 
+class _ScoreLine(Label, Bar):
+    """A label with a part to click."""
+
+
 class Lint(ScanningView):
     HINTS: ClassVar = dict.fromkeys(_FIXES, "")  # they are named above the finding
 
     def __init__(self) -> None:
         super().__init__()
         self._texts: dict[int, str] = {}
-        self._score = Label(id="score")
+        self._score = _ScoreLine(id="score")
         self._lookalikes: dict[str, str] = {}
         self._rows: MarkableRows[Finding, str] = MarkableRows(self._draw, key=lambda each: each.key)
         self._detail = Page(id="detail")
