@@ -61,7 +61,7 @@ def test_lint_moves_a_global_memory_that_names_one_projects_things(mnemo, add, s
     blog = Repository(mnemo, make_repo("api"))
     blog.commit({"src/main.rs": ""})
     for repository in (shop, blog):
-        repository.add("It has a first memory")
+        repository.add("It has a first memory", scope="project")
     local = [add("Never edit a file under db/migrations"), add("In the api repo, test with uv")]
     for text in ("Start reading at src/main.rs", "Keep each api small", "Answer briefly"):
         add(text)
