@@ -10,10 +10,11 @@ drive=$folder/prefix/drive_c
 models=$(.venv/bin/python -c 'from mnemo_tui.files.paths import Paths; print(Paths.locate().model_cache)')
 
 # NumPy needs the C runtime that comes with Python, and not Wine's own.
+# Wine's explorer would outlive the command that starts it, and hold that command's pipes open.
 in_wine() {
   env -i PATH="$PATH" LANG=C.UTF-8 HOME="$folder/home" WINEPREFIX="$folder/prefix" WINEDEBUG=-all \
     WINEPATH='C:\py;C:\py\Library\bin;C:\py\Scripts' HF_HUB_CACHE='C:\models' HF_HUB_OFFLINE=1 \
-    WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe=;ucrtbase=n,b' "$@"
+    WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe,explorer.exe=;ucrtbase=n,b' "$@"
 }
 
 # tokenizers imports one function from a library that Wine 8 lacks, and Wine has its twin.
