@@ -12,7 +12,7 @@ import numpy as np
 
 from mnemo_tui.core.display import one_line
 from mnemo_tui.core.text import glossary, stop_words, tokens
-from mnemo_tui.models.model_files import LIBRARIES, ModelError, ModelFiles, damaged
+from mnemo_tui.models.model_files import LIBRARIES, ModelError, ModelFiles, check_libraries, damaged
 from mnemo_tui.models.packing import Floats, unit
 
 _MAX_TOKENS = 256
@@ -97,6 +97,7 @@ def import_runtime() -> ModuleType:
     """Load the libraries that run a model, and return onnxruntime."""
     # The runtime reads this as it loads, and mnemo promises to stay off the network.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    check_libraries()
     for name in LIBRARIES:
         try:
             import_module(name)

@@ -8,10 +8,9 @@ import json
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from mnemo_tui.core.pairs.signals import Inference
-from mnemo_tui.models.embedder import open_session
+from mnemo_tui.models.embedder import import_runtime, open_session
 from mnemo_tui.models.model_files import JUDGE_COMMAND, ModelFiles, damaged
 from mnemo_tui.models.packing import Floats
 
@@ -27,6 +26,9 @@ class Entailment:
     """Safe to share between threads."""
 
     def __init__(self, files: ModelFiles) -> None:
+        import_runtime()
+        from tokenizers import Tokenizer
+
         try:
             self._tokenizer = Tokenizer.from_file(files.tokenizer).compile()
         except (ValueError, OSError) as error:

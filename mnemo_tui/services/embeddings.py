@@ -116,7 +116,6 @@ def download(mnemo: Mnemo, progress: Progress = unreported) -> bool:
     if not model_files.is_folder(name):
         from mnemo_tui.models.embedder import import_runtime
 
-        model_files.check_libraries()
         import_runtime()  # No download mends a library.
         model_files.fetch(name, cache, progress, afresh=_is_present(mnemo))
     if not model(mnemo):

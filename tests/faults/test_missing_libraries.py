@@ -26,3 +26,5 @@ def test_keywords_work_and_the_library_is_named(library, fault, with_model, add,
     assert FACT in cli("hook", stdin=event, env=env).stdout
     assert cause in cli("doctor", env=env).stdout
     assert cause in cli("model", "download", code=1, env=env).stderr
+    assert cause in cli("model", "download", "--judge", code=1, env=env).stderr
+    cli("lint", env=env)

@@ -48,6 +48,9 @@ def load(mnemo: Mnemo) -> "Entailment":
 
 def download(mnemo: Mnemo, progress: Progress = unreported) -> bool:
     """Fetch it unless a sound copy is here, and say whether it was fetched."""
+    from mnemo_tui.models.embedder import import_runtime
+
+    import_runtime()
     try:
         load(mnemo)
     except ModelError:
