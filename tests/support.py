@@ -110,7 +110,9 @@ def files_holding(folder, *words):
         "        print(path)"
     )
     command = [sys.executable, "-c", script, folder, *words]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()
+    return subprocess.run(
+        command, check=True, capture_output=True, encoding="utf-8"
+    ).stdout.splitlines()
 
 
 def add_memory(mnemo, draft):

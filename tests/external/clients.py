@@ -67,7 +67,7 @@ _HEADLESS = {
 
 def install_clients(folder):
     """Return the folder of their commands."""
-    version = subprocess.check_output(["node", "--version"], text=True)
+    version = subprocess.check_output(["node", "--version"], encoding="utf-8")
     assert int(version[1:].split(".")[0]) >= _OLDEST_NODE, f"put Node {_OLDEST_NODE}+ on PATH"
     commands = Path(folder, "node_modules", ".bin")
     if missing := [
@@ -110,9 +110,13 @@ class Clients:
             "npm_config_offline": "true",  # opencode would fetch its types for plugins
         }
         (home / ".codex").mkdir()
-        (home / ".codex/config.toml").write_text(_CODEX_CONFIG.format(url=model.url))
+        (home / ".codex/config.toml").write_text(
+            _CODEX_CONFIG.format(url=model.url), encoding="utf-8"
+        )
         (home / ".gemini").mkdir()
-        (home / ".gemini/settings.json").write_text(json.dumps(_GEMINI_SETTINGS, indent=2))
+        (home / ".gemini/settings.json").write_text(
+            json.dumps(_GEMINI_SETTINGS, indent=2), encoding="utf-8"
+        )
 
     def run(self, name, *arguments):
         """Without mnemo's variables, so that only what the install recorded finds the store."""

@@ -168,7 +168,7 @@ def test_claude_reads_the_block_once_through_an_import(bare_clients, project, cl
 def test_the_inspector_passes_every_schema_in_strict_mode(clients, home):
     config = home / "inspector.json"
     server = {"command": MNEMO, "args": ["serve", "--tools", "core,facts,graph,admin"]}
-    config.write_text(json.dumps({"mcpServers": {"mnemo": server}}))
+    config.write_text(json.dumps({"mcpServers": {"mnemo": server}}), encoding="utf-8")
     options = ["--config", config, "--server", "mnemo", "--method", "tools/list", "--strict"]
 
     result = clients.run("mcp-inspector", "--cli", *options)

@@ -48,7 +48,7 @@ def run(tmp_path_factory):
     def run_on(command, *paths):
         name, *options = command.split()
         program = folder / ("bin" if name == "mdformat" else "node_modules/.bin") / name
-        return subprocess.run([program, *options, *paths], capture_output=True, text=True)
+        return subprocess.run([program, *options, *paths], capture_output=True, encoding="utf-8")
 
     return run_on
 

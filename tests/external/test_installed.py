@@ -40,7 +40,7 @@ def command(request, package, tmp_path_factory):
 def test_it_does_the_main_job_and_carries_its_files(command, with_model, home):
     def run(*arguments):
         return subprocess.run(
-            [command, *arguments], check=True, capture_output=True, text=True
+            [command, *arguments], check=True, capture_output=True, encoding="utf-8"
         ).stdout
 
     do_the_main_job([command], home)

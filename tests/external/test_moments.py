@@ -96,7 +96,10 @@ def test_a_scripted_run_can_switch_the_hooks_off(name, clients, project, cli):
 @pytest.mark.parametrize("name", ["claude", "codex"])
 def test_a_server_that_is_down_blocks_nothing(name, clients, project, home):
     for config in (home / ".claude.json", home / ".codex/config.toml"):
-        config.write_text(config.read_text().replace('"serve"', '"no-such-command"'))
+        config.write_text(
+            config.read_text(encoding="utf-8").replace('"serve"', '"no-such-command"'),
+            encoding="utf-8",
+        )
 
     clients.ask(name, TASK, calls=[running(name, "touch ran")])
 

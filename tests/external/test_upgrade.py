@@ -164,10 +164,14 @@ def test_a_block_is_shared_with_it_in_both_directions(release, shop, cli, tmp_pa
             run("remote", "add", tmp_path / "hub.git")
     old("add", "Reviews ask @backend-team", "--scope", "project", "--privacy", "shared")
     for _ in range(4):
-        settled = (shop.root / "CLAUDE.md").read_text()
+        settled = (shop.root / "CLAUDE.md").read_text(encoding="utf-8")
         take_turn(old, theirs, shop.root)
         take_turn(new, shop.root, theirs)
 
     assert in_use(new) == in_use(old) == sorted([*texts, "Reviews ask @backend-team"])
-    assert (shop.root / "CLAUDE.md").read_text() == (theirs / "CLAUDE.md").read_text() == settled
+    assert (
+        (shop.root / "CLAUDE.md").read_text(encoding="utf-8")
+        == (theirs / "CLAUDE.md").read_text(encoding="utf-8")
+        == settled
+    )
     assert " @" not in settled

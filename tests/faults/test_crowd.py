@@ -25,7 +25,7 @@ def stored_texts(mnemo):
 
 def write_import_file(path, size):
     lines = (json.dumps({"text": f"Imported fact number {number}"}) for number in range(size))
-    path.write_text("\n".join(lines))
+    path.write_text("\n".join(lines), encoding="utf-8")
     return path
 
 
@@ -109,5 +109,5 @@ def test_nothing_acknowledged_is_lost_when_everyone_is_killed_at_random(mnemo, h
     assert acknowledged.items() <= texts.items()
     assert sum(text.startswith("Imported") for text in texts.values()) == 1500
     eventually(lambda: filesync.sync(mnemo)[0].state == "synced")
-    assert linked.read_text().startswith("# Mine\n")
+    assert linked.read_text(encoding="utf-8").startswith("# Mine\n")
     assert [check for check in doctor.examine(mnemo) if check.status == "fault"] == []

@@ -211,7 +211,7 @@ def test_a_pulled_bullet_that_steers_waits_for_review(mnemo, file, teammate, the
 
 
 def test_a_block_that_was_found_in_a_file_is_not_typed_either(mnemo, filled, home):
-    (home / "AGENTS.md").write_text(filled.text.replace(RULES[0], STEERING))
+    (home / "AGENTS.md").write_text(filled.text.replace(RULES[0], STEERING), encoding="utf-8")
     filesync.link_file(mnemo, home / "AGENTS.md")
     assert STEERING in every_text(mnemo) - set(active(mnemo))
 
@@ -227,7 +227,9 @@ def displaced(mnemo, file, make_repo):
     """The project has moved, and another repository with a block has taken its folder."""
     moved = file.path.parent.rename(file.path.parent.with_name("billing"))
     other = CommittedFile(mnemo, make_repo("api", "https://example.com/them/api") / "CLAUDE.md")
-    other.write((moved / "CLAUDE.md").read_text().replace(RULES[0], "Theirs was typed"))
+    other.write(
+        (moved / "CLAUDE.md").read_text(encoding="utf-8").replace(RULES[0], "Theirs was typed")
+    )
     other.commit()
     return CommittedFile(mnemo.at(moved), moved / "CLAUDE.md"), other
 

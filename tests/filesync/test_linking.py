@@ -1,5 +1,4 @@
 import codecs
-import stat
 
 import pytest
 
@@ -55,6 +54,7 @@ def test_setup_does_not_replace_the_users_text_link_or_mode(mnemo, home, remembe
     target, path = home / "AGENTS.md", home / "CLAUDE.md"
     target.write_bytes(FORMS["CRLF"])
     target.chmod(0o640)
+    mode = target.stat().st_mode
     path.symlink_to(target.name)
     remember("One\ntwo lines")
     filesync.link_file(mnemo, path)
@@ -66,7 +66,7 @@ def test_setup_does_not_replace_the_users_text_link_or_mode(mnemo, home, remembe
     assert len(filesync.links(mnemo)) == 1
     filesync.unlink_file(mnemo, target)
     assert (path.is_symlink(), path.read_bytes()) == (True, FORMS["CRLF"])
-    assert stat.S_IMODE(target.stat().st_mode) == 0o640
+    assert target.stat().st_mode == mode
 
 
 def test_unlink_stores_the_last_edits_and_leaves_what_it_cannot_store(mnemo, linked):

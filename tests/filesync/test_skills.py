@@ -23,7 +23,7 @@ def ship(tmp_path, monkeypatch):
 
     def write(text):
         for name in ("CLAUDE.md.template", "SKILL.md"):
-            (root / name).write_text(text)
+            (root / name).write_text(text, encoding="utf-8")
 
     write(SHIPPED)
     return write
@@ -153,6 +153,6 @@ def test_someone_elses_skill_is_never_overwritten(mnemo, home):
     path.write_text("Not ours\n")
     with pytest.raises(RefusedError, match="someone else's"):
         skills.install(mnemo, SKILL, home, user_level=True)
-    assert path.read_text() == "Not ours\n"
+    assert path.read_text(encoding="utf-8") == "Not ours\n"
     with pytest.raises(NotFoundError, match=SKILL):
         skills.install(mnemo, "../elsewhere", home, user_level=True)

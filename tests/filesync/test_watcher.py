@@ -108,7 +108,7 @@ def test_counting_a_use_is_no_news(mnemo, linked, remember):
 
 
 def test_one_process_leads_and_another_takes_over(mnemo, linked, watch, remember):
-    with subprocess.Popen([*MNEMO, "watch"], stdout=subprocess.PIPE, text=True) as leader:
+    with subprocess.Popen([*MNEMO, "watch"], stdout=subprocess.PIPE, encoding="utf-8") as leader:
         try:
             assert leader.stdout.readline().startswith("synced")
             reports = watch()

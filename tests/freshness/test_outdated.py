@@ -175,15 +175,19 @@ def test_hooks_and_searches_never_scan_the_tree(shop, hook, tmp_path, monkeypatc
     shop.commit()
     log, spy = tmp_path / "git.log", tmp_path / "bin" / "git"
     spy.parent.mkdir()
-    spy.write_text(f'#!/bin/sh\necho "$@" >> {log}\nexec {shutil.which("git")} "$@"\n')
+    spy.write_text(
+        f'#!/bin/sh\necho "$@" >> {log}\nexec {shutil.which("git")} "$@"\n', encoding="utf-8"
+    )
     spy.chmod(0o755)
     monkeypatch.setenv("PATH", f"{spy.parent}{os.pathsep}{os.environ['PATH']}")
 
     assert hook("SessionStart", cwd=str(shop.root)).count("outdated: ") == len(memories)
-    assert {"ls-files", "ls-tree", "grep", "status"}.isdisjoint(log.read_text().split())
+    assert {"ls-files", "ls-tree", "grep", "status"}.isdisjoint(
+        log.read_text(encoding="utf-8").split()
+    )
     log.write_text("")
     assert all("outdated" in each for each in explicit.reply(shop.mnemo, "upload")["results"])
-    assert {"log", "diff-tree"}.isdisjoint(log.read_text().split())
+    assert {"log", "diff-tree"}.isdisjoint(log.read_text(encoding="utf-8").split())
 
 
 def test_a_plain_word_goes_with_its_definition(shop):

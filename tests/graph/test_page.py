@@ -47,7 +47,7 @@ def test_only_what_may_leave_is_on_the_page(mnemo, add):
     add("hidden pending", status=Status.PENDING_REVIEW)
     add("hidden archived", status=Status.ARCHIVED)
     add("on show", status=Status.SUPERSEDED, successor=hidden.uuid)
-    page = graph_page.write(mnemo).read_text()
+    page = graph_page.write(mnemo).read_text(encoding="utf-8")
     assert "on show" in page
     assert not re.search("hidden (private|ephemeral|pending|archived)", page)
 
@@ -67,7 +67,7 @@ def test_the_most_important_are_chosen_within_reach(mnemo, agent, add):
 def test_the_page_is_self_contained_and_text_stays_text(mnemo, add):
     text = "</script><!-- $data <img src=x>"
     add(text)
-    page = graph_page.write(mnemo).read_text()
+    page = graph_page.write(mnemo).read_text(encoding="utf-8")
     data = re.search('application/json">(.*?)</script>', page)[1]
     assert json.loads(data)["nodes"][0]["text"] == text
     assert not re.search(r"https?:|<img|<link|innerHTML", page)

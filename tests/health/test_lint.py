@@ -153,7 +153,8 @@ def test_hand_written_rules_are_checked_and_never_changed(mnemo, make_repo):
     file.write_text(
         f"# Rules\n\n- {OTHER_PORT}\n- **Never** commit to main.\n\nUse tabs for indentation.\n"
         f"Start at old/main.py.\n\n- Indent with spaces\n\n```\nexport T={FAKE_KEY}\n```\n"
-        f"<!-- {'padding ' * 5000} -->\n"
+        f"<!-- {'padding ' * 5000} -->\n",
+        encoding="utf-8",
     )
     filesync.link_file(here, file, user_level=False)
     before = file.read_bytes()

@@ -9,7 +9,7 @@ def found(mnemo, home, **entities):
         json.dumps({"type": "entity", "name": name, "entityType": "person", "observations": texts})
         for name, texts in entities.items()
     )
-    (source := home / "memory.jsonl").write_text("\n".join(lines))
+    (source := home / "memory.jsonl").write_text("\n".join(lines), encoding="utf-8")
     run_import.run(mnemo, source)
     return [(each.check, sorted(each.memory_ids)) for each in lint.run(mnemo).findings]
 

@@ -22,7 +22,9 @@ def test_every_agent_present_gets_its_parts_with_absolute_paths(mnemo, home):
 
     entries = [
         read(home / ".claude.json")["mcpServers"]["mnemo"],
-        tomllib.loads((home / ".codex/config.toml").read_text())["mcp_servers"]["mnemo"],
+        tomllib.loads((home / ".codex/config.toml").read_text(encoding="utf-8"))["mcp_servers"][
+            "mnemo"
+        ],
         read(home / ".gemini/settings.json")["mcpServers"]["mnemo"],
         read(home / ".cursor/mcp.json")["mcpServers"]["mnemo"],
     ]
@@ -34,7 +36,7 @@ def test_every_agent_present_gets_its_parts_with_absolute_paths(mnemo, home):
     assert read(home / ".claude/settings.json")["hooks"]["SessionStart"][0] == OTHER_HOOK
     assert read(home / ".cursor/hooks.json")["version"] == 1
     for name in (".claude/CLAUDE.md", ".codex/AGENTS.md", ".gemini/GEMINI.md"):
-        assert BEGIN in (home / name).read_text()
+        assert BEGIN in (home / name).read_text(encoding="utf-8")
     for folder in (".claude", ".agents"):
         assert (home / folder / "skills/memory-kernel/SKILL.md").is_file()
     assert b'\t// mine\r\n\t"theme": "dark", // why\r\n' in snapshot(home)[".gemini/settings.json"]
@@ -52,7 +54,7 @@ def test_setup_does_not_replace_a_crlf_file_that_is_a_link(mnemo, make_repo):
 
     assert (repo / "CLAUDE.md").is_symlink()
     assert (repo / "AGENTS.md").read_bytes().startswith(before["AGENTS.md"])
-    assert (repo / "AGENTS.md").read_text().count(BEGIN) == 1
+    assert (repo / "AGENTS.md").read_text(encoding="utf-8").count(BEGIN) == 1
     take_down(mnemo)
     assert snapshot(repo) == before
 
@@ -75,7 +77,7 @@ def test_an_unusable_file_is_left_untouched_and_the_rest_goes_on(name, text, mne
     [problem] = set_up(mnemo, "claude", "codex").problems
 
     assert str(home / name) in problem
-    assert (home / name).read_text() == text
+    assert (home / name).read_text(encoding="utf-8") == text
     assert (home / ".codex/hooks.json").exists()
     take_down(mnemo)
     assert snapshot(home) == before
@@ -151,7 +153,7 @@ def test_no_new_file_hides_another(existing, agents, blocks, mnemo, make_repo):
 
     set_up(mnemo.at(repo / "src"), *agents, project=True)
 
-    texts = {each.name: each.read_text() for each in repo.glob("*.md")}
+    texts = {each.name: each.read_text(encoding="utf-8") for each in repo.glob("*.md")}
     assert texts.keys() == {name for name in (*existing, *blocks) if "/" not in name}
     assert {name for name, text in texts.items() if BEGIN in text} == blocks
 
@@ -173,7 +175,7 @@ def test_a_project_cannot_point_the_install_at_files_outside_it(mnemo, home, mak
     (repo / ".mcp.json").symlink_to(home / "other.json")
 
     assert "leads out" in set_up(mnemo.at(repo), "claude", project=True).problems[0]
-    assert (home / "other.json").read_text() == "{}"
+    assert (home / "other.json").read_text(encoding="utf-8") == "{}"
 
 
 def test_moved_folders_and_renamed_instruction_files_are_followed(mnemo, home, monkeypatch):
@@ -201,8 +203,11 @@ def test_backups_are_private_files_and_forgetting_reaches_them(mnemo, home, add)
     memory = add("Deploy on Tuesdays")
     set_up(mnemo, "claude")
     copies = list(backups.folder(mnemo.paths).iterdir())
-    assert {each.read_text() for each in copies} == {'{"key": "hunter-2"}', "- Deploy on Tuesdays"}
-    assert not any(each.stat().st_mode & 0o077 for each in copies)
+    assert {each.read_text(encoding="utf-8") for each in copies} == {
+        '{"key": "hunter-2"}',
+        "- Deploy on Tuesdays",
+    }
+    assert os.name != "posix" or not any(each.stat().st_mode & 0o077 for each in copies)
     assert not any(b"hunter-2" in each.read_bytes() for each in mnemo.paths.home.glob("*.db*"))
 
     forget.forget(mnemo, [memory.id], confirm=True)
@@ -224,7 +229,7 @@ def test_states_name_what_was_lost_and_a_second_install_mends_it(mnemo, home):
         InstallAction.UPDATE,
     ]
     assert install.states(mnemo)[0].problems == ()
-    assert BEGIN in (home / ".claude/CLAUDE.md").read_text()
+    assert BEGIN in (home / ".claude/CLAUDE.md").read_text(encoding="utf-8")
 
 
 def test_older_hooks_are_no_fault_and_are_upgraded_in_place(mnemo, home):
@@ -274,7 +279,7 @@ def test_offline_it_goes_on_and_the_recorded_hook_needs_no_environment(cli, home
     data = home / "my data's place"
     graph = home / "memory.jsonl"
     entity = {"type": "entity", "name": "a", "entityType": "b", "observations": ["Port is 8410"]}
-    graph.write_text(json.dumps(entity))
+    graph.write_text(json.dumps(entity), encoding="utf-8")
     env = {"HF_HUB_OFFLINE": "1", "MNEMO_HOME": str(data), "MEMORY_FILE_PATH": str(graph)}
 
     said = cli("install", "codex", "--yes", env=env).stderr

@@ -35,17 +35,20 @@ print((here / "answer").read_text() or time.sleep(600))
 class StandIn:
     def __init__(self, folder):
         self.folder = folder
-        (folder / "claude").write_text(f"#!{sys.executable} -IS\n{SCRIPT}")
+        (folder / "claude").write_text(f"#!{sys.executable} -IS\n{SCRIPT}", encoding="utf-8")
         (folder / "claude").chmod(0o755)
         (folder / "calls").touch()
 
     def answer(self, text):
         """With no text, it hangs."""
-        (self.folder / "answer").write_text(text)
+        (self.folder / "answer").write_text(text, encoding="utf-8")
 
     @property
     def calls(self):
-        return [json.loads(line) for line in (self.folder / "calls").read_text().split("\n")[:-1]]
+        return [
+            json.loads(line)
+            for line in (self.folder / "calls").read_text(encoding="utf-8").split("\n")[:-1]
+        ]
 
 
 @pytest.fixture

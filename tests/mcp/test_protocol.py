@@ -161,7 +161,7 @@ def test_a_bug_in_a_tool_is_logged_and_reported(connect, mnemo):
     result = connect(broken).result("divide")
     assert result["isError"]
     assert str(mnemo.paths.log) in text_of(result)
-    assert "ZeroDivisionError" in mnemo.paths.log.read_text()
+    assert "ZeroDivisionError" in mnemo.paths.log.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -172,12 +172,12 @@ def test_the_handshake_survives_a_broken_setup_and_tools_explain(
     connect, mnemo, file, content, cause
 ):
     mnemo.paths.home.mkdir()
-    getattr(mnemo.paths, file).write_text(content)
+    getattr(mnemo.paths, file).write_text(content, encoding="utf-8")
     client = connect()
     client.greet()
     assert client.ask("tools/list")["result"]["tools"]
     assert cause in client.refusal("search_memory", query="ports")
-    assert getattr(mnemo.paths, file).read_text() == content
+    assert getattr(mnemo.paths, file).read_text(encoding="utf-8") == content
 
 
 def test_a_subscriber_hears_only_of_its_resource_and_only_until_it_leaves(connect, add, mnemo):

@@ -199,6 +199,6 @@ def test_preview_warns_without_writing(mnemo, add):
 
 def test_adding_loads_no_model(with_model):
     command = [sys.executable, "-X", "importtime", "-m", "mnemo_tui", "add", PORT]
-    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    imports = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr
     assert "numpy" not in imports
     assert "onnxruntime" not in imports

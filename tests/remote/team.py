@@ -62,7 +62,7 @@ class Team:
     def __init__(self, hub, budgets=(8000, 8000, 8000)):
         self.origin, seed = hub.folder / "api.git", hub.folder / "seed"
         git(hub.folder, "init", "--template=", "--initial-branch", "main", seed)
-        (seed / "CLAUDE.md").write_text(HANDWRITTEN)
+        (seed / "CLAUDE.md").write_text(HANDWRITTEN, encoding="utf-8")
         CommittedFile(None, seed / "CLAUDE.md").commit()
         git(hub.folder, "clone", "--bare", "--template=", seed, self.origin)
         self.members = []

@@ -203,6 +203,6 @@ def test_a_sync_reads_only_the_folders_that_changed(laptop, desktop, tmp_path, m
     monkeypatch.setenv("GIT_TRACE", str(tmp_path / "trace"))
     sync(laptop, desktop)
 
-    commands = (tmp_path / "trace").read_text().splitlines()
+    commands = (tmp_path / "trace").read_text(encoding="utf-8").splitlines()
     listed = {line.partition(" -- ")[2] for line in commands if "git ls-tree" in line}
     assert listed == {"mnemo-data/layout.json", f"mnemo-data/memories/{new.uuid[:2]}"}

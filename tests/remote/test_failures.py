@@ -23,13 +23,15 @@ MADE_UP_KEY = "AKIA" + "Q7XW2M4P9ZL3RT6B"
 
 def script(path, body):
     path.parent.mkdir(exist_ok=True)
-    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.write_text(f"#!/bin/sh\n{body}\n", encoding="utf-8")
     path.chmod(0o755)
     return path
 
 
 def file_holding(tree, text):
-    return next(path for path in tree.glob("mnemo-data/*/*/*") if text in path.read_text())
+    return next(
+        path for path in tree.glob("mnemo-data/*/*/*") if text in path.read_text(encoding="utf-8")
+    )
 
 
 def test_offline_loses_nothing_and_says_so(hub, laptop, desktop):
@@ -132,7 +134,7 @@ def test_a_damaged_file_is_skipped_and_mended_by_a_machine_that_has_it(
     sync(laptop)
     with hub.by_hand() as tree:
         path = file_holding(tree, "Redis")
-        path.write_text(damage(path.read_text()))
+        path.write_text(damage(path.read_text(encoding="utf-8")), encoding="utf-8")
 
     assert any(path.name in problem for problem in desktop.sync().problems)
     assert desktop.texts() == ["Unharmed"]
@@ -186,7 +188,7 @@ def test_well_formed_files_still_have_to_pass_the_gate(hub, laptop, desktop):
 def test_a_newer_or_unreadable_layout_is_refused(hub, laptop, content, message):
     sync(laptop)
     with hub.by_hand() as tree:
-        (tree / layout.VERSION_PATH).write_text(content)
+        (tree / layout.VERSION_PATH).write_text(content, encoding="utf-8")
     head = hub.head()
     laptop.add("Stays here")
     with pytest.raises(MnemoError, match=message):

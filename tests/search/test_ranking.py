@@ -12,7 +12,7 @@ TWINS = ("The north queue is slow", "The south queue is slow")
 
 
 def switch_off(mnemo, setting):
-    mnemo.paths.config.write_text(f"[recall]\n{setting} = false\n")
+    mnemo.paths.config.write_text(f"[recall]\n{setting} = false\n", encoding="utf-8")
 
 
 @pytest.mark.parametrize("advantage", [{"trust": 0.7}, {"importance": 0.9}, {"pinned": True}])

@@ -172,7 +172,7 @@ def test_what_an_agent_loads_from_a_file_is_left_out_for_it_alone(mnemo, add, ho
     assert shown("claude") == {edited.id}
     assert shown("codex") == {linked.id, edited.id}
     assert shown("gemini") == {linked.id, by_hand.id, edited.id}
-    (repo / "AGENTS.md").write_text("filler\n" * 5000 + "* Deploy on Tuesdays\n")
+    (repo / "AGENTS.md").write_text("filler\n" * 5000 + "* Deploy on Tuesdays\n", encoding="utf-8")
     assert by_hand.id in shown("codex"), "Codex does not read that far"
 
 

@@ -180,7 +180,7 @@ def test_odd_prompts_and_sessions_are_no_failure(value, mnemo, hook):
 def test_a_failing_hook_exits_0_prints_nothing_and_logs(arguments, stdin, broken, cli, mnemo):
     if broken:
         mnemo.paths.home.mkdir()
-        (mnemo.paths.home / broken).write_text("= damaged =" * 50)
+        (mnemo.paths.home / broken).write_text("= damaged =" * 50, encoding="utf-8")
 
     assert cli("hook", *arguments, stdin=stdin).stdout == ""
     assert [each.source for each in error_log.read(mnemo.paths.log)] == ["hook"]

@@ -8,6 +8,7 @@ import pytest
 from mnemo_tui.core.errors import StoreError
 from mnemo_tui.store.database import Database
 from mnemo_tui.store.migrations import SCHEMA, migrate
+from tests.support import posix_only
 
 NEWEST = len(list(SCHEMA.iterdir()))
 
@@ -17,7 +18,7 @@ def later_schema(tmp_path):
     def with_step(sql):
         schema = shutil.copytree(SCHEMA, tmp_path / "schema")
         (step := schema / f"{NEWEST + 1:03}").mkdir()
-        (step / "change.sql").write_text(sql)
+        (step / "change.sql").write_text(sql, encoding="utf-8")
         return schema
 
     return with_step
@@ -61,6 +62,7 @@ def test_another_programs_database_is_not_taken_over(tmp_path):
             migrate(db, None)
 
 
+@posix_only
 def test_the_store_is_private_and_in_wal_mode(mnemo, add):
     add("Anything")
     assert mnemo.db.value("PRAGMA journal_mode") == "wal"

@@ -35,7 +35,7 @@ def test_a_setting_is_changed_and_the_rest_of_the_file_stays(mnemo, config, enco
     ],
 )
 def test_a_bad_config_names_the_file_and_the_cause(mnemo, config, text, cause):
-    config.write_text(text)
+    config.write_text(text, encoding="utf-8")
     with pytest.raises(ConfigError, match=cause) as refusal:
         settings.current(mnemo)
     assert str(config) in str(refusal.value)

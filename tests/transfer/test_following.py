@@ -35,8 +35,8 @@ class Project:
 
     def edit(self, old, new, file=None):
         file = file or self.file
-        assert old in file.read_text()
-        file.write_text(file.read_text().replace(old, new))
+        assert old in file.read_text(encoding="utf-8")
+        file.write_text(file.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
 
     def commit(self):
         git(self.root, "add", "-A")
@@ -44,7 +44,7 @@ class Project:
 
     def active(self, folder=None):
         changes.catch_up(self.mnemo.at(folder or self.root))
-        assert not self.mnemo.paths.log.exists(), self.mnemo.paths.log.read_text()
+        assert not self.mnemo.paths.log.exists(), self.mnemo.paths.log.read_text(encoding="utf-8")
         return {each.id: each.text for each in self.stored() if each.status is Status.ACTIVE}
 
     def change(self, memory_id, **edits):
@@ -56,7 +56,7 @@ class Project:
 def project(mnemo, make_repo, stored):
     project = Project(mnemo, make_repo("api"), stored)
     git(project.root, "branch", "-M", "main")
-    project.file.write_text(RULES)
+    project.file.write_text(RULES, encoding="utf-8")
     project.commit()
     run_import.run(project.mnemo, project.file)
     return project
@@ -102,7 +102,7 @@ def test_a_renamed_heading_keeps_the_memories_and_their_lines(project):
 def test_a_line_that_returns_revives_its_memory(project):
     project.edit("- Runner: nextest\n", "")
     assert 1 not in project.active()
-    project.file.write_text(RULES)
+    project.file.write_text(RULES, encoding="utf-8")
     assert project.active() == AS_IMPORTED
 
 
@@ -124,7 +124,7 @@ def test_what_was_forgotten_or_archived_stays_away(project):
     project.edit("## Testing", "## Checks")
     project.edit("nextest", "nextest, quietly")
     assert project.active() == {3: PUSH}
-    project.file.write_text(RULES)
+    project.file.write_text(RULES, encoding="utf-8")
     run_import.run(project.mnemo, project.file)
     assert project.active() == {3: PUSH}
     assert not files_holding(project.mnemo.paths.home, "Seed the database")
@@ -147,7 +147,7 @@ def test_an_earlier_wording_of_a_forgotten_line_stays_away_too(project):
     project.edit("nextest", "cargo test")
     project.active()
     forget.forget(project.mnemo, [1], confirm=True)
-    project.file.write_text(RULES)
+    project.file.write_text(RULES, encoding="utf-8")
     assert project.active() == {2: SEED, 3: PUSH}
 
 
@@ -162,7 +162,7 @@ def test_an_earlier_wording_of_a_forgotten_line_stays_away_too(project):
 def test_a_missing_or_broken_file_retires_nothing(project, accident):
     accident(project.file)
     assert project.active() == AS_IMPORTED
-    project.file.write_text(RULES.replace("- Never force push\n", ""))
+    project.file.write_text(RULES.replace("- Never force push\n", ""), encoding="utf-8")
     assert project.active() == {1: RUNNER, 2: SEED}
 
 

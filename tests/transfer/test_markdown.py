@@ -111,8 +111,8 @@ def test_a_linked_file_is_imported_without_mnemos_own_block(mnemo, add, write, s
     add("Prefers short answers")
     path = write("CLAUDE.md", "- Above the block\n")
     filesync.link_file(mnemo, path)
-    path.write_text(path.read_text() + "\n- Below the block\n")
-    assert "Prefers short answers" in path.read_text()
+    path.write_text(path.read_text(encoding="utf-8") + "\n- Below the block\n", encoding="utf-8")
+    assert "Prefers short answers" in path.read_text(encoding="utf-8")
 
     [skipped] = run_import.run(mnemo, path).skipped
     assert "own block" in skipped.cause

@@ -106,4 +106,4 @@ async def running(mnemo, size=(100, 30), **options):
         driver = Driver(pilot)
         await driver.settle()
         yield driver
-    assert not mnemo.paths.log.exists(), mnemo.paths.log.read_text()
+    assert not mnemo.paths.log.exists(), mnemo.paths.log.read_text(encoding="utf-8")

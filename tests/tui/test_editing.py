@@ -91,7 +91,8 @@ async def test_editor_saves_unless_it_fails(mnemo, add, home, monkeypatch, statu
     add("Before")
     script = home / "editor.py"
     script.write_text(
-        f"import sys; open(sys.argv[1], 'w').write('From the editor'); exit({status})"
+        f"import sys; open(sys.argv[1], 'w').write('From the editor'); exit({status})",
+        encoding="utf-8",
     )
     monkeypatch.setenv("EDITOR", f'"{sys.executable}" "{script}"')
     async with running(mnemo) as app:

@@ -96,7 +96,7 @@ async def test_a_file_that_changed_meanwhile_is_not_overwritten(here):
         await app.press("ctrl+s")
         assert "changed while you were editing" in app.screen
         assert "Mine# Harbor" in app.screen
-    assert (here.cwd / "CLAUDE.md").read_text() == "Theirs"
+    assert (here.cwd / "CLAUDE.md").read_text(encoding="utf-8") == "Theirs"
 
 
 async def test_a_rule_becomes_a_memory_and_a_memory_joins_the_block(here):

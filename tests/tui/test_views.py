@@ -80,7 +80,9 @@ async def test_a_file_conflict_is_resolved(mnemo, add, home, keys, expected):
     add("Port is 1")
     file = home / "CLAUDE.md"
     filesync.link_file(mnemo, file)
-    file.write_text(file.read_text().replace("Port is 1", "Port is 2"))
+    file.write_text(
+        file.read_text(encoding="utf-8").replace("Port is 1", "Port is 2"), encoding="utf-8"
+    )
     editing.edit(mnemo, 1, text="Port is 3")
     async with running(mnemo) as app:
         await app.press("6", "enter")
@@ -96,12 +98,12 @@ async def test_a_file_is_linked_released_and_unlinked(mnemo, add, home):
     async with running(mnemo) as app:
         await app.press("6")
         await app.type("a~/NOTES.md", "enter")
-        assert "Use pnpm" in file.read_text()
+        assert "Use pnpm" in file.read_text(encoding="utf-8")
         file.write_text("")
         await app.press("r")
         assert "held" in app.screen
         await app.press("enter", "enter")
-        assert "Use pnpm" in file.read_text()
+        assert "Use pnpm" in file.read_text(encoding="utf-8")
         await app.press("d", "y")
     assert filesync.links(mnemo) == []
 
@@ -180,7 +182,7 @@ async def test_first_run_offers_what_was_found_and_names_the_missing_model(
         "entityType": "person",
         "observations": ["Likes tea"],
     }
-    graph.write_text(json.dumps(entity))
+    graph.write_text(json.dumps(entity), encoding="utf-8")
     monkeypatch.setenv("MEMORY_FILE_PATH", str(graph))
     async with running(mnemo) as app:
         for text in ("Connect your agents", "Fetch the search model", "no model: keywords only"):
@@ -249,7 +251,9 @@ async def test_a_sync_says_where_a_forgotten_memory_may_remain(mnemo, add, home,
     add("The old client is Larkspur", scope="global")
     file = home / "NOTES.md"
     filesync.link_file(mnemo, file, user_level=True)
-    file.write_text(file.read_text().replace("<!-- mnemo:end -->", ""))
+    file.write_text(
+        file.read_text(encoding="utf-8").replace("<!-- mnemo:end -->", ""), encoding="utf-8"
+    )
     git(home, "init", "--bare", "remote.git")
     laptop = Mnemo.open(Paths.locate(home / "laptop"), cwd=home, clock=clock)
     for machine in (mnemo, laptop):
