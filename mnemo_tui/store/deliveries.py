@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from mnemo_tui.core.sessions.delivery import Occasion, Offer
+from mnemo_tui.core.sessions.delivery import IN_BRIEF, Occasion, Offer
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store.database import IN_LIST, Database, as_list
 
@@ -125,6 +125,17 @@ def sessions_by_memory(db: Database, scope: str | None) -> dict[int, int]:
         {"scope": scope},
     )
     return {row[0]: row[1] for row in rows}
+
+
+def brought_up(db: Database) -> set[int]:
+    """The memories that a logged prompt or tool call has brought up, and that were welcome."""
+    return set(
+        db.column(
+            "SELECT DISTINCT memory_id FROM delivered_memories WHERE NOT is_cut AND cue != ?"
+            " AND (memory_id, cue) NOT IN (SELECT memory_id, cue FROM irrelevant_cues)",
+            [IN_BRIEF],
+        )
+    )
 
 
 def stored_by(db: Database, sessions: Sequence[str]) -> dict[str, list[int]]:

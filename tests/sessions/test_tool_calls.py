@@ -5,6 +5,7 @@ import pytest
 
 from mnemo_tui.core.model.memory import Draft, Privacy
 from mnemo_tui.core.sessions import anchor_match, shell
+from mnemo_tui.services.health import dream
 from mnemo_tui.services.sessions import log
 from tests.sessions.test_hook import imported_for
 from tests.support import add_memory, git
@@ -221,6 +222,17 @@ def test_not_relevant_keeps_a_memory_from_that_file_only(store, call, repo):
 
     assert call("Read", "db/migrations/README", session_id="s2") == ""
     assert WARNING in call("Read", MIGRATION, session_id="s2")
+
+
+def test_dream_spares_a_warning_that_still_fires(store, call, repo, clock):
+    store(SEED, importance=0.2)
+    idle = store(WARNING, importance=0.2)
+    clock.advance(days=3000)
+    call("Bash", "make seed")
+
+    steps = dream.run(repo, dry_run=True).steps
+
+    assert [each.memory_id for each in steps if each.action == "archive"] == [idle.id]
 
 
 def test_a_command_with_a_secret_is_not_logged(store, call, repo):

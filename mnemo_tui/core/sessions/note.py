@@ -15,7 +15,7 @@ class TurnKind(StrEnum):
     QUESTION = "question"
     """A question of one line."""
     CHAT = "chat"
-    """Small talk, or an order that names no subject, such as "go on"."""
+    """No request for a note: small talk, or an order that names no subject, such as "go on"."""
     WITHHELD = "withheld"
     """Its words may not be kept."""
 

@@ -19,6 +19,10 @@ def of(prompt: str) -> TurnKind:
         return TurnKind.CHAT
     if resuming.asks_to_resume(prompt) and not resuming.subject_of(prompt):
         return TurnKind.CHAT
+    from mnemo_tui.core.safety.injection import suspicion  # Slow to load, and small talk is quick.
+
+    if suspicion(prompt):
+        return TurnKind.CHAT  # It may be pasted, and so stays out of the next agent's brief.
     is_one_line = len(prompt) <= _LONGEST_QUESTION and "\n" not in prompt
     asks = is_one_line and re.search(_ASKING, prompt) and not re.search(_POLITE_ORDER, prompt)
     return TurnKind.QUESTION if asks else TurnKind.TASK

@@ -21,6 +21,7 @@ from mnemo_tui.services.health.fixes import absorb
 from mnemo_tui.services.health.lint import in_use, oldest_first, undismissed
 from mnemo_tui.services.memories import queries
 from mnemo_tui.services.memories.gate import ChangeWriter
+from mnemo_tui.store import deliveries
 
 _DECAYED = 0.15
 _GRACE_DAYS = 30
@@ -85,7 +86,8 @@ def run(
     plans = [_Plan(each) for each in memories if _is_due(each, now)]
     plans += _consolidated(mnemo, [each for each in memories if not _is_due(each, now)], progress)
     fading = (each for each in plans if prune and _has_decayed(each.merged, now, settings))
-    decayed = {each.memory.id for each in fading}
+    # A delivery earns a memory no rank, but one that agents are still being told is not idle.
+    decayed = {each.memory.id for each in fading} - deliveries.brought_up(mnemo.db)
     work = [(plan, steps) for plan in plans if (steps := list(_steps(plan, now, decayed)))]
     change = ChangeWriter(mnemo, "dream")
     if not dry_run:

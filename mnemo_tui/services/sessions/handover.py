@@ -128,18 +128,14 @@ def _latest(notes: Iterator[Note], checkpoint: Checkpoint | None) -> list[Handov
 
 
 def _fit_for_agents(mnemo: Mnemo, handovers: list[Handover]) -> list[Handover]:
-    """Hide private memories, and drop words that steer: nobody has reviewed a note."""
+    """Hide the private memories that they quote."""
     if not handovers:
         return []
     from mnemo_tui.services import private_quotes
 
     def cleaned(note: Note) -> Note:
-        from mnemo_tui.core.safety.injection import suspicion
-
         hidden = private_quotes.among(mnemo, note.texts)
-        task, latest, answer, summary = (
-            "" if suspicion(text) else hidden.get(text, text) for text in note.texts
-        )
+        task, latest, answer, summary = (hidden.get(text, text) for text in note.texts)
         # The session that wrote a summary has it already.
         summary = "" if note.session == mnemo.session else summary
         return replace(note, task=task, latest=latest, answer=answer, summary=summary)

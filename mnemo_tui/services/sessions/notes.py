@@ -126,10 +126,13 @@ def keepable(mnemo: Mnemo, words: str, turn: Turn | None) -> str:
     """What may be kept of the agent's words in a turn. They may repeat a withheld prompt."""
     if not words or (turn and turn.kind is TurnKind.WITHHELD) or not _may_keep_words(mnemo):
         return ""
+    from mnemo_tui.core.safety.injection import suspicion
     from mnemo_tui.core.safety.secrets import find_secret
     from mnemo_tui.core.sessions.context_block import without_injected
 
-    return "" if find_secret(words) else _trimmed(without_injected(words))
+    # A note reaches the next agent with no review between.
+    kept = _trimmed(without_injected(words))
+    return "" if find_secret(words) or suspicion(kept) else kept
 
 
 def _may_keep_words(mnemo: Mnemo) -> bool:
