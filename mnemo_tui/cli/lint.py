@@ -72,6 +72,8 @@ def lint_command(
             if files
             else partial(lint.run, mnemo, scope, progress)
         )
+        if not (files or chosen) and (settled := lint.settle_doubts(mnemo, scope, progress)):
+            say(f"The language model settled {counted(settled, 'doubtful pair')}.")
         if chosen:
             finding = _named(check(with_dismissed=True), chosen[0])
             fixes.apply(mnemo, finding, chosen[1], keep=keep, text=text)

@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from mnemo_tui.core.model.limits import MAX_TEXT
 from mnemo_tui.core.model.memory import Draft, Memory
+from mnemo_tui.core.pairs.verdicts import Verdict
 from mnemo_tui.core.safety import injection
 from mnemo_tui.core.safety.secrets import find_secret
 from mnemo_tui.core.serialize import compact_json
@@ -94,6 +95,30 @@ def distil(
     everything = {"session": session, "already_known": known}
     check = partial(_statements, sources=[text for turn in turns for text in turn if text])
     return _ask(mnemo, _Prompt(full, everything), _Prompt(short, session[-_FEW:]), check)
+
+
+def judge_pairs(mnemo: Mnemo, pairs: Sequence[tuple[str, str]]) -> list[Verdict] | None:
+    """A verdict on each pair of texts, which the caller has checked may leave the machine."""
+
+    def check(answer: str) -> list[Verdict] | None:
+        words = _json(answer)
+        if not isinstance(words, list) or len(words) != len(pairs):
+            return None
+        spelled = [str(word).lower() for word in words]
+        return list(map(Verdict, spelled)) if set(spelled) <= set(Verdict) else None
+
+    ending = (
+        f"Answer with a JSON array of {len(pairs)} strings, one for each pair in order: "
+        '"contradiction", "duplicate" or "compatible".'
+    )
+    full = (
+        "These are pairs of notes from a developer's memory. Two notes are a contradiction if both "
+        "cannot hold at once, and a duplicate if either makes the other needless. Notes about "
+        f"different things, or that add to each other, are compatible. {ending}"
+    )
+    return _ask(
+        mnemo, _Prompt(full, pairs), _Prompt(f"Compare these notes. {ending}", pairs), check
+    )
 
 
 def narrate(
