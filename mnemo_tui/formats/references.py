@@ -18,7 +18,7 @@ _PATH = re.compile(r"(?:\./)?((?:[\w.][\w.@+-]*/)*(?:[\w.][\w.@+-]*)?)(?::[\w:-]
 _EXTENSION = re.compile(r"\w\.[A-Za-z]\w{0,7}$")
 _PLACEHOLDER = re.compile(
     r"(?:\b|_)(?:foo|bar|baz|x{3,}|X+|N{2,}|0\d+|YYYY|your|my|some|specific|new|example|path/to|name"
-    r"|file|feature|module|component)(?:\b|_)"
+    r"|file(?:name)?|feature|module|component)(?:\b|_)"
     r"|(?:\b|_)(?:My|Your|Foo|New|Example|Xxx)[A-Z.]|[a-z]Name|\.\.\."
 )
 _EXAMPLE = re.compile(
@@ -28,7 +28,7 @@ _EXAMPLE = re.compile(
 _HYPOTHETICAL = re.compile(
     r"\b(?:if|unless|optional\w*|when present|will|would|planned|future|todo|to be|yet|create\w*"
     r"|add|new|generat\w+|writ(?:es?|ten)|sav(?:es?|ed)|outputs?|produces?|emits?|copy|gitignored)\b"
-    r"|如果|若|创建|新建|新增|生成|写入|输出|计划",
+    r"|\b(?:that|other|separate|upstream) repo|如果|若|创建|新建|新增|生成|写入|输出|计划",
     re.IGNORECASE | re.ASCII,
 )
 _FORBIDDING = re.compile(r"\W*?(?:❌|never\b|don['’]?t\b|do not\b|不要|禁止)", re.IGNORECASE)

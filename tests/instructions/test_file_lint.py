@@ -148,7 +148,25 @@ def test_files_contradict_each_other_unless_they_govern_different_folders(mnemo,
         return [each.check for each in lint.of_files(mnemo.at(repo), files).findings]
 
     assert checks(".claude/rules/api.md", ".cursor/rules/api.mdc") == [Check.CONTRADICTION]
+    assert checks("CLAUDE.md", "docs/api.md") == [Check.CONTRADICTION]
     assert checks("web/AGENTS.md", "src/AGENTS.md") == []
+    assert checks("AGENTS.md", "src/AGENTS.md") == []
+
+
+def test_the_rows_of_a_list_are_no_rivals(found):
+    text = """\
+- Run unit tests (SQLite): `just fmt sqlite`
+- Run unit tests (Postgres): `just fmt postgres`
+
+Only acceptable when:
+
+- Timeout: 15 seconds
+
+Never acceptable:
+
+- Timeout: 30 seconds
+"""
+    assert found(text) == []
 
 
 def test_several_findings_are_dismissed_in_one_step(mnemo, repo, write):
@@ -172,3 +190,11 @@ def test_the_command_fits_ci(cli, repo, write, home):
     assert cli("lint", "CLAUDE.md", "--fail-under", "100", cwd=repo).stdout == ""
     assert "gone.md: No such file" in cli("lint", "gone.md", code=1).stderr
     assert not (home / "mnemo").exists()
+
+
+def test_two_files_that_ask_for_different_tools_contradict(mnemo, repo, write):
+    files = [
+        write(repo / "CLAUDE.md", "- Use pnpm, never npm"),
+        write(repo / "AGENTS.md", "- Always use npm to install packages"),
+    ]
+    assert list(lint.of_files(mnemo.at(repo), files).counts) == [Check.CONTRADICTION]

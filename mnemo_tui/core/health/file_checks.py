@@ -20,7 +20,7 @@ Fault = tuple[int, str]
 
 
 def passages_of(path: Path, scope: str, markdown: str) -> Iterator[Passage]:
-    """Each sentence of the paragraphs and bullets. Headings, code and comments hold no rules."""
+    """Each sentence of the paragraphs and bullets. Headings, lead-ins and code hold no rules."""
     from markdown_it import MarkdownIt
 
     tokens = MarkdownIt("commonmark").enable("table").disable("inline").parse(markdown)
@@ -30,7 +30,7 @@ def passages_of(path: Path, scope: str, markdown: str) -> Iterator[Passage]:
         line = inline.map[0] + 1
         for sentence in sentences.split_wrapped(inline.content):
             text = one_line(_EMPHASIS.sub("", sentence))
-            if text and not find_secret(text):
+            if text and not text.endswith((":", "：")) and not find_secret(text):
                 yield Passage(path, line + sentence.startswith("\n"), scope, text)
             line += sentence.count("\n")
 

@@ -112,7 +112,9 @@ class Project:
             return False
         if named.use is Use.LINK:
             return True
-        if named.use is Use.LOOSE and "/" not in named.path.strip("/"):
+        # A lone name such as `config.json` is as often a file that the program's users have.
+        is_projects = named.use is Use.STATED and named.path.endswith(("/", ".js", *_CODE))
+        if "/" not in named.path.strip("/") and not is_projects:
             return False
         if file.name == SKILL_FILE:
             # A skill is often another project's, and then only its own files can be checked.

@@ -11,7 +11,7 @@ from mnemo_tui.core.errors import InvalidError, MnemoError
 from mnemo_tui.core.filesync.document import handwritten
 from mnemo_tui.core.health import file_checks, skill_checks
 from mnemo_tui.core.health.findings import Check, Finding, Passage
-from mnemo_tui.core.model.memory import GLOBAL, Memory
+from mnemo_tui.core.model.memory import GLOBAL
 from mnemo_tui.files.git.checkout import find_checkout
 from mnemo_tui.files.linked import real_path
 from mnemo_tui.files.packaged import SKILL_FILE
@@ -49,7 +49,7 @@ def in_reach(mnemo: Mnemo, scopes: tuple[str, ...] | None) -> list[InstructionFi
     project = projects.current(mnemo)
     for path in sorted(loaded, key=Path.is_symlink):
         is_notes = loaded[path] is loadout.Kind.AUTO_MEMORY
-        is_projects = is_notes or (path.is_relative_to(mnemo.root) and not _is_users(path))
+        is_projects = is_notes or (path.is_relative_to(mnemo.root) and not is_users(path))
         scope, root = (project, mnemo.root) if project and is_projects else (GLOBAL, None)
         if real_path(path) not in files and (scopes is None or scope in scopes):
             with suppress(OSError, InvalidError):
@@ -63,7 +63,7 @@ def named(mnemo: Mnemo, paths: Iterable[Path]) -> list[InstructionFile]:
     for path in (real_path((mnemo.cwd / each).parent) / each.name for each in paths):
         text, checkout = _own_text(path), find_checkout(path.parent)
         outside_git = mnemo.cwd if path.is_relative_to(mnemo.cwd) else path.parent
-        root = None if _is_users(path) else checkout.root if checkout else outside_git
+        root = None if is_users(path) else checkout.root if checkout else outside_git
         scope = (root and projects.current(mnemo.at(root))) or GLOBAL
         files.setdefault(real_path(path), InstructionFile(path, scope, text, root))
     return list(files.values())
@@ -87,41 +87,8 @@ def rules_in(files: Iterable[InstructionFile]) -> list[Passage]:
     ]
 
 
-def without_noise(
-    pairs: Iterable[Finding], files: Iterable[InstructionFile], memories: Iterable[Memory]
-) -> Iterator[Finding]:
-    """Drop the findings on pairs that are no fault of a file.
-
-    A file may repeat a memory for teammates' sake, unless it has a block that can hold it. A memory
-    that was imported from a file is that file's own word. Folders side by side keep apart.
-    """
-    linked = {each.path for each in files if each.is_linked}
-    origins = {each.id: real_path(Path(each.source.file)) for each in memories if each.source.file}
-    for found in pairs:
-        paths = [each.path for each in found.passages]
-        is_echo = any(
-            origins.get(each) == real_path(path) for each in found.memory_ids for path in paths
-        )
-        is_needed = found.check is Check.DUPLICATE and not linked.issuperset(paths)
-        if not (is_echo or is_needed or _are_side_by_side(paths)):
-            yield found
-
-
-def _are_side_by_side(paths: list[Path]) -> bool:
-    if len(paths) < 2 or any(map(_is_users, paths)):
-        return False
-    outer, inner = sorted(map(_governed_by, paths), key=lambda each: len(each.parts))
-    return not inner.is_relative_to(outer)
-
-
-def _governed_by(path: Path) -> Path:
-    """The folder that a file's rules are for, which is above a folder such as `.claude`."""
-    checkout = find_checkout(path.parent)
-    inside = (each for each in path.parents if checkout and checkout.root in each.parents)
-    return next((each.parent for each in inside if each.name.startswith(".")), path.parent)
-
-
-def _is_users(path: Path) -> bool:
+def is_users(path: Path) -> bool:
+    """Whether the file is the user's own, and so holds in every project."""
     folders = (Path.home() / SHARED_SKILLS, *(each.folder for each in catalog.AGENTS))
     return any(map(path.is_relative_to, folders))
 

@@ -24,7 +24,7 @@ from mnemo_tui.core.safety.secrets import find_secret
 from mnemo_tui.services import access, llm, llm_backend, private_quotes
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.freshness import anchoring
-from mnemo_tui.services.health import instruction_files, pairs, places
+from mnemo_tui.services.health import file_pairs, instruction_files, pairs, places
 from mnemo_tui.services.health.dead_paths import check_paths
 from mnemo_tui.services.memories import lookalikes, queries
 from mnemo_tui.store import contradictions, selections, verdicts
@@ -71,8 +71,7 @@ def run(
     findings += places.check_misplaced(mnemo, quotable)
     findings += _check_links(mnemo, quotable, selection)
     compared = pairs.compare(mnemo, sources, progress, patience)
-    paired = pair_checks.findings_of(compared.pairs)
-    findings += instruction_files.without_noise(paired, files, quotable)
+    findings += pair_checks.findings_of(file_pairs.without_noise(compared.pairs, files))
     _note_contradictions(mnemo, memories, undismissed(mnemo, findings))
     found = report((_marked if with_dismissed else undismissed)(mnemo, findings), len(memories))
     return replace(found, note=compared.note, unjudged=compared.unjudged)
@@ -95,9 +94,9 @@ def of_files(
         )
         memories = [each for each in stored if not find_secret(each.text)]
         compared = pairs.compare(mnemo, [*rules, *memories], progress, passages_only=True)
-        paired = (each for each in pair_checks.findings_of(compared.pairs) if each.passages)
+        paired = pair_checks.findings_of(file_pairs.without_noise(compared.pairs, files))
         findings = instruction_files.check(mnemo, files)
-        findings += instruction_files.without_noise(paired, files, memories)
+        findings += (each for each in paired if each.passages)
         shown = (_marked if with_dismissed else undismissed)(mnemo, findings)
         return replace(report_on_files(shown, len(files)), note=compared.note)
 
