@@ -108,6 +108,7 @@ def test_a_skill_is_held_to_its_format(found, frontmatter, line, cause):
 def test_a_skill_must_begin_with_its_frontmatter(found):
     [finding] = found("# Ship\n---\nname: ship\ndescription: Ships\n---\n", "ship/SKILL.md")
     assert finding[:2] == (1, Check.SKILL_FORMAT)
+    assert found("# Broken on purpose", "tests/fixtures/ship/SKILL.md") == []
 
 
 def test_plain_lint_reads_what_agents_load_without_a_link(mnemo, repo, write):

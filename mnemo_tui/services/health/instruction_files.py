@@ -22,6 +22,8 @@ from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.health.dead_references import Project, dead_imports
 
 _PROSE = ("", ".md", ".mdc", ".txt")
+# A skill in such a folder is broken on purpose.
+_TEST_DATA = frozenset({"fixtures", "__fixtures__", "testdata"})
 
 
 class InstructionFile(NamedTuple):
@@ -106,7 +108,8 @@ def _check(file: InstructionFile, project: Project | None) -> Iterator[Finding]:
     faults = {Check.DEAD_PATH: list(project.dead_paths(path, text)) if project else []}
     if path.name == SKILL_FILE:
         folder = None if (path.parent / ".git").exists() else path.parent.name
-        faults[Check.SKILL_FORMAT] = list(skill_checks.faults(text, folder))
+        if _TEST_DATA.isdisjoint(path.parent.parts[len(file.root.parts) :] if file.root else ()):
+            faults[Check.SKILL_FORMAT] = list(skill_checks.faults(text, folder))
     else:
         if path.suffix != ".mdc":  # Only Cursor reads these, and it has no known limit.
             yield from file_checks.check_size(path, scope, path.stat().st_size)
