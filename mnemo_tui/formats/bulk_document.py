@@ -15,9 +15,11 @@ from mnemo_tui.formats.fields import Fields
 
 _TABLE = "memory"
 _GUIDE = f"""\
-# Change any entry. Delete one to archive it. To add one, write [[{_TABLE}]] and a text, with no id.
-# A key that you leave out keeps its value, and emptying the whole file cancels the edit.
-# category: {", ".join(Category)}
+# Change any entry. Delete one to archive it. To add one, write [[{_TABLE}]]
+# and a text, with no id. A key that you leave out keeps its value.
+# Emptying the whole file cancels the edit.
+# category: {", ".join(list(Category)[:5])},
+#           {", ".join(list(Category)[5:])}
 # privacy: {", ".join(Privacy)}
 """
 _NOTE = re.compile(r"\A(?:#! .*\n)+")

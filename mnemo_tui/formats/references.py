@@ -31,6 +31,7 @@ _HYPOTHETICAL = re.compile(
     r"|\b(?:that|other|separate|upstream) repo|如果|若|创建|新建|新增|生成|写入|输出|计划",
     re.IGNORECASE | re.ASCII,
 )
+_CONDITION = re.compile(r"\b[Ii]f\b[^,.;]*$|如果[^，。；]*$", re.ASCII)
 _FORBIDDING = re.compile(r"\W*?(?:❌|never\b|don['’]?t\b|do not\b|不要|禁止)", re.IGNORECASE)
 _RUN = re.compile(
     r"(?:^|[;&|(]|\$ )\s*(?:[A-Z_]+=\S+ +)*"
@@ -76,8 +77,9 @@ def paths(markdown: str) -> Iterator[NamedPath]:
             if _as_path(path.replace(" ", "_").lstrip("./")) and not _PLACEHOLDER.search(path):
                 yield NamedPath(number, path, Use.LINK)
         for path in filter(None, map(_as_path, _WORD.findall(rest))):
-            # `../util.js` is what some other file imports.
-            if not path.startswith("../") and not _is_forbidden(line, path):
+            # "If there is a src/a.ts" allows for none, and `../a.js` is some other file's import.
+            is_condition = _CONDITION.search(line.partition(path)[0][-200:])
+            if not (path.startswith("../") or is_condition or _is_forbidden(line, path)):
                 is_loose = is_example or _HYPOTHETICAL.search(words) or _PLACEHOLDER.search(path)
                 yield NamedPath(number, path, Use.LOOSE if is_loose else Use.STATED)
 

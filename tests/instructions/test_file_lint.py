@@ -67,6 +67,7 @@ The build is `dist/app/main.js`, with `cache/`. Use and/or, Node.js, @types/node
 Tests look like `src/test_foo.py` or `src/<name>/main.rs`, e.g. `src/billing.rs`.
 Create `src/config.rs` first. Never import `src/old_sync.rs`.
 - **DON'T** call `src/a.rs`, `src/b.rs` or `src/c.rs`.
+If the project has `src/old_sync.rs`, update it.
 Example: [a rule](docs/prisma.md). Code imports `../dates.ts`.
 See https://example.com/src/a.py, [the site](https://example.com/b.md) and [above](#top).
 Please make sure to run `make lint`, `make deploy-eu`, `just fmt` and `npm run build`.

@@ -109,6 +109,8 @@ async def test_a_rule_becomes_a_memory_and_a_memory_joins_the_block(here):
         rule = queries.get(here, 26)
         assert "Run `make test` before **every** commit." in rule.text
         assert (rule.scope, rule.source.line, file.read_text("utf-8")) == ("harbor", 7, before)
+        await app.choose("b", "make test")
+        assert "says this already" in app.messages[-1]
         await app.choose("b", "Priya")
         await app.press("y")
     assert queries.get(here, 15).privacy is Privacy.SHARED

@@ -121,8 +121,10 @@ class Project:
             is_own = (
                 named.path.startswith(_SKILL_FOLDERS) and (file.parent / named.path).parent.is_dir()
             )
-            is_gone = references.is_file_name(named.path) and not self._removed.isdisjoint(places)
-            return is_gone or (is_own and named.use is Use.STATED)
+            is_gone = not self._removed.isdisjoint(places)
+            return references.is_file_name(named.path) and (
+                is_gone or (is_own and named.use is Use.STATED)
+            )
         return self._was_there(named.path, places) or (
             named.use is Use.STATED and self._belongs_here(named.path, places)
         )

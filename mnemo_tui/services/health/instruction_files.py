@@ -107,7 +107,8 @@ def _check(file: InstructionFile, project: Project | None) -> Iterator[Finding]:
     yield from file_checks.check_secrets(path, scope, text)
     faults = {Check.DEAD_PATH: list(project.dead_paths(path, text)) if project else []}
     if path.name == SKILL_FILE:
-        folder = None if (path.parent / ".git").exists() else path.parent.name
+        is_alone = (path.parent / ".git").exists() or path.parent.name in ("skill", "skills")
+        folder = None if is_alone else path.parent.name
         if _TEST_DATA.isdisjoint(path.parent.parts[len(file.root.parts) :] if file.root else ()):
             faults[Check.SKILL_FORMAT] = list(skill_checks.faults(text, folder))
     else:

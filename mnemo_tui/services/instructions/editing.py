@@ -16,6 +16,7 @@ from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.model.source import Source
 from mnemo_tui.files.atomic import FileChangedError, read_if_present
 from mnemo_tui.files.linked import Snapshot as Snapshot
+from mnemo_tui.files.linked import real_path
 from mnemo_tui.files.text import read_text
 from mnemo_tui.formats import frontmatter, statements
 from mnemo_tui.services import filesync, projects
@@ -92,10 +93,11 @@ def remember(mnemo: Mnemo, file: Instruction, line: int) -> admission.Stored:
 
 
 def unshared(mnemo: Mnemo) -> list[Memory]:
-    """The latest of this project's memories that its block could take and does not."""
+    """This project's latest memories that are not shared, those from a file last."""
     project = projects.current(mnemo)
     selection = Selection(scopes=(project,) if project else (), privacies=(Privacy.DURABLE,))
-    return queries.find(mnemo, selection, Order.UPDATED, _MOST_OFFERED)
+    found = queries.find(mnemo, selection, Order.UPDATED, _MOST_OFFERED)
+    return sorted(found, key=lambda each: each.source.file is not None)
 
 
 def plan_sharing(mnemo: Mnemo, ids: Iterable[int]) -> Sharing:
@@ -104,13 +106,21 @@ def plan_sharing(mnemo: Mnemo, ids: Iterable[int]) -> Sharing:
     project = scopes.pop() if scopes else projects.current(mnemo)
     if scopes or project is None:
         raise RefusedError("a block belongs to one project; choose memories of one project")
-    linked = [each for each in filesync.links(mnemo) if each.scope == project and not each.skill]
-    if linked:
-        return Sharing(memories, project, linked[0].path, is_linked=True)
+    linked = [
+        each.path for each in filesync.links(mnemo) if each.scope == project and not each.skill
+    ]
+    file = linked[0] if linked else _file_for_block(mnemo, project)
+    origins = (each.source.file and real_path(Path(each.source.file)) for each in memories)
+    if all(each == real_path(file) for each in origins):
+        raise RefusedError(f"{file.name} says this already, and a block never repeats its own file")
+    return Sharing(memories, project, file, is_linked=bool(linked))
+
+
+def _file_for_block(mnemo: Mnemo, project: str) -> Path:
     root = projects.folder_of(mnemo, project)
     for agent in listing.agents():
         if file := root and instructions.project_target(agent, root, ()):
-            return Sharing(memories, project, file, is_linked=False)
+            return file
     raise NotFoundError(f"{project} has no file here to take a block; `mnemo link FILE` names one")
 
 
