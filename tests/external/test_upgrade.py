@@ -163,7 +163,7 @@ def test_a_block_is_shared_with_it_in_both_directions(release, shop, cli, tmp_pa
         for run in (new, old):
             run("remote", "add", tmp_path / "hub.git")
     old("add", "Reviews ask @backend-team", "--scope", "project", "--privacy", "shared")
-    for _ in range(4):
+    for _ in range(5):
         settled = (shop.root / "CLAUDE.md").read_text(encoding="utf-8")
         take_turn(old, theirs, shop.root)
         take_turn(new, shop.root, theirs)

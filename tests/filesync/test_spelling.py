@@ -53,6 +53,17 @@ def test_an_edit_of_punctuation_alone_is_an_edit(old, new):
     assert fingerprint(old) != fingerprint(new)
 
 
+@pytest.mark.parametrize(
+    ("garbled", "mended"), [("See **init**.py", "See __init__.py"), ("Run a/\\*.ts", "Run a/*.ts")]
+)
+def test_a_text_that_was_stored_garbled_can_be_mended_in_the_file(mnemo, linked, garbled, mended):
+    linked.type(garbled)
+    linked.sync()
+    linked.change(garbled, mended)
+    assert linked.sync().state is FileState.SYNCED
+    assert linked.bullets == active(mnemo) == [queries.get(mnemo, 1).text] == [mended]
+
+
 def block_of_the_release(*texts):
     bullets = "".join(f"- {text}\n" for text in texts)
     return f"{BEGIN}\n{DIVIDER}\n\n### General\n\n{bullets}{END}\n"

@@ -4,28 +4,20 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
 from typing import Self
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.filesync import bullets, left_out
+from mnemo_tui.core.filesync import bullets, guards
 from mnemo_tui.core.filesync.bullets import Item, Section, Version
 from mnemo_tui.core.filesync.left_out import Note
 from mnemo_tui.core.filesync.lines import ending, fenced, split_lines, tidy_prose
 from mnemo_tui.core.filesync.link import OriginalContent
-from mnemo_tui.core.filesync.wording import fingerprint
+from mnemo_tui.core.filesync.wording import fingerprint, is_repair
 from mnemo_tui.core.text import at_signs
 
 BEGIN = "<!-- mnemo:begin -->"
 DIVIDER = "<!-- mnemo:memories (each bullet below is a memory: edit, add or remove them) -->"
 END = "<!-- mnemo:end -->"
-
-# These keep formatters off the block, whose text is not Markdown that anyone should tidy.
-_GUARD_START = (
-    "<!-- prettier-ignore-start -->\n<!-- markdownlint-capture --><!-- markdownlint-disable -->\n"
-)
-_GUARD_END = "<!-- markdownlint-restore -->\n<!-- prettier-ignore-end -->\n"
-_OUR_COMMENTS = (*(_GUARD_START + _GUARD_END).splitlines(), left_out.START)
 
 _MARKER = re.compile(r" {0,3}<!-- ?mnemo:(?:(begin|end) ?-->\s*$|(memories)\b)", re.IGNORECASE)
 _GIT_MARKER = re.compile(r"(?:<{7}|>{7})(?:\s|$)")
@@ -60,7 +52,9 @@ class Document:
     def text(self) -> str:
         """The protocol or skill text."""
         lines = split_lines(self.prose)
-        return tidy_prose("".join(each for each in lines if not (self.begin and _is_ours(each))))
+        return tidy_prose(
+            "".join(each for each in lines if not (self.begin and guards.is_ours(each)))
+        )
 
     @cached_property
     def note(self) -> Note:
@@ -104,7 +98,7 @@ class Document:
                 *(item.raw for item in section.items if item.text is None),
             )
         )
-        return [line for line in lines if line.strip() and not _is_ours(line)]
+        return [line for line in lines if line.strip() and not guards.is_ours(line)]
 
     @property
     def handwritten(self) -> str:
@@ -123,9 +117,8 @@ class Document:
 
         def read(bullet: Item) -> Item:
             text = bullet.text or ""
-            return (
-                bullet if text in known else Item(bullet.raw, missing.get(fingerprint(text), text))
-            )
+            meant = text if text in known else missing.get(fingerprint(text), text)
+            return bullet if is_repair(text, meant) else Item(bullet.raw, meant)
 
         return replace(self, sections=bullets.with_each(self.sections, read))
 
@@ -148,13 +141,15 @@ class Document:
         """The block with mnemo's comments at its two ends, and nowhere else."""
         if not self.begin or (self.is_guarded and note == self.note):
             return self
-        sections = tuple(replace(each, items=_without_ours(each.items)) for each in self.sections)
+        sections = tuple(
+            replace(each, items=guards.removed_from(each.items)) for each in self.sections
+        )
         return replace(
             self,
-            opening=_GUARD_START.replace("\n", self.newline),
-            prose="".join(each for each in split_lines(self.prose) if not _is_ours(each)),
+            opening=guards.OPENING.replace("\n", self.newline),
+            prose="".join(each for each in split_lines(self.prose) if not guards.is_ours(each)),
             sections=sections,
-            closing=f"\n{note.spell()}{_GUARD_END}".replace("\n", self.newline),
+            closing=guards.closing(note).replace("\n", self.newline),
         )
 
     def with_text(self, text: str) -> Self:
@@ -183,8 +178,8 @@ def parse_block(text: str, newline: str = "\n") -> Document | None:
     if span is None:
         return None
     begin, end = span
-    first = begin + 1 + _comments_leading(lines[begin + 1 : end])
-    last = end - _comments_leading(lines[first:end][::-1])
+    first = begin + 1 + guards.leading(lines[begin + 1 : end])
+    last = end - guards.leading(lines[first:end][::-1])
     inside = lines[first:last]
     prose_end, memories_start = _division(inside)
     return Document(
@@ -250,27 +245,6 @@ def remove_block(document: Document, found: OriginalContent, kept: str = "") -> 
         if lines and found is OriginalContent.UNENDED_TEXT and not document.after:
             lines[-1] = lines[-1].rstrip("\r\n")
     return "".join(lines) + document.after
-
-
-def _is_ours(line: str) -> bool:
-    return line.startswith(_OUR_COMMENTS)
-
-
-def _comments_leading(lines: Sequence[str]) -> int:
-    """How many of the first lines are mnemo's comments, with the blank lines around them."""
-    run = list(takewhile(lambda line: _is_ours(line) or not line.strip(), lines))
-    return len(run) if any(map(_is_ours, run)) else 0
-
-
-def _without_ours(items: Sequence[Item]) -> tuple[Item, ...]:
-    """Comments end up among the bullets when someone types below them."""
-    kept: list[Item] = []
-    for item in items:
-        if not _is_ours(item.raw):
-            kept.append(item)
-        elif kept and not kept[-1].raw.strip():
-            kept.pop()
-    return tuple(kept)
 
 
 def _marker(line: str) -> str | None:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _UNSPACED = f"{CJK}\u2014\u2018-\u201d\u2026\u3000-\u303f\uff00-\uffef"
 _PLAIN = re.compile(r"[^\W\d_][^\\*_`<&\[\]@\n\t]*")
 _QUOTED_IMPORT = re.compile(r"`(@[^\s`]+)`")
+_ESCAPED_STAR = re.compile(r"\S\\\*|\\\*\S")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _MARKS = {"list_item_open": " - ", "hr": " --- ", "blockquote_open": " > ", "heading_open": " # "}
 
@@ -31,8 +32,16 @@ def letters(text: str) -> str:
     return _NOT_LETTERS.sub("", text)
 
 
+def is_repair(edited: str, earlier: str) -> bool:
+    """Whether the edit takes back what a formatter does, as from `**init**` to `__init__`."""
+    fewer_escapes = len(_ESCAPED_STAR.findall(edited)) < len(_ESCAPED_STAR.findall(earlier))
+    return fewer_escapes or edited.count("__") > earlier.count("__")
+
+
 def respelled(edited: str, earlier: str) -> str:
     """An edited bullet, with the words that the edit left alone spelled as they were before."""
+    if is_repair(edited, earlier):
+        return edited
     new, old = _pieces(edited), _pieces(earlier)
     runs = SequenceMatcher(None, [*map(_key, old)], [*map(_key, new)], autojunk=False)
     text = "".join(

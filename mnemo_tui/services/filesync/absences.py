@@ -36,29 +36,18 @@ def read_note(
     missed_some = note.round != merge_base.link.note_round
     base, wanted = dict(merge_base.bullets), dict(wanted)
     absent = {} if missed_some else {k: v for k, v in merge_base.absent.items() if k not in base}
-
-    def is_named(memory_id: int, version: Version, marks: frozenset[str]) -> bool:
-        """Whoever wrote the note may have known the memory by an earlier wording."""
-        return mark(version.text) in marks or (
-            bool(marks)
-            and not marks.isdisjoint(
-                map(mark, block_candidates.shown_wordings(mnemo.db, [memory_id]))
-            )
-        )
-
     for memory_id, version in merge_base.bullets.items():
-        if version.text not in present and (
-            missed_some or is_named(memory_id, version, note.standing)
-        ):
+        is_missing = version.text not in present
+        if is_missing and (missed_some or note.standing & _marks(mnemo, memory_id, version)):
             absent[memory_id] = Absent(base.pop(memory_id), by_others=True)
     for memory in memories.get_many(mnemo.db, list(absent)):
         version, by_others = absent.pop(memory.id)
-        still_named = is_named(memory.id, version, note.standing)
-        if not still_named and is_named(memory.id, version, note.retired):
+        marks = _marks(mnemo, memory.id, version)
+        if marks & note.retired and not marks & note.standing:
             # The bullet is missed as if it had been there all along.
             if memory.status is Status.ACTIVE and tidy(memory.text) == version.text:
                 base[memory.id] = wanted[memory.id] = Version(version.text, memory.category)
-        elif still_named or not by_others:
+        elif marks & note.standing or not by_others:
             by_others &= text_of(wanted.get(memory.id)) == version.text
             by_others &= memory.id not in pinned and version.text not in present
             absent[memory.id] = Absent(version, by_others)
@@ -66,6 +55,11 @@ def read_note(
                 del wanted[memory.id]
     link = replace(merge_base.link, note_round=note.round)
     return replace(merge_base, link=link, bullets=base, absent=absent), wanted
+
+
+def _marks(mnemo: Mnemo, memory_id: int, version: Version) -> set[str]:
+    """Whoever wrote the note may have known the memory by an earlier wording."""
+    return set(map(mark, {version.text, *block_candidates.shown_wordings(mnemo.db, [memory_id])}))
 
 
 def write_note(
