@@ -62,6 +62,19 @@ def test_an_agents_correction_reaches_a_teammate_only_once_approved(team, replac
     assert active(team.teammate.mnemo) == corrected
 
 
+def test_a_reset_does_not_follow_the_removal_of_a_bullet_that_was_left_out(team):
+    editing.edit(team.laptop.mnemo, 1, reviewed=False)
+    spread(team, team.laptop)
+    editing.archive(team.laptop.mnemo, [1])
+    team.laptop.push()
+    team.teammate.git("fetch")
+    team.teammate.git("reset", "--hard", "origin/main")
+    team.teammate.sync()
+    team.desktop.pull()
+    assert active(team.teammate.mnemo) == sorted(RULES)
+    assert active(team.desktop.mnemo) == sorted(RULES[1:])
+
+
 def test_a_reader_who_missed_part_of_the_note_archives_nothing(team, monkeypatch):
     monkeypatch.setattr("mnemo_tui.core.filesync.left_out._MOST_MARKS", 1)
     for memory_id in (1, 2):

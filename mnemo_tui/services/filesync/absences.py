@@ -57,6 +57,15 @@ def read_note(
     return replace(merge_base, link=link, bullets=base, absent=absent), wanted
 
 
+def unretired(mnemo: Mnemo, absent: Mapping[int, Absent], note: Note) -> dict[int, Absent]:
+    """Those of the bullets that the note does not call removed."""
+    return {
+        memory_id: bullet
+        for memory_id, bullet in absent.items()
+        if not note.retired & _marks(mnemo, memory_id, bullet.version)
+    }
+
+
 def _marks(mnemo: Mnemo, memory_id: int, version: Version) -> set[str]:
     """Whoever wrote the note may have known the memory by an earlier wording."""
     return set(map(mark, {version.text, *block_candidates.shown_wordings(mnemo.db, [memory_id])}))

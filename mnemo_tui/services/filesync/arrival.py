@@ -87,7 +87,8 @@ def _after_move(mnemo: Mnemo, merge_base: MergeBase, move: Move) -> MergeBase:
     # What a switch took away and a merge has brought back since is still agreed.
     merged = {fingerprint(each.text) for each in head.bullets}
     still = {each: v for each, v in merge_base.bullets.items() if fingerprint(v.text) in merged}
-    return replace(rebased, bullets={**rebased.bullets, **still})
+    absent = absences.unretired(mnemo, merge_base.absent, landed.note)
+    return replace(rebased, bullets={**rebased.bullets, **still}, absent=absent)
 
 
 def _after_pull(mnemo: Mnemo, merge_base: MergeBase, document: Document) -> MergeBase:
