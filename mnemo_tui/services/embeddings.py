@@ -151,6 +151,11 @@ def vectors_of(mnemo: Mnemo, ids: Sequence[int]) -> "Floats | None":
     return _rows(loaded, [found[each].vector if each in found else blank for each in ids])
 
 
+def kept_vectors(mnemo: Mnemo, ids: Sequence[int]) -> dict[int, StoredVector]:
+    """Those that are stored already, without the cost of loading the model."""
+    return vectors.get_many(mnemo.db, _key(_files(mnemo)), ids) if _is_present(mnemo) else {}
+
+
 def stored_vectors(
     mnemo: Mnemo, loaded: Model, ids: Sequence[int], *, wait: bool = False
 ) -> dict[int, StoredVector]:

@@ -284,6 +284,7 @@ def test_offline_it_goes_on_and_the_recorded_hook_needs_no_environment(cli, home
 
     said = cli("install", "codex", "--yes", env=env).stderr
     assert "without the model" in said
+    assert "`mnemo model download --judge`" in said
     assert "approve" in said
     assert cli.json("list", env=env) == [], "--yes imports nothing"
     assert "Imported 1 memory" in cli("install", "codex", stdin="y\n", env=env).stderr

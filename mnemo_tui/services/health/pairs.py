@@ -10,6 +10,7 @@ import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from typing import NamedTuple
 
 from mnemo_tui.core.display import counted
@@ -31,6 +32,8 @@ from mnemo_tui.store import verdicts as rows
 
 _LANGUAGE_MODEL = "language model"
 _SUSPECT_MARGIN = -4.0
+# What keeps a first lint of 1,000 memories under 30 seconds on two cores.
+_SUSPECTS_A_SOURCE, _SUSPECTS_ANYWAY = 0.4, 300
 _QUICK_BATCH, _SLOW_BATCH = 1000, 16
 _MAX_THREADS = 4
 
@@ -146,11 +149,8 @@ class _Comparison:
         judge.require(self._mnemo)
         name = verdicts.edition(Basis.ENTAILMENT)
         settled = self._by(name) | self._by(_LANGUAGE_MODEL)
-        wanted = [
-            numbers
-            for numbers in self._suspects()
-            if numbers not in settled and all(judge.can_read(self._texts[n].text) for n in numbers)
-        ]
+        most = max(_SUSPECTS_ANYWAY, int(_SUSPECTS_A_SOURCE * len(self._sources)))
+        wanted = [numbers for numbers in islice(self._suspects(), most) if numbers not in settled]
         if not wanted or time.monotonic() >= deadline:
             return len(wanted)
         model = judge.load(self._mnemo)
@@ -185,12 +185,13 @@ class _Comparison:
         self._keys |= {(a, b): _key(self._sources[a], self._sources[b]) for a, b in pairs}
 
     def _suspects(self) -> Iterator[_Numbers]:
-        """What the quick head reports, then each text's likeliest partner. The likeliest first."""
+        """What the quick head reports, then each text's likeliest partner, if in English."""
         quick = self._by(verdicts.edition(self._quick_basis))
         seen: set[int] = set()
         margins = ((self._pair(numbers, said).margin, numbers) for numbers, said in quick.items())
         for margin, numbers in sorted(margins, reverse=True):
-            if margin >= 0 or (margin >= _SUSPECT_MARGIN and not seen.issuperset(numbers)):
+            is_suspect = margin >= 0 or (margin >= _SUSPECT_MARGIN and not seen.issuperset(numbers))
+            if is_suspect and all(judge.can_read(self._texts[each].text) for each in numbers):
                 seen.update(numbers)
                 yield numbers
 

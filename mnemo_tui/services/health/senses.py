@@ -19,11 +19,11 @@ _BATCH = 250
 class Senses:
     """A row for each source. Word vectors stay packed, since few runs need them all."""
 
-    def __init__(self, stored: list[StoredVector], width: int, *, fit_the_heads: bool) -> None:
+    def __init__(self, stored: list[StoredVector], *, fit_the_heads: bool) -> None:
         from mnemo_tui.models.packing import unit, unpack
 
-        self._stored, self._width = stored, width
-        self.vectors = unit(unpack([each.vector for each in stored], width))
+        self._stored, self._width = stored, len(stored[0].vector)
+        self.vectors = unit(unpack([each.vector for each in stored], self._width))
         self.fit_the_heads = fit_the_heads
         """False for another model than the heads were trained with, which only finds neighbours."""
 
@@ -39,18 +39,21 @@ def senses_of(
     mnemo: Mnemo, sources: Sequence[LintSubject], progress: Progress, *, hurried: bool
 ) -> Senses | None:
     """None without a usable model, or if too much awaits embedding for a caller in a hurry."""
-    model = embeddings.model(mnemo) if len(sources) > 1 else None
-    if model is None or (hurried and embeddings.status(mnemo).missing > _MOST_TO_EMBED_IN_A_HURRY):
+    ids = [each.id for each in sources if isinstance(each, Memory)]
+    by_id = embeddings.kept_vectors(mnemo, ids)
+    found = [by_id.get(each.id) if isinstance(each, Memory) else None for each in sources]
+    lacking = [number for number, vector in enumerate(found) if vector is None]
+    if len(sources) < 2 or (hurried and len(lacking) > _MOST_TO_EMBED_IN_A_HURRY):
         return None
-    stored: list[StoredVector] = []
-    for start in range(0, len(sources), _BATCH):
-        batch = sources[start : start + _BATCH]
-        ids = [each.id for each in batch if isinstance(each, Memory)]
-        by_id = embeddings.stored_vectors(mnemo, model, ids) if ids else {}
-        found = [by_id.get(each.id) if isinstance(each, Memory) else None for each in batch]
-        lacking = [each.text for each, vector in zip(batch, found, strict=True) if not vector]
-        made = iter(embeddings.packed(model, lacking))
-        stored += (vector or next(made) for vector in found)
-        progress("embed", len(stored), len(sources))
+    for start in range(0, len(lacking), _BATCH):
+        if (model := embeddings.model(mnemo)) is None:
+            return None
+        batch = {number: sources[number] for number in lacking[start : start + _BATCH]}
+        ids = [each.id for each in batch.values() if isinstance(each, Memory)]
+        by_id = embeddings.stored_vectors(mnemo, model, ids)
+        for number, source in batch.items():
+            stored = by_id.get(source.id) if isinstance(source, Memory) else None
+            found[number] = stored or embeddings.packed(model, [source.text])[0]
+        progress("embed", start + len(batch), len(lacking))
     is_usual = ModelSettings().name.rpartition("/")[2] in mnemo.config.model.name
-    return Senses(stored, model.embedder.width, fit_the_heads=is_usual)
+    return Senses(list(filter(None, found)), fit_the_heads=is_usual)
