@@ -41,6 +41,7 @@ def can_read(text: str) -> bool:
 
 def load(mnemo: Mnemo) -> "Entailment":
     """Load it anew each time: it takes a second, but a server should not hold 300 MB for good."""
+    model_files.check_libraries()
     from mnemo_tui.models.entailment import Entailment
 
     return Entailment(require(mnemo))
@@ -51,6 +52,7 @@ def download(mnemo: Mnemo, progress: Progress = unreported) -> bool:
     from mnemo_tui.models.embedder import import_runtime
 
     import_runtime()
+    model_files.check_libraries()  # No download mends a library.
     try:
         load(mnemo)
     except ModelError:
