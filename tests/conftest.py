@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -156,6 +157,10 @@ def bring(mnemo, write):
 
 @pytest.fixture
 def no_agents_on_the_path(home, tmp_path, monkeypatch):
+    if os.name == "nt":  # git needs its own folder, and npm installs an agent as a .cmd file.
+        kept = (each for each in os.get_exec_path() if not any(Path(each).glob("*.cmd")))
+        monkeypatch.setenv("PATH", os.pathsep.join(kept))
+        return
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin" / "git").symlink_to(shutil.which("git"))
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))

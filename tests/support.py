@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -86,6 +87,8 @@ class Cli:
 
 
 def git(folder, *arguments):
+    if os.name == "nt" and not shutil.which("git"):
+        pytest.skip("there is no git, as under Wine")
     command = ["git", "-C", str(folder), *map(str, arguments)]
     return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout.strip()
 

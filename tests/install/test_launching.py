@@ -44,9 +44,11 @@ def program(home, monkeypatch):
     return script
 
 
-@pytest.mark.parametrize("shell", Shell)
+@pytest.mark.parametrize("shell", [pytest.param(Shell.POSIX, marks=posix_only), Shell.POWERSHELL])
 def test_words_pass_through_a_shell_unchanged_and_a_failure_is_mild(shell):
-    if not shutil.which(shell.running("")[0]):
+    greeting = shell.running("echo hello")
+    # Wine has a stand-in for PowerShell that does nothing.
+    if not (shutil.which(greeting[0]) and subprocess.run(greeting, capture_output=True).stdout):
         pytest.skip("this shell is not installed")
     echo = [sys.executable, "-c", "import json, sys; print(json.dumps(sys.argv[1:]))", *AWKWARD]
 
