@@ -129,9 +129,9 @@ class Database:
         finally:
             connection.rollback()
 
-    def write_if_free(self, bookkeeping: Callable[[], object]) -> None:
-        """Do a write that is not worth waiting or failing for, such as counting a use."""
-        with suppress(StoreError), self._unflushed(), self.write(timeout=0.05):
+    def write_if_free(self, bookkeeping: Callable[[], object], timeout: float = 0.05) -> None:
+        """Do a write that is not worth much waiting or a failure, such as counting a use."""
+        with suppress(StoreError), self._unflushed(), self.write(timeout):
             bookkeeping()
 
     def let_others_write(self) -> None:

@@ -22,7 +22,7 @@ class ReadOnlyDatabase(Database):
     def write(self, timeout: float | None = None) -> NoReturn:
         raise read_only(self.path)
 
-    def write_if_free(self, bookkeeping: Callable[[], object]) -> None:
+    def write_if_free(self, bookkeeping: Callable[[], object], timeout: float = 0) -> None:
         return
 
     def commit_mark(self) -> int:

@@ -51,6 +51,11 @@ def clear_flag(db: Database, session: str, flag: Flag) -> None:
     db.run("DELETE FROM session_flags WHERE session = ? AND flag = ?", [session, flag])
 
 
+def any_reminder(db: Database) -> bool:
+    """Whether there is one at all, which a hook can ask without loading what a reminder is."""
+    return db.row("SELECT 1 FROM reminders LIMIT 1") is not None
+
+
 def drop_before(db: Database, moment: datetime) -> None:
     for table in ("injections", "session_flags", "tried_anchors"):
         db.run(f"DELETE FROM {table} WHERE at < ?", [stamp(moment)])

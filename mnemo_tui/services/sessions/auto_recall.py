@@ -4,14 +4,13 @@ Most prompts bring up nothing, so each step loads its modules only when a prompt
 """
 
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.reminders.reminder import ReminderStatus
 from mnemo_tui.core.sessions import resuming
 from mnemo_tui.core.sessions.context_block import Budget
 from mnemo_tui.core.sessions.delivery import Notices, Occasion, Recall
 from mnemo_tui.services.capture import prompt_buffer
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.search import for_prompt
-from mnemo_tui.store import reminders as reminder_rows
+from mnemo_tui.store import sessions
 
 _EARLIER_WORK_SHARE = 0.6
 _WORTH_STORING = (
@@ -69,6 +68,11 @@ def _earlier_work(mnemo: Mnemo, prompt: str) -> Notices:
 
 def _any_reminder_waits(mnemo: Mnemo) -> bool:
     """In any scope: to learn the current one takes git, which a skipped prompt can do without."""
+    if not sessions.any_reminder(mnemo.db):
+        return False
+    from mnemo_tui.core.reminders.reminder import ReminderStatus
+    from mnemo_tui.store import reminders as reminder_rows
+
     waiting = [each for each in ReminderStatus if each.is_open]
     return bool(reminder_rows.find(mnemo.db, statuses=waiting))
 

@@ -25,7 +25,7 @@ def record(
     cut: int | None = None,
     subagent: str = "",
 ) -> None:
-    """Log a delivery to `mnemo.session`. It never waits, and is no use of the memories.
+    """Log a delivery to `mnemo.session`. It never fails, and is no use of the memories.
 
     A memory that we chose to show has not thereby proved useful, and counting it would make
     whatever was shown once rank higher for good.
@@ -54,7 +54,7 @@ def record(
             sessions.note_told(db, sessions.listener(session, subagent), given, now)
 
     if mnemo.session and (text or offers):
-        db.write_if_free(write)
+        db.write_if_free(write, notes.PATIENCE)
 
 
 def is_logged(mnemo: Mnemo) -> bool:

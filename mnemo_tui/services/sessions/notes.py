@@ -11,6 +11,8 @@ from mnemo_tui.store import session_notes as rows
 from mnemo_tui.store import sessions
 
 KEPT_FOR = timedelta(days=30)
+PATIENCE = 0.3
+"""How long a record of the session waits for another writer: a long job commits every 0.2 s."""
 _LONGEST_TEXT = 4000
 _LONGEST_TURN = timedelta(hours=6)
 _MOST_AT_ONCE = 20
@@ -92,7 +94,7 @@ def add_edits(mnemo: Mnemo, paths: Sequence[str]) -> None:
             rows.add_edits(mnemo.db, session, paths, mnemo.now())
 
     if mnemo.session and paths:
-        mnemo.db.write_if_free(record)
+        mnemo.db.write_if_free(record, PATIENCE)
 
 
 def set_summary(mnemo: Mnemo, summary: str) -> None:
