@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from mnemo_tui.core.filesync.block_budget import Candidate
-from mnemo_tui.core.filesync.bullets import tidy
+from mnemo_tui.core.filesync.bullets import spellings
 from mnemo_tui.core.filesync.wording import fingerprint, letters
-from mnemo_tui.core.model.memory import Privacy
+from mnemo_tui.core.model.memory import Privacy, statement
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store.database import IN_LIST, Database, as_list
+from mnemo_tui.store.memories import ENTITY, REVISIONS_WITH_ENTITY
 from mnemo_tui.store.selections import KEPT_TO_A_FOLDER
 
 _SHOWABLE = (
@@ -19,7 +20,7 @@ _SHOWABLE = (
 )
 # A typed bullet has its file for a source too, but no line.
 _COLUMNS = (
-    "id, text, category, pinned, importance, updated_at,"
+    f"id, text, {ENTITY}, category, pinned, importance, updated_at,"
     " CASE WHEN source_line IS NOT NULL THEN source_file END"
 )
 _ORDERS = {
@@ -54,7 +55,10 @@ def candidates(db: Database, audience: Audience, limit: int) -> list[Candidate]:
             [*parameters, limit],
         )
     }
-    return [Candidate(*rows[each]) for each in sorted(rows)]
+    return [
+        Candidate(each, statement(text, entity), *rest)
+        for each, text, entity, *rest in map(rows.__getitem__, sorted(rows))
+    ]
 
 
 def count(db: Database, audience: Audience, limit: int) -> int:
@@ -77,12 +81,18 @@ def once_worded(
     texts = set(texts)
     likely = set(map(letters, texts))
     rows = db.rows(
-        "SELECT revisions.text, memory_id FROM revisions JOIN memories ON memories.id = memory_id"
+        f"SELECT revisions.text, name, memory_id FROM {REVISIONS_WITH_ENTITY}"
+        " JOIN memories ON memories.id = memory_id"
         f" WHERE memories.scope = ? AND revisions.reviewed AND revisions.privacy {IN_LIST}"
         " ORDER BY memories.status = 'active', revisions.id",
         [audience.scope, as_list(audience.privacies)],
     )
-    exact = {tidy(text): (each, tidy(text)) for text, each in rows if letters(text) in likely}
+    exact = {
+        spelling: (each, spelling)
+        for text, entity, each in rows
+        if letters(text) in likely or entity
+        for spelling in spellings(text, entity)
+    }
     alike = {fingerprint(text): owner for text, owner in exact.items()}
     owners = {text: exact.get(text) or alike.get(fingerprint(text)) for text in texts}
     return {text: owner for text, owner in owners.items() if owner}
@@ -90,14 +100,16 @@ def once_worded(
 
 def wordings(db: Database, ids: Iterable[int]) -> set[str]:
     """Every text that these memories ever had, as a bullet would spell it."""
-    sql = f"SELECT DISTINCT text FROM revisions WHERE memory_id {IN_LIST}"
-    return set(map(tidy, db.column(sql, [as_list(ids)])))
+    return _wordings(db, ids, "TRUE")
 
 
 def shown_wordings(db: Database, ids: Iterable[int]) -> set[str]:
     """Those of the wordings that a file may have shown."""
+    return _wordings(db, ids, "reviewed AND privacy IN ('durable', 'shared')")
+
+
+def _wordings(db: Database, ids: Iterable[int], condition: str) -> set[str]:
     sql = (
-        f"SELECT DISTINCT text FROM revisions WHERE memory_id {IN_LIST}"
-        " AND reviewed AND privacy IN ('durable', 'shared')"
+        f"SELECT text, name FROM {REVISIONS_WITH_ENTITY} WHERE memory_id {IN_LIST} AND {condition}"
     )
-    return set(map(tidy, db.column(sql, [as_list(ids)])))
+    return {each for row in db.rows(sql, [as_list(ids)]) for each in spellings(*row)}

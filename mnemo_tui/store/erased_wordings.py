@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterable
 from datetime import datetime
 
-from mnemo_tui.core.filesync.bullets import tidy
+from mnemo_tui.core.filesync.bullets import spellings, tidy
 from mnemo_tui.core.filesync.wording import fingerprint
 from mnemo_tui.store.database import IN_LIST, Database, as_list
+from mnemo_tui.store.memories import REVISIONS_WITH_ENTITY
 
 _INSERT = "INSERT OR IGNORE INTO erased_wordings SELECT name, ?, ?, ? FROM scopes WHERE name = ?"
 
@@ -13,13 +14,18 @@ _INSERT = "INSERT OR IGNORE INTO erased_wordings SELECT name, ?, ?, ? FROM scope
 def record(db: Database, uuids: Collection[str]) -> None:
     """Call this before the memories go. A text that no file could ever show leaves no digest."""
     rows = db.rows(
-        "SELECT DISTINCT revisions.text, memories.uuid,"
-        " CASE WHEN memories.author LIKE 'file:%' THEN created_at END, revisions.scope"
-        " FROM revisions JOIN memories ON memories.id = memory_id"
+        "SELECT DISTINCT revisions.text, name, memories.uuid,"
+        " CASE WHEN memories.author LIKE 'file:%' THEN memories.created_at END, revisions.scope"
+        f" FROM {REVISIONS_WITH_ENTITY} JOIN memories ON memories.id = memory_id"
         f" WHERE memories.uuid {IN_LIST} AND revisions.privacy IN ('durable', 'shared')",
         [as_list(uuids)],
     )
-    db.run_many(_INSERT, [(fingerprint(tidy(text)), *rest) for text, *rest in rows])
+    digests = [
+        (fingerprint(each), *rest)
+        for text, entity, *rest in rows
+        for each in spellings(text, entity)
+    ]
+    db.run_many(_INSERT, digests)
 
 
 def copy(source: Database, target: Database) -> None:

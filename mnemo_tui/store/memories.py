@@ -22,6 +22,10 @@ ENTITY = (
     " WHERE memory_id = memories.id AND NOT archived"
     " AND NOT instr(replace(lower(memories.text), '_', ' '), replace(lower(name), '_', ' ')))"
 )
+REVISIONS_WITH_ENTITY = (
+    "revisions LEFT JOIN observations USING (memory_id)"
+    " LEFT JOIN entities ON entities.id = entity_id"
+)
 COLUMNS = (
     f"memories.*, {ENTITY} AS entity, (SELECT json_group_array(json_array(kind, value))"
     " FROM anchors WHERE memory_id = memories.id) AS anchor_list"

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mnemo_tui.core.filesync.lines import fenced, split_lines
-from mnemo_tui.core.model.memory import Category, State
+from mnemo_tui.core.model.memory import Category, Memory, statement
 from mnemo_tui.core.text import at_signs
 
 _TITLES = {
@@ -67,8 +67,13 @@ def tidy(text: str) -> str:
     return "\n".join(line.rstrip() for line in split_lines(text)).strip()
 
 
-def version_of(memory: State) -> Version:
-    return Version(tidy(memory.text), memory.category)
+def version_of(memory: Memory) -> Version:
+    return Version(tidy(memory.statement), memory.category)
+
+
+def spellings(text: str, entity: str | None) -> set[str]:
+    """How a bullet may spell a text. Release 0.1 writes an observation without its entity."""
+    return {tidy(text), tidy(statement(text, entity))}
 
 
 def text_of(version: Version | None) -> str | None:

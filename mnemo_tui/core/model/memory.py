@@ -155,6 +155,11 @@ class Edits(TypedDict, total=False):
     expires_at: datetime | None
 
 
+def statement(text: str, entity: str | None) -> str:
+    """Put an observation behind the name of its entity, without which it says little."""
+    return f"{entity}: {text}" if entity else text
+
+
 @dataclass(frozen=True, kw_only=True)
 class Memory(State):
     """A memory as the store holds it now."""
@@ -181,8 +186,8 @@ class Memory(State):
 
     @property
     def statement(self) -> str:
-        """The text as it is shown: "legacy-billing: Must never be deployed"."""
-        return f"{self.entity}: {self.text}" if self.entity else self.text
+        """The text as it is shown, such as "legacy-billing: Must never be deployed"."""
+        return statement(self.text, self.entity)
 
     @property
     def only_folder(self) -> str | None:

@@ -45,7 +45,7 @@ def read_note(
         marks = _marks(mnemo, memory.id, version)
         if marks & note.retired and not marks & note.standing:
             # The bullet is missed as if it had been there all along.
-            if memory.status is Status.ACTIVE and tidy(memory.text) == version.text:
+            if memory.status is Status.ACTIVE and tidy(memory.statement) == version.text:
                 base[memory.id] = wanted[memory.id] = Version(version.text, memory.category)
         elif marks & note.standing or not by_others:
             by_others &= text_of(wanted.get(memory.id)) == version.text

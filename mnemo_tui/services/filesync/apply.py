@@ -7,7 +7,7 @@ follows. A crash between any two of these steps lands on "changed alike".
 from dataclasses import replace
 
 from mnemo_tui.core.filesync.bullet_merge import Match, MergeOutcome
-from mnemo_tui.core.filesync.bullets import Version, text_of, tidy, version_of
+from mnemo_tui.core.filesync.bullets import Version, text_of, version_of
 from mnemo_tui.core.filesync.document import Document
 from mnemo_tui.core.filesync.link import Link
 from mnemo_tui.core.filesync.wording import fingerprint, respelled
@@ -71,9 +71,10 @@ def create(change: ChangeWriter, link: Link, version: Version) -> Memory:
 
 def claim(change: ChangeWriter, link: Link, memory: Memory, version: Version) -> Memory:
     """Make the memory say what its bullet says, and make it one that the file may show."""
-    text = respelled(version.text, tidy(memory.text))
+    shown = version_of(memory).text
+    text = respelled(version.text, shown)
     edits = Edits(
-        text=memory.text if tidy(memory.text) == text else text,
+        text=memory.text if shown == text else text,
         category=version.category or memory.category,
         status=Status.ACTIVE,
         successor=None,
@@ -109,7 +110,7 @@ def _import(change: ChangeWriter, link: Link, match: Match) -> None:
 
 def _as_stored(bullet: Version | None, memory: Memory) -> Version | None:
     """The bullet in the memory's own spelling, if that is all that tells them apart."""
-    text = tidy(memory.text)
+    text = version_of(memory).text
     is_alike = bullet and fingerprint(bullet.text) == fingerprint(text)
     return replace(bullet, text=text) if bullet and is_alike else bullet
 
@@ -117,7 +118,10 @@ def _as_stored(bullet: Version | None, memory: Memory) -> Version | None:
 def _changed_meanwhile(link: Link, match: Match, memory: Memory) -> bool:
     """Another writer came between the diff and the write lock; the next diff decides."""
     if match.store is None:
-        return (memory.scope, memory.text) != (link.scope, text_of(match.file))
+        return memory.scope != link.scope or text_of(match.file) not in (
+            memory.text,
+            memory.statement,
+        )
     is_shown = memory.status is Status.ACTIVE and link.covers(memory)
     return not is_shown or version_of(memory) != match.store
 
