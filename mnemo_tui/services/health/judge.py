@@ -28,6 +28,8 @@ def is_present(mnemo: Mnemo) -> bool:
 
 
 def require(mnemo: Mnemo) -> ModelFiles:
+    """Find its files, or raise the reason why lint must do without it."""
+    model_files.check_libraries()
     try:
         return model_files.locate(NAME, mnemo.paths.model_cache)
     except (ModelError, OSError):
@@ -41,10 +43,10 @@ def can_read(text: str) -> bool:
 
 def load(mnemo: Mnemo) -> "Entailment":
     """Load it anew each time: it takes a second, but a server should not hold 300 MB for good."""
-    model_files.check_libraries()
+    files = require(mnemo)
     from mnemo_tui.models.entailment import Entailment
 
-    return Entailment(require(mnemo))
+    return Entailment(files)
 
 
 def download(mnemo: Mnemo, progress: Progress = unreported) -> bool:
