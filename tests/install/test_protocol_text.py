@@ -16,7 +16,16 @@ from mnemo_tui.mcp import toolsets
 SKILLS = packaged.skill_names()
 GRAPH_SECTION = "## With the graph tools"
 # Values and reply keys, which no schema lists.
-OTHER_WORDS = {*Privacy, *Status, "conflicts", "findings", "health_score", "helpful", "unhelpful"}
+OTHER_WORDS = {
+    *Privacy,
+    *Status,
+    "conflicts",
+    "findings",
+    "health_score",
+    "helpful",
+    "unhelpful",
+    "similar",
+}
 
 
 def code_spans(text):
