@@ -17,7 +17,7 @@ _WORD = re.compile(r"[\w./@+~$*?<>{}\[\]\\:%…-]+", re.ASCII)
 _PATH = re.compile(r"(?:\./)?((?:[\w.][\w.@+-]*/)*(?:[\w.][\w.@+-]*)?)(?::[\w:-]*)?\.?", re.ASCII)
 _EXTENSION = re.compile(r"\w\.[A-Za-z]\w{0,7}$")
 _PLACEHOLDER = re.compile(
-    r"(?:\b|_)(?:foo|bar|baz|x{3,}|X+|N{2,}|0\d+|YYYY|your|my|some|specific|new|example|path/to|name"
+    r"(?:\b|_)(?:foo|bar|baz|x{3,}|X+|N{2,}|0\d+|YYYY|your|my|some|specific|new|example|path[/_]to|name"
     r"|file(?:name)?|feature|module|component)(?:\b|_)"
     r"|(?:\b|_)(?:My|Your|Foo|New|Example|Xxx)[A-Z.]|[a-z]Name|\.\.\."
 )
@@ -32,6 +32,8 @@ _HYPOTHETICAL = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _CONDITION = re.compile(r"\b[Ii]f\b[^,.;]*$|如果[^，。；]*$", re.ASCII)
+_PAST = re.compile(r"\b(?:(?:now|was|since|been) (?:deleted|removed)|moved (?:out of|from))\b")
+_NEAR = 30
 _FORBIDDING = re.compile(r"\W*?(?:❌|never\b|don['’]?t\b|do not\b|不要|禁止)", re.IGNORECASE)
 _RUN = re.compile(
     r"(?:^|[;&|(]|\$ )\s*(?:[A-Z_]+=\S+ +)*"
@@ -39,7 +41,8 @@ _RUN = re.compile(
     r"(?: +-(?:s|j\d*|-silent))* +(?P<name>[A-Za-z][\w:-]*\w)(?=$|[\s;&|)])",
     re.ASCII,
 )
-# `pnpm NAME` also runs a built-in command or an installed program.
+# These also run a built-in command or an installed program.
+_ALSO_RUN_PROGRAMS = ("pnpm", "yarn", "yarn run", "bun run")
 _SURELY_A_SCRIPT = re.compile(r"\w+:.+|test|build|dev|start|lint|format|type-?check")
 _SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "fish", "powershell")
 
@@ -94,7 +97,7 @@ def scripts(markdown: str) -> Iterator[NamedScript]:
         for found in (each for command in commands for each in _RUN.finditer(command)):
             runner, name = found["runner"], found["name"]
             command = f"{runner} {name}"
-            is_script = runner not in ("pnpm", "yarn") or _SURELY_A_SCRIPT.fullmatch(name)
+            is_script = runner not in _ALSO_RUN_PROGRAMS or _SURELY_A_SCRIPT.fullmatch(name)
             if is_script and not (language is None and _is_forbidden(line, command)):
                 yield NamedScript(number, runner.split()[0], name, command)
 
@@ -104,9 +107,12 @@ def is_file_name(path: str) -> bool:
 
 
 def _is_forbidden(line: str, name: str) -> bool:
-    """A ban covers a whole list, as far as the end of its sentence."""
+    """Whether it is said to be gone or is banned. A ban covers a list up to its sentence's end."""
     first = re.split(r"[;；。—]|\.\s|, use\b", line)[0]
-    return bool(_FORBIDDING.match(first) and name in first) or candidates.is_unwanted(line, name)
+    before, _, after = line.partition(name)
+    is_past = _PAST.search(f"{before[-_NEAR:]} {after[:_NEAR]}")
+    is_banned = _FORBIDDING.match(first) and name in first
+    return bool(is_past or is_banned) or candidates.is_unwanted(line, name)
 
 
 def _as_path(word: str) -> str | None:

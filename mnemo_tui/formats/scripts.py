@@ -35,11 +35,8 @@ def _just_recipes(text: str) -> set[str]:
 
 
 def _package_scripts(text: str) -> set[str]:
-    """`yarn run` and `bun run` also start the programs of the dependencies."""
     try:
-        package = json.loads(text)
-        tables = (package.get(key) or () for key in ("scripts", "dependencies", "devDependencies"))
-        return {str(name) for table in tables for name in table}
+        return set(map(str, json.loads(text).get("scripts") or ()))
     except (ValueError, AttributeError, TypeError, RecursionError):
         return {"*"}
 

@@ -68,6 +68,7 @@ Tests look like `src/test_foo.py` or `src/<name>/main.rs`, e.g. `src/billing.rs`
 Create `src/config.rs` first. Never import `src/old_sync.rs`.
 - **DON'T** call `src/a.rs`, `src/b.rs` or `src/c.rs`.
 If the project has `src/old_sync.rs`, update it.
+The engine (`src/old_sync.rs`, now deleted) was slow; `bun run tsc` checks it.
 Example: [a rule](docs/prisma.md). Code imports `../dates.ts`.
 See https://example.com/src/a.py, [the site](https://example.com/b.md) and [above](#top).
 Please make sure to run `make lint`, `make deploy-eu`, `just fmt` and `npm run build`.
@@ -79,6 +80,16 @@ import "src/sample.py"
 ```
 """
     assert found(text) == []
+
+
+def test_a_long_history_must_know_a_path_or_its_namesake(found, repo, write):
+    for number in range(50):
+        write(repo / f"old/{number}.rs", "")
+    git(repo, "add", ".")
+    git(repo, "commit", "-m", "Add")
+    git(repo, "rm", "-r", "old")
+    git(repo, "commit", "-m", "Remove")
+    assert [each[0] for each in found("See `src/theirs.rs`.\nSee `web/mod.rs`.")] == [2]
 
 
 def test_a_command_in_a_code_block_is_checked(found):

@@ -11,6 +11,8 @@ from textual.keys import _character_to_key
 from mnemo_tui.tui.app import MnemoApp
 
 _QUIET_TURNS = 3
+# The detail pane and the list's count wait for a pause in typing before they call any service.
+_PAUSING = ("_look_up", "_list_anew")
 
 
 class Driver:
@@ -35,13 +37,15 @@ class Driver:
             quiet = 0 if self._is_busy() else quiet + 1
 
     def _is_busy(self):
-        nodes = [self.app, *self.app.screen_stack[-1].walk_children(with_self=True)]
-        has_messages = any(each.message_queue_size for each in nodes)
-        # The detail pane waits for a pause in typing before it calls any service.
+        screens = self.app.screen_stack
+        nodes = [node for each in screens for node in each.walk_children(with_self=True)]
+        has_messages = any(each.message_queue_size for each in (self.app, *nodes))
+        # Scrolling to a row or a line waits for the next frame.
+        awaits_frame = bool(screens[-1]._callbacks)
         is_pausing = any(
-            each.group == "_look_up" and not each.is_finished for each in self.app.workers
+            each.group in _PAUSING and not each.is_finished for each in self.app.workers
         )
-        return self.app.services.is_busy or has_messages or is_pausing
+        return self.app.services.is_busy or has_messages or awaits_frame or is_pausing
 
     async def until(self, condition):
         async with asyncio.timeout(30):

@@ -13,6 +13,7 @@ from mnemo_tui.core.text import sentences
 
 # Codex stops reading a project's instructions here, and the other agents warn soon after.
 _LOADED_BYTES = 32 * 1024
+_BOLD_HEADING = re.compile(r"\*\*[^\n]*[^.!。！\n]\*\*")
 _EMPHASIS = re.compile(r"\*\*|^\[[ xX]\] ")
 
 Fault = tuple[int, str]
@@ -26,6 +27,8 @@ def passages_of(path: Path, scope: str, markdown: str) -> Iterator[Passage]:
     tokens = MarkdownIt("commonmark").enable("table").disable("inline").parse(markdown)
     for opening, inline in pairwise(tokens):
         if opening.type != "paragraph_open" or inline.map is None:
+            continue
+        if opening.level == 0 and _BOLD_HEADING.fullmatch(inline.content):
             continue
         line = inline.map[0] + 1
         for sentence in sentences.split_wrapped(inline.content):

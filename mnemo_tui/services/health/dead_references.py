@@ -35,6 +35,7 @@ _SOURCE_FOLDERS = (
     "scripts",
 )
 _CODE = (".py", ".ts", ".tsx", ".jsx", ".rs", ".go", ".rb", ".java", ".sh")
+_LONG_HISTORY = 50
 _SKILL_FOLDERS = ("references/", "scripts/", "assets/")
 _TELLING_NAME = re.compile(r"\w[/_-]\w|[a-z][A-Z]")
 _GENERATE_MAKEFILES = ("CMakeLists.txt", "configure", "configure.ac", "*.pro")
@@ -145,6 +146,9 @@ class Project:
         is_file = references.is_file_name(path)
         if not rest or not (is_file or path.endswith("/")):
             return False
+        # Where history knows many paths and not this one, it is mostly another project's.
+        if len(self._removed) >= _LONG_HISTORY:
+            return bool(self._namesake(path))
         has_parent = any((self._root / each).parent.is_dir() for each in places)
         return has_parent or (is_file and first in _SOURCE_FOLDERS) or path.endswith(_CODE)
 

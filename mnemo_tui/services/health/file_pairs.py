@@ -69,7 +69,8 @@ def _subfolder_of(path: Path, roots: list[Path]) -> Path | None:
 def _conflict_plainly(pair: Pair, in_one_file: bool) -> bool:
     texts = pair.older.text, pair.newer.text
     # "Tests (SQLite): ..." and "Tests (Postgres): ..." each hold under their own condition.
-    if all("(" in text or "（" in text for text in texts):
+    # "See #12" and "See #34" only point somewhere.
+    if all(re.search(r"[(（]|#\d", text) for text in texts):
         return False
     labels = {re.sub(r"^\W+", "", text.partition(": ")[0]) for text in texts}
     if in_one_file and (len(labels) == 1 or all(text.startswith("`") for text in texts)):
