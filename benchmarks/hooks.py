@@ -1,8 +1,7 @@
-"""How long `mnemo hook` keeps an agent waiting, and how well automatic recall chooses."""
+"""How long `mnemo hook` keeps an agent waiting."""
 
 import argparse
 import json
-import statistics
 import subprocess
 import time
 import uuid
@@ -11,11 +10,10 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import corpus
-from benchmarks.harness import MNEMO, Client, Scratch, median_ms, scratch, seconds
+from benchmarks.harness import MNEMO, Client, Scratch, median_ms, seconds
 from mnemo_tui.agents.base import HOOK_TOOL, Json
 from mnemo_tui.mcp.server import IDLE_AFTER
 
-_MOST_HELPFUL = 5
 _YARDSTICK = "server-memory start"
 
 
@@ -116,31 +114,8 @@ def idle_megabytes(size: int) -> dict[str, float]:
         return sizes | {"after five idle minutes": server.megabytes()}
 
 
-def quality(data: Path) -> dict[str, float]:
-    """`helped`: questions given a right memory among five at most. `silent`: others given none."""
-    store = json.loads(data.read_text(encoding="utf-8"))[0]
-    with scratch() as home:
-        rows = (
-            {"text": each["text"], "category": each["category"], "scope": "global"}
-            for each in store["memories"]
-        )
-        home.run("import", "-", stdin="\n".join(map(json.dumps, rows)))
-
-        def injected(prompt: str) -> set[str]:
-            text = send(home, "UserPromptSubmit", prompt=prompt)
-            return {each["key"] for each in store["memories"] if each["text"] in text}
-
-        answers = [(injected(each["text"]), each["gold"]) for each in store["questions"]]
-        helped = (
-            len(keys) <= _MOST_HELPFUL and not keys.isdisjoint(gold) for keys, gold in answers
-        )
-        silent = (not injected(prompt) for prompt in store["irrelevant"])
-        return {"helped": statistics.mean(helped), "silent": statistics.mean(silent)}
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, help="a folder with recall/coding.json")
     parser.add_argument("--size", type=int, default=10_000, help="memories in the timed store")
     parser.add_argument("--runs", type=int, default=15)
     parser.add_argument(
@@ -155,9 +130,6 @@ def main() -> None:
     for kind, milliseconds in medians.items():
         ratio = milliseconds / medians[_YARDSTICK]
         print(f"{kind:32} {milliseconds:8.1f} ms {ratio:6.3f}x")
-    if options.data:
-        for name, share in quality(options.data / "recall" / "coding.json").items():
-            print(f"{name:20} {share:8.3f}")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,8 @@
 
 Each JSON file in the folder is one set: a list of stores, each with `memories` (key, text, and
 optionally category, session and created_at), `questions` (text, and the keys of its `gold`
-memories) and optionally `irrelevant` prompts. A set with those also measures automatic recall.
+and `ok` memories) and optionally `irrelevant` prompts. A set with those also measures automatic
+recall and inferred categories.
 """
 
 import argparse
@@ -17,18 +18,21 @@ from statistics import mean
 from typing import Any
 
 from benchmarks.harness import Scratch, scratch
+from mnemo_tui.core.model.inference import infer_category
+from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.search.ranking import Hit, Weights
 from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.memories import queries
 from mnemo_tui.services.search import for_prompt
 from mnemo_tui.services.search.explicit import best_matches
 
 _ABLATIONS = {
     "meaning of the whole text": ("meaning",),
-    "meaning word by word": ("closest_word", "word_by_word"),
+    "meaning word by word": ("closest_word", "word_by_word", "query_covered", "note_covered"),
     "the topic of the best hits": ("topic",),
     "keywords": ("keywords", "keywords_unread"),
-    "translated keywords": ("translation",),
+    "translated keywords": ("translation", "translation_unread"),
     "names and literals": ("literal", "subject"),
     "dates and times": ("date", "tells_when"),
     "session context": ("neighbours", "session", "substance"),
@@ -44,6 +48,7 @@ class Store:
     mnemo: Mnemo
     questions: list[tuple[str, set[str]]]
     """Each with the texts that answer it."""
+    also_fitting: dict[str, set[str]]
     irrelevant: list[str]
 
 
@@ -61,7 +66,10 @@ def load(stack: ExitStack, data: dict[str, Any], model: str | None) -> Store:
     mnemo = place.open()
     stack.callback(mnemo.close)
     questions = [(each["text"], {texts[key] for key in each["gold"]}) for each in data["questions"]]
-    return Store(place, mnemo, questions, data.get("irrelevant", []))
+    fitting = {
+        each["text"]: {texts[key] for key in each.get("ok", ())} for each in data["questions"]
+    }
+    return Store(place, mnemo, questions, fitting, data.get("irrelevant", []))
 
 
 def share_found(hits: list[Hit], gold: set[str]) -> float:
@@ -79,13 +87,22 @@ def recall(stores: list[Store], weights: Weights) -> str:
     return " / ".join(f"{each:.3f}" for each in depths)
 
 
-def automatic(store: Store) -> str:
-    helped = mean(
-        share_found(for_prompt.matches(store.mnemo, text, 5), gold) > 0
-        for text, gold in store.questions
-    )
-    silent = mean(not for_prompt.matches(store.mnemo, text, 5) for text in store.irrelevant)
-    return f"helped {helped:.3f}, silent {silent:.3f}"
+def automatic(stores: list[Store]) -> str:
+    """What the prompt hook would add: how often it helps, stays silent, and is right."""
+    helped, silent, precise = [], [], []
+    for store in stores:
+        for text, gold in [*store.questions, *((each, set()) for each in store.irrelevant)]:
+            added = {hit.memory.text for hit in for_prompt.matches(store.mnemo, text, 5)}
+            precise += [each in gold | store.also_fitting.get(text, set()) for each in added]
+            (helped if gold else silent).append(bool(added & gold) if gold else not added)
+    shares = {"helped": helped, "silent": silent, "precision": precise or [0]}
+    return ", ".join(f"{name} {mean(each):.3f}" for name, each in shares.items())
+
+
+def categorised(stores: list[Store]) -> str:
+    """How often the inferred category is the one that the set gives."""
+    memories = [each for store in stores for each in queries.find(store.mnemo, Selection())]
+    return f"{mean(infer_category(each.text) is each.category for each in memories):.3f}"
 
 
 def variants(ablate: bool) -> Iterator[tuple[str, Weights]]:
@@ -116,16 +133,18 @@ def main() -> None:
         print_row(*["---"] * (len(sets) + 1))
         for label, weights in variants(options.ablate):
             print_row(label, *(recall(stores, weights) for stores in sets.values()))
-        prompted = [
-            f"{name}, automatic recall: {automatic(store)}"
-            for name, stores in sets.items()
-            for store in stores
-            if store.irrelevant
+        prompted = {name: stores for name, stores in sets.items() if stores[0].irrelevant}
+        notes = [
+            f"{name}, inferred categories: {categorised(each)}" for name, each in prompted.items()
         ]
+        notes += [f"{name}, automatic recall: {automatic(each)}" for name, each in prompted.items()]
         for store in (store for stores in sets.values() for store in stores):
             store.place.run("config", "set", "model.name", "no/model")
         print_row("without the model", *(recall(stores, Weights()) for stores in sets.values()))
-        print("", *prompted, sep="\n")
+        notes += [
+            f"{name}, without the model: {automatic(each)}" for name, each in prompted.items()
+        ]
+        print("", *notes, sep="\n")
 
 
 if __name__ == "__main__":

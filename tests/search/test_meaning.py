@@ -6,6 +6,8 @@ import sys
 import pytest
 
 from mnemo_tui.core.model.memory import Category, Privacy
+from mnemo_tui.models import model_files
+from mnemo_tui.services import embeddings, settings
 from mnemo_tui.services.memories import editing, queries
 from mnemo_tui.services.search import explicit, for_prompt
 
@@ -62,7 +64,44 @@ def test_a_prompt_gets_only_strong_matches_and_counts_no_use(mnemo, notes):
     assert queries.get(mnemo, notes["packages"].id).access_count == 0
     for prompt in ("thanks!", "/backups database", "how many days are in a leap year"):
         assert injected(mnemo, prompt) == []
-    assert injected(mnemo, "thanks " * 200 + "database backups") == []
+
+
+def test_talk_about_the_conversation_brings_nothing(mnemo, notes, add):
+    add("We changed the login flow last spring")
+    add("The staging build is still broken on arm64")
+    add("Die Rechnungen werden jede Nacht erneut verschickt, das ist so gewollt")
+    for prompt in ("what did you change so far", "still broken", "Danke, das sieht gut aus"):
+        assert injected(mnemo, prompt) == []
+
+
+def test_a_long_traceback_is_matched_by_its_last_line(mnemo, notes, add):
+    case = add('"remaining connection slots are reserved" means that the pool leaks; restart it')
+    frames = "".join(
+        f'  File "/srv/app/layer{n}.py", line {n}, in step\n    return inner(request)\n'
+        for n in range(60)
+    )
+    noise = "".join(f"12:00:{n} INFO handled request {n} in time\n" for n in range(60))
+    error = "OperationalError: FATAL: remaining connection slots are reserved"
+    for pasted in (f"Traceback (most recent call last):\n{frames}", noise):
+        assert injected(mnemo, f"this again\n{pasted}{error}") == [case.text]
+
+
+def test_a_chinese_prompt_gets_what_search_ranks_first(mnemo, notes, find):
+    for prompt in ("数据库备份保留多久", "给下单流程加点日志，输出到哪里"):
+        assert injected(mnemo, prompt)[0] == find(prompt)[0]
+
+
+@pytest.mark.parametrize("model", ["another", "none"])
+def test_a_prompt_is_helped_whatever_the_model(mnemo, notes, tmp_path, model):
+    default = model_files.locate(mnemo.config.model.name, mnemo.paths.model_cache)
+    if model == "another":
+        (tmp_path / "model.onnx").symlink_to(default.weights)
+        (tmp_path / "tokenizer.json").symlink_to(default.tokenizer)
+    settings.change(mnemo, "model.name", str(tmp_path))
+
+    assert (embeddings.model(mnemo) is None) == (model == "none")
+    assert injected(mnemo, "how long do we keep the database backups") == [NOTES["backups"]]
+    assert injected(mnemo, "how many days are in a leap year") == []
 
 
 def test_a_private_memory_is_never_injected(mnemo, notes, find):

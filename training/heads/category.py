@@ -10,7 +10,7 @@ from training import examples, word_meanings
 from training.fitting import Example, fit, save
 
 _TRUST_IN_MEANINGS = 2
-_CLEARLY_HISTORY = 0.6
+_CLEARLY_HISTORY = 0.4
 
 
 def train() -> Iterator[str]:

@@ -53,7 +53,20 @@ _POINTS_BACK = (
     r"\b(?:i (?:just )?(?:said|told|wrote)|previous|earlier|above|last (?:message|prompt|one))\b"
     r"|\bscratch that\b|刚才|刚刚|上面|上一[条句]|前面|当我没说"
 )
-_FILLER = stop_words.ENGLISH | stop_words.CHINESE | stop_words.SMALL_TALK | {"actually", "这条"}
+_ASIDES = {
+    "actually",
+    "oh",
+    "oops",
+    "ok",
+    "okay",
+    "wait",
+    "sorry",
+    "thanks",
+    "这条",
+    "算了",
+    "谢谢",
+}
+_FILLER = stop_words.ENGLISH | stop_words.CHINESE | _ASIDES
 _SAME_SUBJECT = 0.6
 # A longer prompt is mostly pasted text, and the agent would wait seconds for it to be read.
 _LONGEST_READ = 50_000

@@ -12,7 +12,7 @@ from mnemo_tui.core.text import sentences
 
 _MOST_PER_PROMPT = 5
 _FEW_SENTENCES, _MOST_SENTENCES = 2, 200
-_LONGEST_SENTENCE = 400
+_USUAL_BYTES, _LONGEST_SENTENCE = 90, 400
 _MOST_SHARE_OF_MARKS = 0.25
 # A clause at either end of a statement is left off if it is this unlikely to be part of it.
 _STRAY_CLAUSE = 0.03
@@ -61,10 +61,11 @@ def extract(prompt: str) -> list[CapturedStatement]:
 
 
 def judged(prompt: str, capture: Head) -> Iterator[tuple[Sentence, float]]:
-    """How likely each sentence is to last. A long prompt has more chances to seem so, and pays."""
+    """How likely each sentence is to last. Length gives more chances to seem so, and is taxed."""
     said = list(typed(prompt))
-    crowding = max(1, len(said) / _FEW_SENTENCES)
     for sentence in said:
+        size = len(sentence.text.encode(errors="replace"))
+        crowding = max(1, len(said) / _FEW_SENTENCES) * max(1, size / _USUAL_BYTES)
         chance = capture.probability(*sentence.reading())
         yield sentence, chance / (chance + (1 - chance) * crowding)
 

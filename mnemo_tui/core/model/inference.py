@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from mnemo_tui.core.learned import features, head
@@ -68,6 +69,10 @@ _THEMES: dict[str, re.Pattern[str]] = {
 }
 
 
+# A new memory is read for its category and again for its scope.
+_features_of = lru_cache(maxsize=1)(features.of_text)
+
+
 def speaks_of_project(text: str) -> bool:
     """Whether the text says in so many words that it is about the project at hand."""
     return _THIS_PROJECT.search(text) is not None
@@ -76,13 +81,13 @@ def speaks_of_project(text: str) -> bool:
 def is_about_person(text: str) -> bool:
     """Whether the text is about the person, and so holds in every repository."""
     person = head.named("person")
-    return person.probability(features.of_text(text)) >= person.threshold
+    return person.probability(_features_of(text)) >= person.threshold
 
 
 def infer_category(text: str) -> Category:
     """The likeliest category. History is never checked for being outdated, so it must be clear."""
     category = head.named("category")
-    likely = category.probabilities(features.of_text(text))
+    likely = category.probabilities(_features_of(text))
     if likely[Category.EVENT] + likely[Category.CASE] < category.threshold:
         del likely[Category.EVENT], likely[Category.CASE]
     return Category(max(likely, key=likely.__getitem__))

@@ -6,23 +6,20 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import groupby
 
+from mnemo_tui.core.learned import features, head
 from mnemo_tui.core.model.memory import Category
 from mnemo_tui.core.text import glossary, mentions, stop_words, tokens
 from mnemo_tui.core.text.tokens import cues
 
 MAX_CHARACTERS = 1000
+_OPENING, _CLOSING, _MOST_READ = 350, 300, 20_000
 _BRIEF_WORDS = 3
 
 _UNSEARCHABLE = re.compile("[\0\ud800-\udfff]")
+_STACK_FRAMES = re.compile(r'\n[ \t]+(?:at [^\n]*|File "[^\n]*(?:\n    [^\n]*)*)')
 _CHUNK = re.compile(r"[\w./@#+:=-]+", re.ASCII)
 _IDENTIFIER = re.compile(r"\w[./_@:=-]+\w|\d\d\d|[a-zA-Z]\d|[a-z][A-Z]")
 _FLAG = re.compile(r"""(?<!\S)--?[a-zA-Z][\w-]*(?:[ =](?:"[^"]*"|'[^']*'))?""")
-_QUESTION = re.compile(
-    r"^\W*(?:what|who|why|how|when|where|which|is|are|does|explain|describe|define|tell me)\b"
-    r"|difference between|什么|怎么|怎样|如何|多少|[哪谁吗]|区别|原理|解释|介绍",
-    re.IGNORECASE,
-)
-_OWN_AFFAIRS = cues(r"i|my|mine|we|us|our|you|this|these|here", "(?<![帮给诉])我|咱|这个|上次|之前")
 _EVERYTHING = cues(r"list (?:all|every\w*)|all (?:of )?(?:the|my|our)|everything", "所有|全部|列出")
 _WHEN = re.compile(r"^\W*when\b|\bhow long\b|什么时候|何时|哪一?[年天]", re.IGNORECASE)
 _CATEGORY_CUES = {
@@ -71,9 +68,9 @@ class Query:
         return _WHEN.search(self.text) is not None
 
     @property
-    def is_impersonal(self) -> bool:
-        """A question with no sign of being about the user or the work in hand."""
-        return bool(_QUESTION.search(self.text)) and not _OWN_AFFAIRS.search(self.text)
+    def need(self) -> dict[str, float]:
+        """How likely it is to be `chatter`, `routine` that no memory helps with, or `work`."""
+        return _need_of(self.text)
 
     @property
     def categories(self) -> dict[Category, float]:
@@ -88,7 +85,7 @@ class Query:
 
 @lru_cache(maxsize=4)
 def refine(raw: str) -> Query:
-    text = _UNSEARCHABLE.sub(" ", raw.strip()[:MAX_CHARACTERS]).strip()
+    text = _UNSEARCHABLE.sub(" ", _condensed(raw.strip())).strip()
     quoted = mentions.quoted(text)
     pieces = list(dict.fromkeys(_pieces(text)))
     chunks = (chunk.strip(".:=") for chunk in _CHUNK.findall(text))
@@ -106,15 +103,24 @@ def without_flags(query: Query) -> Query:
 
 
 def has_subject(query: Query) -> bool:
-    """False for small talk and for a pure command, whatever its flags."""
-    words = without_flags(query).words
-    chat = stop_words.SMALL_TALK | stop_words.CHINESE
-    pieces = (
-        piece
-        for word in words
-        for piece in (glossary.cut(word, chat) if tokens.is_cjk(word) else [word])
-    )
-    return bool(query.categories) or any(piece not in chat for piece in pieces)
+    """False for chatter and for a pure command, whatever its flags."""
+    return bool(query.categories or (without_flags(query).words and not is_chatter(query)))
+
+
+def is_chatter(query: Query) -> bool:
+    return query.need["chatter"] >= head.named("need").threshold
+
+
+@lru_cache(maxsize=4)
+def _need_of(text: str) -> dict[str, float]:
+    return head.named("need").probabilities(features.of_text(text))
+
+
+def _condensed(text: str) -> str:
+    """Keep both ends of a long text: an error or a question often follows what was pasted."""
+    if len(text) > _OPENING + _CLOSING:
+        text = _STACK_FRAMES.sub("", text[:_MOST_READ] + text[_MOST_READ:][-_MOST_READ:])
+    return text if len(text) <= MAX_CHARACTERS else f"{text[:_OPENING]}\n{text[-_CLOSING:]}"
 
 
 def _pieces(text: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import Self
 
 from mnemo_tui.core.config import RecallSettings
 from mnemo_tui.core.model import decay
-from mnemo_tui.core.model.memory import Emotion, Memory
+from mnemo_tui.core.model.memory import Category, Emotion, Memory
 from mnemo_tui.core.model.source import NO_LABEL, Label
 from mnemo_tui.core.search.query import Query
 from mnemo_tui.core.text import date_phrases, stop_words, tokens
@@ -25,11 +25,18 @@ class Weights:
     meaning: float = 0.46
     closest_word: float = 0.36
     word_by_word: float = 0.14
+    by_closest_word: tuple[Category, ...] = (Category.PREFERENCE, Category.EVENT)
+    """The two weights above are for these. Any other memory is a note, and gets the two below."""
+    query_covered: float = 0.42
+    note_covered: float = 0.3
+    covered_by_chance: float = 0.1
     topic: float = 0.35
     keywords: float = 0.14
     keywords_unread: float = 0.54
     """Added to `keywords` as far as the model could not read the query or the memory."""
-    translation: float = 0.22
+    translation: float = 0.1
+    translation_unread: float = 0.35
+    """Added to `translation` likewise."""
     category: float = 0.45
     literal: float = 0.15
     subject: float = 0.1

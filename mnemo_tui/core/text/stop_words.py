@@ -35,12 +35,3 @@ ORDERS = _listed("""
     重构 编译 构建 部署 安装 打开 保存 撤销 重试 继续 修复 格式化 文件 文件夹 目录 代码 分支 跑
     解释 介绍 使用
 """)
-
-SMALL_TALK = _listed("""
-    afternoon ah ahead alright awesome bye cheers cool correct day done enough evening exactly fair
-    fine go good goodbye got great ha haha hello hey hi hmm hold ignore job later lgtm lol looks lot
-    makes mind moment morning nah never nevermind nice night nope oh ok okay oops perfect right sec
-    see sense sorry sounds sure thank thanks thx understood wait well works wow yeah yep yes yup
-    你好 您好 早上好 下午好 晚上好 早安 晚安 再见 谢谢 多谢 感谢 辛苦 好 收到 明白 知道 没问题 没事
-    不错 对 行 嗯 哦 哈 稍等 等 算了 太好 太棒 有道理
-""")

@@ -3,7 +3,8 @@
 import re
 from typing import TYPE_CHECKING
 
-from mnemo_tui.core.search.query import Query, has_subject, refine, without_flags
+from mnemo_tui.core.search.query import Query, has_subject, is_chatter, refine, without_flags
+from mnemo_tui.core.text import stop_words, tokens
 from mnemo_tui.services.context import Mnemo
 
 if TYPE_CHECKING:
@@ -20,16 +21,18 @@ _VAGUE_ORDERS = frozenset(
 
 
 def matches(mnemo: Mnemo, prompt: str, limit: int) -> list["Hit"]:
-    """Nothing for small talk, a workflow rule for a bare command, else only strong matches."""
+    """Nothing for small talk, a workflow rule for a bare command, else what bears on it."""
     if limit < 1 or is_skipped(prompt):
         return []
     from mnemo_tui.services import access
-    from mnemo_tui.services.search import strong_matches
+    from mnemo_tui.services.search import relevant, strong_matches
 
     query, selection = refine(prompt), access.recallable(mnemo, include_private=False)
-    if has_subject(query):
-        return strong_matches.find(mnemo, prompt, selection, limit)
-    return strong_matches.workflow_rules(mnemo, _telling_orders(query), selection)[:limit]
+    orders = _telling_orders(query)
+    hits = strong_matches.workflow_rules(mnemo, orders, selection) if orders else []
+    if not hits and _is_searched(query):
+        hits = relevant.find(mnemo, query, selection)
+    return hits[:limit]
 
 
 def prepare_for(mnemo: Mnemo, prompt: str) -> None:
@@ -48,8 +51,16 @@ def is_skipped(prompt: str) -> bool:
     """Small talk, a command to the client, or an order that singles out no rule."""
     query = refine(prompt)
     is_for_client = _FOR_THE_CLIENT.match(query.text) is not None
-    return is_for_client or not (has_subject(query) or _telling_orders(query))
+    return is_for_client or not (_is_searched(query) or _telling_orders(query))
+
+
+def _is_searched(query: Query) -> bool:
+    """Orders in a sentence count as a subject: "how do I run the tests" is no `git status`."""
+    bare = without_flags(query)
+    is_sentence = bare.orders and not stop_words.ENGLISH.isdisjoint(tokens.words(bare.text))
+    return has_subject(query) or bool(is_sentence and not is_chatter(query))
 
 
 def _telling_orders(query: Query) -> list[str]:
-    return [order for order in without_flags(query).orders if order not in _VAGUE_ORDERS]
+    bare = without_flags(query)
+    return [] if bare.words else [order for order in bare.orders if order not in _VAGUE_ORDERS]

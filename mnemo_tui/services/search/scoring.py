@@ -1,6 +1,5 @@
 """Scoring, in three passes: every memory cheaply, the best in their context, a few in detail."""
 
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
@@ -14,11 +13,11 @@ from mnemo_tui.core.search.query import Query
 from mnemo_tui.core.search.ranking import Hit, Weights
 from mnemo_tui.core.text import date_phrases, tokens
 from mnemo_tui.models.embedder import Meaning
-from mnemo_tui.models.packing import Floats, unit, unpack, unpack_coarse
+from mnemo_tui.models.packing import Floats, unit, unpack
 from mnemo_tui.services import embeddings
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.embeddings import Model
-from mnemo_tui.services.search import memory_index
+from mnemo_tui.services.search import fine_meaning, memory_index
 from mnemo_tui.services.search.keywords import Keywords
 from mnemo_tui.services.search.memory_index import NO_SESSION, Mask, MemoryIndex, Rows
 from mnemo_tui.store import mentions, selections
@@ -28,18 +27,15 @@ Signals = dict[str, Floats]
 _SEEDS, _POOL, _WIDER = 300, 30, 3
 # Meaning alone admits nothing unless the best cosine is this high, and then those near the best.
 _MIN_BEST_COSINE, _MIN_COSINE, _MIN_SHARE_OF_BEST = 0.19, 0.12, 0.42
+_FAINT_COSINE = 0.08
 # How much the memories before (negative steps) and after lend to one of the same session.
 _REACH = {-1: 1.0, 1: 0.6, -2: 0.6, 2: 0.4}
 # Things are told soon after they happen, and seldom before.
 _DAYS_EARLY, _DAYS_LATE = 1.5, 7.0
 _LINK_SOURCES, _LINK_NAMES, _LINK_FAN_OUT = 2, 6, 8
 _LINK_MIN_SCORE = 0.35
+_FEW_CHARACTERS = 6
 _DAY = 86_400
-
-
-_WORD_SOFTNESS = 0.04
-_LEADER_SOFTNESS = 0.1
-_FEWEST_FOR_A_TOPIC = 10
 
 
 @dataclass(frozen=True)
@@ -99,23 +95,30 @@ class _Ranking:
         """For every row. Until the last pass, the cosine stands in for the word-level signals."""
         weights, zeros = self.weights, np.zeros(len(self.index), np.float32)
         cosines = self.index.cosines(self.meaning.vector) if self.meaning else zeros
-        cosines = cosines.clip(0) * self.readable
+        cosines = cosines.clip(0)
         keyword_weight = weights.keywords * (2 if self.query.is_brief else 1)
         # Unspaced text leans on keywords whatever the model: its words get no vectors of their own.
         least_unread = 0.5 if tokens.count_cjk(self.query.text) else 0
         unread = weights.keywords_unread * (1 - self.readable).clip(least_unread)
         dated = self._dated()
         signals = {
-            "meaning": cosines * weights.all_meaning,
+            "meaning": cosines * self.readable * weights.all_meaning,
             "keywords": self.coverage * (keyword_weight + unread),
-            "translation": self.translated * weights.translation,
+            "translation": self.translated
+            * (weights.translation + weights.translation_unread * (1 - self.readable)),
             "category": self._in_asked_categories() * weights.category,
             "date": dated * weights.date,
         }
-        relevant = self._close_in_meaning(cosines) | self.keywords.whole_words()
+        relevant = (
+            self._close_in_meaning(cosines * np.sqrt(self.readable)) | self.keywords.whole_words()
+        )
         relevant |= (signals["translation"] > 0) | (signals["category"] > 0)
         # "What did we do yesterday" has no subject but the date.
         relevant |= (dated == 1) & self.query.is_brief
+        # Faint evidence starts no list, but may fill that of a query which is more than a look-up.
+        is_long = not self.query.is_brief or tokens.count_cjk(self.query.text) > _FEW_CHARACTERS
+        if is_long and (relevant & self.allowed).any():
+            relevant |= (self.coverage > 0) | (cosines * (self.readable > 0) >= _FAINT_COSINE)
         return signals, relevant & self.allowed
 
     def _close_in_meaning(self, cosines: Floats) -> Mask:
@@ -206,10 +209,14 @@ class _Ranking:
 
         whole, words, topic = signals["meaning"].copy(), *np.zeros((2, len(rows)), np.float32)
         whole[read] *= weights.meaning / weights.all_meaning
-        words[read] = _closeness_by_words(query, rarities, packed_words, weights) * readable[read]
+        is_note = self.allowed.copy()
+        for category in weights.by_closest_word:
+            is_note &= ~self._of_category(category)
+        close = fine_meaning.by_words(query, rarities, packed_words, is_note[rows[read]], weights)
+        words[read] = close * readable[read]
         finer = {"meaning": whole, "word meaning": words}
         relevance = _total(signals | finer)[read]
-        agreement = _topic_agreement(unit(unpack(packed, len(query.vector))), relevance)
+        agreement = fine_meaning.topic_agreement(unit(unpack(packed, len(query.vector))), relevance)
         topic[read] = np.maximum(weights.topic * agreement * readable[read], -relevance / 2)
         return finer | {"topic": topic}
 
@@ -241,35 +248,3 @@ def _best(scores: Floats, among: Mask, count: int) -> Rows:
     if len(rows) > count:
         rows = rows[np.argpartition(-scores[rows], count)[:count]]
     return rows[np.argsort(-scores[rows], kind="stable")]
-
-
-def _closeness_by_words(
-    query: Meaning, rarities: Floats, packed: Sequence[bytes], weights: Weights
-) -> Floats:
-    """How near each memory's closest word comes to the query, and to each of the query's words."""
-    word_vectors, counts = unpack_coarse(packed, len(query.vector))
-    starts = counts.cumsum() - counts
-    # A plain maximum would favour long memories, for having more words to choose from.
-    softened = np.add.reduceat(np.exp(word_vectors @ query.vector / _WORD_SOFTNESS), starts)
-    to_query = _WORD_SOFTNESS * np.log(softened / counts)
-    to_words = np.maximum.reduceat(word_vectors @ query.word_vectors.T, starts)
-    word_by_word = to_words @ rarities / rarities.sum()
-    scores = weights.closest_word * to_query + weights.word_by_word * word_by_word
-    return np.asarray(scores, np.float32).clip(0)
-
-
-def _topic_agreement(vectors: Floats, relevance: Floats) -> Floats:
-    """Around 0: how much each candidate resembles the leading ones, rather than the rest.
-
-    The leaders together tell the subject better than a short query does, so a hit that got in on
-    a stray word stands out. No candidate vouches for itself.
-    """
-    if len(vectors) < _FEWEST_FOR_A_TOPIC:
-        return np.zeros(len(vectors), np.float32)
-    particular = unit(vectors - vectors.mean(axis=0))
-    likeness = particular @ particular.T
-    np.fill_diagonal(likeness, 0)
-    lead = np.exp((relevance - relevance.max()) / _LEADER_SOFTNESS)
-    agreement: Floats = likeness @ lead / lead.sum()
-    agreement -= agreement.mean()
-    return agreement

@@ -5,7 +5,7 @@ from dataclasses import replace
 from mnemo_tui.core.model.memory import Category
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.search import ranking
-from mnemo_tui.core.search.query import refine
+from mnemo_tui.core.search.query import Query, refine
 from mnemo_tui.core.search.ranking import Hit, Weights
 from mnemo_tui.core.text import glossary, tokens
 from mnemo_tui.services.context import Mnemo
@@ -13,28 +13,28 @@ from mnemo_tui.store import keyword_index, selections
 
 _MAX_RULES = 2
 _MIN_SCORE = 0.21
-# A question of general knowledge often shares a word with some memory, so it must do better.
-_MIN_SCORE_IMPERSONAL = 0.38
 _MIN_SHARE_OF_BEST = 0.6
 _EMBEDDING_SECONDS = 0.15
-# Only what a memory itself says may carry it past the bar: no time, other hit or session.
-_WEIGHTS = Weights(
-    translation=0.1, date=0, tells_when=0, link=0, topic=0, neighbours=0, session=0, substance=0
-)
+# Only what a memory itself says may carry it past the bar: no time, link or session.
+OWN_WORDS = Weights(date=0, tells_when=0, link=0, neighbours=0, session=0, substance=0)
 
 
 def find(mnemo: Mnemo, text: str, selection: Selection, limit: int) -> list[Hit]:
     """Only hits that score well in themselves, and not far below the best."""
     if limit < 1 or not selections.find(mnemo.db, selection, limit=1):
         return []
+    hits = ranked(mnemo, refine(text), selection, limit, OWN_WORDS)
+    return [hit for hit in hits if hit.score >= max(_MIN_SCORE, _MIN_SHARE_OF_BEST * hits[0].score)]
+
+
+def ranked(
+    mnemo: Mnemo, query: Query, selection: Selection, limit: int, weights: Weights
+) -> list[Hit]:
+    """The best hits, however weak."""
     from mnemo_tui.services.search.scoring import Request, rank
 
-    query = refine(text)
-    hits = rank(mnemo, Request(query, selection, limit, _WEIGHTS, _EMBEDDING_SECONDS))
-    best = max((hit.score for hit in hits), default=0)
-    floor = _MIN_SCORE_IMPERSONAL if query.is_impersonal else _MIN_SCORE
-    bar = max(floor, _MIN_SHARE_OF_BEST * best)
-    return ranking.shortlist((hit for hit in hits if hit.score >= bar), limit)
+    hits = rank(mnemo, Request(query, selection, limit, weights, _EMBEDDING_SECONDS))
+    return ranking.shortlist(hits, limit)
 
 
 def workflow_rules(mnemo: Mnemo, orders: list[str], selection: Selection) -> list[Hit]:
