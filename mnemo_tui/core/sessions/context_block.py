@@ -23,12 +23,11 @@ _CUT_MARK = "… (cut)"
 _FRAME_TAGS = f"{_TAG}|system-reminder|hook_context"
 _TAG_START = re.compile(rf"<(?=\s{{0,20}}/?\s{{0,20}}(?:{_FRAME_TAGS}))", re.IGNORECASE)
 # A later line of one text must not pass for a heading or for another, reviewed memory.
-_POSING_LINE = re.compile(r"(?<=\n)(?=## |- \[#\d|- Reminder)")
-_INJECTED = re.compile(
-    rf"<({_FRAME_TAGS}|task-notification)>.*?(?:</\1>|\Z)"
+_POSING_LINE = re.compile(r"\n(?=## |- \[#\d|- Reminder)")
+_INJECTED = (
+    rf"(?sm)<({_FRAME_TAGS}|task-notification)>.*?(?:</\1>|\Z)"
     r"|<!-- mnemo:begin -->.*?(?:<!-- mnemo:end -->|\Z)"
-    r"|^[ \t]{0,8}(?:- )?\[#\d+, [^\n]*",
-    re.DOTALL | re.MULTILINE,
+    r"|^[ \t]{0,8}(?:- )?\[#\d+, [^\n]*"
 )
 
 
@@ -37,7 +36,8 @@ MOST_CHARS = 9000
 
 
 def frame(lines: Iterable[str]) -> str:
-    body = _TAG_START.sub("&lt;", "\n".join(_POSING_LINE.sub("  ", each) for each in lines))
+    indented = [_POSING_LINE.sub("\n  ", each) if "\n" in each else each for each in lines]
+    body = _TAG_START.sub("&lt;", "\n".join(indented))
     return f"<{_TAG}>\n{_NOTICE}\n{at_signs.escaped(body)}\n</{_TAG}>"
 
 
@@ -60,7 +60,7 @@ def clipped(text: str, longest: int) -> str:
 
 def without_injected(text: str) -> str:
     """What is left of a prompt once all that we or a client put into it is taken out."""
-    return _INJECTED.sub("", text).strip()
+    return re.sub(_INJECTED, "", text).strip()
 
 
 class Budget(NamedTuple):

@@ -1,5 +1,7 @@
 """The sections of a brief, and filling them line by line until the budget is spent."""
 
+from bisect import bisect
+
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from datetime import datetime
@@ -172,18 +174,19 @@ class Page:
         line = context_block.entry(
             memory, self._labels.of(memory), self._now, self._budget.share(_LONGEST_SHARE)
         )
-        self._entries[section].append((memory, line))
+        entries, distance = self._entries[section], self._labels.distance
+        place = bisect(entries, distance(memory), key=lambda each: distance(each[0]))
+        entries.insert(place, (memory, line))
         self._settled.add(memory.id)
         text = self.render()
         if self._budget.admits(text) and len(text) <= self._budget.share(share):
             return True
-        self._entries[section].pop()
+        del entries[place]
         self._settled.remove(memory.id)
         return False
 
     def _arranged(self, section: Section, entries: list[tuple[Memory, str]]) -> list[str]:
         """An episode gets a heading only where that tells it from others."""
-        entries = sorted(entries, key=lambda each: self._labels.distance(each[0]))
         if not (section.newest_first and self._by_narrative):
             return [line for _, line in entries]
         episodes = defaultdict(list)
