@@ -10,7 +10,7 @@ from collections import defaultdict
 
 from benchmarks.corpus import texts, write_import_file
 from benchmarks.harness import Scratch, median_ms, scratch, seconds
-from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.services import forget
 from mnemo_tui.services.memories import editing
 from mnemo_tui.services.transfer import run_import

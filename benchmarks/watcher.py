@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks import corpus
 from benchmarks.harness import MNEMO, Scratch, median_ms, seconds
-from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.services import filesync
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.filesync import watcher

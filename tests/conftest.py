@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from benchmarks.harness import Client
 from mnemo_tui.core.model.actor import Actor
-from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.files.paths import Paths
 from mnemo_tui.hooks.answer import answer
 from mnemo_tui.services.context import Mnemo

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from mnemo_tui.core.model.memory import GLOBAL, Category, Draft
+from mnemo_tui.core.model.choices import GLOBAL, Category
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.files.paths import Paths
 from mnemo_tui.services import embeddings
 from mnemo_tui.services.context import Mnemo, system_clock

@@ -16,7 +16,8 @@ from mnemo_tui.cli.options import (
 )
 from mnemo_tui.cli.output import memory_row, say, show, show_json, show_table
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.model.memory import Category, Memory, Status
+from mnemo_tui.core.model.choices import Category, Status
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.model.source import Label
 from mnemo_tui.core.serialize import plain

@@ -15,7 +15,9 @@ from mnemo_tui.cli.options import (
 from mnemo_tui.cli.output import report_memories, say, show, show_json
 from mnemo_tui.core.display import one_line
 from mnemo_tui.core.errors import MnemoError
-from mnemo_tui.core.model.memory import Draft, Edits, Memory, Privacy
+from mnemo_tui.core.model.choices import Privacy
+from mnemo_tui.core.model.draft import Draft
+from mnemo_tui.core.model.memory import Edits, Memory
 from mnemo_tui.core.safety.secrets import find_secret
 from mnemo_tui.files.text import decode, read_input
 from mnemo_tui.services.context import Mnemo

@@ -8,7 +8,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.model.memory import Category, Choice
+from mnemo_tui.core.model.choices import Category, Choice
 from mnemo_tui.services.context import Mnemo
 
 R = TypeVar("R")

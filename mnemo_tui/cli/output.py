@@ -12,7 +12,8 @@ import click
 
 from mnemo_tui.core.display import one_line, printable
 from mnemo_tui.core.errors import RefusedError
-from mnemo_tui.core.model.memory import Memory, Status
+from mnemo_tui.core.model.choices import Status
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.progress import Progress
 from mnemo_tui.core.serialize import plain
 from mnemo_tui.core.times import age

@@ -8,7 +8,7 @@ import click
 from mnemo_tui.cli.options import category_option, json_option, pass_mnemo, scope_option
 from mnemo_tui.cli.output import memory_row, say, show, show_json, show_table
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.model.choices import Category
 from mnemo_tui.services import embeddings
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import queries

@@ -9,8 +9,9 @@ import tomli_w
 
 from mnemo_tui.core.display import one_line, printable
 from mnemo_tui.core.errors import InvalidError, MnemoError
+from mnemo_tui.core.model.choices import Category, Privacy, Status
 from mnemo_tui.core.model.limits import tidy_paths, tidy_tags
-from mnemo_tui.core.model.memory import Category, Edits, Memory, Privacy, Status
+from mnemo_tui.core.model.memory import Edits, Memory
 from mnemo_tui.formats.fields import Fields
 
 _TABLE = "memory"

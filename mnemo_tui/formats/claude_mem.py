@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.model.choices import GLOBAL, Category, Privacy
+from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.core.model.limits import tidy_tags
-from mnemo_tui.core.model.memory import GLOBAL, Category, Draft, Origin, Privacy
 from mnemo_tui.formats import long_notes
 from mnemo_tui.formats.fields import Fields, storable
 from mnemo_tui.formats.records import Entry, Note, Record

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from mnemo_tui.core.model.memory import GLOBAL, Category, Draft, Origin
+from mnemo_tui.core.model.choices import GLOBAL, Category
+from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.files.git.checkout import find_checkout
 from mnemo_tui.formats import frontmatter, long_notes, markdown
 from mnemo_tui.formats.fields import Fields

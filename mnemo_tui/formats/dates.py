@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-from mnemo_tui.core.model.memory import Choice
+from mnemo_tui.core.model.choices import Choice
 
 
 class DateOrder(Choice):

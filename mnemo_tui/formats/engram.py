@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
+from mnemo_tui.core.model.choices import GLOBAL, Category
+from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.core.model.limits import tidy_tags
-from mnemo_tui.core.model.memory import GLOBAL, Category, Draft, Origin
 from mnemo_tui.formats import long_notes
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.records import Entry, Note, Omission, Record

@@ -11,8 +11,8 @@ from uuid import NAMESPACE_OID, uuid5
 
 from mnemo_tui.core.display import one_line
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.model.choices import Choice
 from mnemo_tui.core.model.limits import MAX_TEXT, check_text
-from mnemo_tui.core.model.memory import Choice
 from mnemo_tui.core.safety.secrets import find_secret, refuse_secrets
 from mnemo_tui.core.times import to_utc
 from mnemo_tui.formats import dates

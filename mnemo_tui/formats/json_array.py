@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.formats import native, unread
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.memory_fields import TEXT_NAMES, foreign_draft_from

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mnemo_tui.core.display import one_line
+from mnemo_tui.core.model.draft import Origin
 from mnemo_tui.core.model.limits import MAX_NAME, MAX_TEXT
-from mnemo_tui.core.model.memory import Origin
 from mnemo_tui.core.safety.secrets import refuse_secrets
 from mnemo_tui.formats import headings
 from mnemo_tui.formats.fields import as_uuid

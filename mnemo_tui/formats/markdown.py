@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from mnemo_tui.core.filesync import bullets, document
+from mnemo_tui.core.model.choices import Category
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.limits import MAX_NAME, tidy_paths
-from mnemo_tui.core.model.memory import Category, Draft
 from mnemo_tui.formats import frontmatter, long_notes, statements
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.markup import LeftOut

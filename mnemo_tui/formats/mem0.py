@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.model.choices import GLOBAL
+from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.core.model.graph import Entity, Relation
 from mnemo_tui.core.model.limits import tidy_tags
-from mnemo_tui.core.model.memory import GLOBAL, Draft, Origin
 from mnemo_tui.formats import long_notes, unread
 from mnemo_tui.formats.fields import Fields, present
 from mnemo_tui.formats.records import Entry, Note, Omission, Problem, Record, Subject, numbered

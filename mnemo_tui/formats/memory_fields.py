@@ -4,8 +4,10 @@ import re
 from dataclasses import replace
 
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.model.choices import Category, Privacy, Status, Tier
+from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.core.model.limits import tags_and_paths, tidy_paths, tidy_tags
-from mnemo_tui.core.model.memory import Category, Draft, Emotion, Origin, Privacy, Status, Tier
+from mnemo_tui.core.model.memory import Emotion
 from mnemo_tui.core.model.source import SOURCE_FIELDS, Source
 from mnemo_tui.formats import headings
 from mnemo_tui.formats.fields import Fields

@@ -6,9 +6,10 @@ from typing import Any
 
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.model.checkpoint import LISTS, Checkpoint
+from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.core.model.graph import Entity, Relation
 from mnemo_tui.core.model.limits import check_text
-from mnemo_tui.core.model.memory import GLOBAL, STATE_FIELDS, Memory, State
+from mnemo_tui.core.model.memory import STATE_FIELDS, Memory, State
 from mnemo_tui.core.model.project import Project
 from mnemo_tui.core.model.revision import Revision
 from mnemo_tui.core.reminders.reminder import MAX_ACTION, MAX_TRIGGER, Reminder, ReminderStatus

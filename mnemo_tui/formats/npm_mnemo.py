@@ -8,8 +8,8 @@ from datetime import datetime
 from typing import Any
 
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.core.model.graph import Entity
-from mnemo_tui.core.model.memory import GLOBAL
 from mnemo_tui.formats import long_notes
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.memory_fields import foreign_draft_from

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from mnemo_tui.core.filesync import bullets
-from mnemo_tui.core.model.memory import GLOBAL, Category, Memory
+from mnemo_tui.core.model.choices import GLOBAL, Category
+from mnemo_tui.core.model.memory import Memory
 
 
 def lines(memories: Iterable[Memory]) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from mnemo_tui.core.model.memory import GLOBAL, Category
+from mnemo_tui.core.model.choices import GLOBAL, Category
 from mnemo_tui.formats import long_notes, unread
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.memory_fields import foreign_draft_from

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from mnemo_tui.core.errors import MnemoError
 from mnemo_tui.core.model.checkpoint import Checkpoint
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.graph import Entity, Relation
-from mnemo_tui.core.model.memory import Draft
 from mnemo_tui.core.model.project import Project
 from mnemo_tui.core.model.revision import Revision
 from mnemo_tui.core.reminders.reminder import Reminder

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.model.checkpoint import Checkpoint, check_checkpoint
+from mnemo_tui.core.model.draft import Origin
 from mnemo_tui.core.model.limits import PATH_TAG, check_state
-from mnemo_tui.core.model.memory import Origin
 from mnemo_tui.core.model.project import Project, check_name
 from mnemo_tui.core.model.revision import Revision
 from mnemo_tui.core.remote.privacy import ORIGIN_FIELDS, Item, ItemKind, without_paths

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import chain
 
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.core.model.graph import Entity, Relation, observation
-from mnemo_tui.core.model.memory import GLOBAL
 from mnemo_tui.formats import unread
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.records import Entry, Note, Omission, Problem, Record, Subject, numbered

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from mnemo_tui.core.model.memory import GLOBAL, Category
+from mnemo_tui.core.model.choices import GLOBAL, Category
 from mnemo_tui.core.model.project import THIS_PROJECT
 from mnemo_tui.core.serialize import compact_json
 from mnemo_tui.mcp.tool import Resource

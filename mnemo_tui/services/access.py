@@ -4,7 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from mnemo_tui.core.errors import RefusedError
-from mnemo_tui.core.model.memory import GLOBAL, Memory, Privacy, Status
+from mnemo_tui.core.model.choices import GLOBAL, Privacy, Status
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.project import ALL_SCOPES, THIS_PROJECT, Project, check_name
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services import projects

@@ -18,7 +18,7 @@ from mnemo_tui.core.errors import (
     RefusedError,
     StoreError,
 )
-from mnemo_tui.core.model.memory import Privacy
+from mnemo_tui.core.model.choices import Privacy
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.files.locks import holding
 from mnemo_tui.files.paths import make_private_folder

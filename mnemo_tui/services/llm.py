@@ -11,8 +11,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.limits import MAX_TEXT
-from mnemo_tui.core.model.memory import Draft, Memory
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.pairs.verdicts import Verdict
 from mnemo_tui.core.safety import injection
 from mnemo_tui.core.safety.secrets import find_secret

@@ -6,7 +6,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from mnemo_tui.core.errors import NotFoundError, RefusedError
-from mnemo_tui.core.model.memory import GLOBAL
+from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.core.model.project import Project, check_name, is_reserved
 from mnemo_tui.files.git.checkout import Checkout
 from mnemo_tui.services.context import Mnemo

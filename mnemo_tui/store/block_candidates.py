@@ -7,7 +7,8 @@ from datetime import datetime
 from mnemo_tui.core.filesync.block_budget import Candidate
 from mnemo_tui.core.filesync.bullets import spellings
 from mnemo_tui.core.filesync.wording import fingerprint, letters
-from mnemo_tui.core.model.memory import Privacy, statement
+from mnemo_tui.core.model.choices import Privacy
+from mnemo_tui.core.model.memory import statement
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store.database import IN_LIST, Database, as_list
 from mnemo_tui.store.memories import ENTITY, REVISIONS_WITH_ENTITY

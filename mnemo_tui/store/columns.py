@@ -4,8 +4,9 @@ import sqlite3
 from datetime import datetime
 from typing import Any
 
+from mnemo_tui.core.model.choices import Category, Privacy, Status, Tier
 from mnemo_tui.core.model.limits import PATH_TAG, tags_and_paths
-from mnemo_tui.core.model.memory import STATE_FIELDS, Category, Privacy, State, Status, Tier
+from mnemo_tui.core.model.memory import STATE_FIELDS, State
 from mnemo_tui.core.times import stamp
 
 

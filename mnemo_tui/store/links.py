@@ -11,7 +11,7 @@ from mnemo_tui.core.filesync.bullets import Version
 from mnemo_tui.core.filesync.left_out import Absent
 from mnemo_tui.core.filesync.link import Link, OriginalContent, Position
 from mnemo_tui.core.filesync.sightings import Sighting
-from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.model.choices import Category
 from mnemo_tui.store.database import Database
 
 _PLAIN_FIELDS = ("scope", "skill", "found_block", "text_base", "file_digest", "store_digest")

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from mnemo_tui.core.model.memory import Emotion, Memory, Status
+from mnemo_tui.core.model.choices import Status
+from mnemo_tui.core.model.memory import Emotion, Memory
 from mnemo_tui.core.model.source import SOURCE_FIELDS, Anchor, AnchorKind, Source
 from mnemo_tui.core.times import stamp
 from mnemo_tui.store.columns import optional_time, state_columns, state_values, to_column

@@ -3,7 +3,7 @@
 from textual.color import Color
 from textual.theme import Theme
 
-from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.model.choices import Category
 
 DARK = Theme(
     name="mnemo",

@@ -2,7 +2,8 @@ import pytest
 
 from mnemo_tui.core.capture.consent import permitted
 from mnemo_tui.core.capture.statements import extract
-from mnemo_tui.core.model.memory import Category, Draft, Status
+from mnemo_tui.core.model.choices import Category, Status
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services import reminders, settings
 from mnemo_tui.services.capture import prompt_buffer, propose

@@ -3,7 +3,8 @@ import sys
 import pytest
 
 from mnemo_tui import __version__
-from mnemo_tui.core.model.memory import Draft, Status
+from mnemo_tui.core.model.choices import Status
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.services.memories import queries
 from tests.support import add_memory
 

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.harness import MNEMO
 from mnemo_tui.agents.shells import Shell
-from mnemo_tui.core.model.memory import Category, Status
+from mnemo_tui.core.model.choices import Category, Status
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.memories import checkpoints, queries
 from tests.external.clients import AGENTS

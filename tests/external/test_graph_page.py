@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from mnemo_tui.core.model.memory import Status
+from mnemo_tui.core.model.choices import Status
 from mnemo_tui.services.graph.page import write
 from tests.external import chromium
 from tests.support import eventually

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from mnemo_tui.agents.base import HOOK_TOOL
-from mnemo_tui.core.model.memory import Status
+from mnemo_tui.core.model.choices import Status
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.memories import queries
 from tests.external.clients import AGENTS, running, writing

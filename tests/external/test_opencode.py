@@ -2,7 +2,7 @@
 
 import pytest
 
-from mnemo_tui.core.model.memory import Status
+from mnemo_tui.core.model.choices import Status
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.memories import queries
 

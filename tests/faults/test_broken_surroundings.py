@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from mnemo_tui.core.errors import BusyError, DamagedError
-from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services import backup
 from mnemo_tui.services.maintenance import chores

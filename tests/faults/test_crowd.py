@@ -9,7 +9,7 @@ from itertools import count
 
 import pytest
 
-from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services import filesync
 from mnemo_tui.services.maintenance import doctor

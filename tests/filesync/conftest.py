@@ -1,6 +1,6 @@
 import pytest
 
-from mnemo_tui.core.model.memory import Privacy
+from mnemo_tui.core.model.choices import Privacy
 from mnemo_tui.services import filesync
 from tests.filesync.support import RULES, CommittedFile, LinkedFile
 from tests.support import git

@@ -14,7 +14,7 @@ from mnemo_tui.core.filesync.document import (
     parse_block,
     remove_block,
 )
-from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.model.choices import Category
 
 PIECES = [
     *("\n", "\n", "\r\n", "\r", " ", "  ", "\t", "\f", "\u2028", "\\", "word", "缓存"),

@@ -5,7 +5,7 @@ import pytest
 from mnemo_tui.core.errors import RefusedError, StaleError
 from mnemo_tui.core.filesync.document import BEGIN, END
 from mnemo_tui.core.filesync.link import Conflict, FileState, Resolution
-from mnemo_tui.core.model.memory import Category, Privacy
+from mnemo_tui.core.model.choices import Category, Privacy
 from mnemo_tui.services import filesync
 from mnemo_tui.services.memories import editing, queries
 from tests.filesync.support import RULES, active, every_text

@@ -3,7 +3,8 @@
 import pytest
 
 from mnemo_tui.core.filesync.link import FileState
-from mnemo_tui.core.model.memory import Draft, Privacy, Status
+from mnemo_tui.core.model.choices import Privacy, Status
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.services import backup, filesync, forget
 from mnemo_tui.services.memories import admission, editing, history, queries
 from tests.filesync.support import RULES, CommittedFile, LinkedFile, active, every_text, on_disk

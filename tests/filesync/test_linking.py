@@ -5,7 +5,7 @@ import pytest
 from mnemo_tui.core.errors import InvalidError, NotFoundError, RefusedError
 from mnemo_tui.core.filesync.document import BEGIN, END
 from mnemo_tui.core.filesync.link import FileState
-from mnemo_tui.core.model.memory import Privacy
+from mnemo_tui.core.model.choices import Privacy
 from mnemo_tui.services import filesync
 from mnemo_tui.services.memories import queries
 from tests.filesync.support import RULES, SECRET, LinkedFile, active

@@ -3,7 +3,7 @@ import pytest
 from mnemo_tui.core.filesync.bullet_merge import Match, MergeOutcome, Sides, merge
 from mnemo_tui.core.filesync.bullets import Version
 from mnemo_tui.core.filesync.line_merge import merge_cleanly, merge_keeping_both, merge_preferring
-from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.model.choices import Category
 
 OLD, NEW, OTHER = (Version(f"The queue is {name}", Category.PROJECT) for name in "ABC")
 

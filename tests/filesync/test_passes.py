@@ -4,7 +4,8 @@ import pytest
 
 from mnemo_tui.core.filesync.document import BEGIN, END, parse_block
 from mnemo_tui.core.filesync.link import FileState
-from mnemo_tui.core.model.memory import Category, Draft, Privacy, Status
+from mnemo_tui.core.model.choices import Category, Privacy, Status
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.files.linked import Snapshot
 from mnemo_tui.services import filesync, forget, settings
 from mnemo_tui.services.memories import admission, editing, history, queries, usage

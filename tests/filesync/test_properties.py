@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from mnemo_tui.core.filesync.bullets import Version
 from mnemo_tui.core.filesync.document import parse_block
 from mnemo_tui.core.filesync.link import FileState, Resolution
-from mnemo_tui.core.model.memory import Category, Draft, Privacy
+from mnemo_tui.core.model.choices import Category, Privacy
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.files.paths import Paths
 from mnemo_tui.services import filesync

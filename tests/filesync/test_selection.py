@@ -3,7 +3,7 @@
 import pytest
 
 from mnemo_tui.core.filesync.link import FileState
-from mnemo_tui.core.model.memory import Privacy
+from mnemo_tui.core.model.choices import Privacy
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.memories import editing, history, queries
 from mnemo_tui.services.transfer import run_import

@@ -8,7 +8,7 @@ import pytest
 from watchdog.observers.api import BaseObserver
 
 from mnemo_tui.core.filesync.link import FileState
-from mnemo_tui.core.model.memory import Status
+from mnemo_tui.core.model.choices import Status
 from mnemo_tui.files import error_log
 from mnemo_tui.services import filesync
 from mnemo_tui.services.filesync import watcher

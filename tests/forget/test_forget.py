@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from mnemo_tui.core.errors import NotFoundError, RefusedError
-from mnemo_tui.core.model.memory import Draft, Privacy, Status, Tier
+from mnemo_tui.core.model.choices import Privacy, Status, Tier
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services import backup, filesync, forget, projects, reminders
 from mnemo_tui.services.maintenance import chores, doctor

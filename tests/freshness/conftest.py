@@ -1,6 +1,6 @@
 import pytest
 
-from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.services.memories import admission, queries
 from mnemo_tui.services.memories.labels import Labels
 from tests.support import git

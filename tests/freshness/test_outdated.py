@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from mnemo_tui.core.health.findings import Check, Fix
-from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.services.health import fixes, lint
 from mnemo_tui.services.memories import editing, history, queries
 from mnemo_tui.services.search import explicit

@@ -1,7 +1,7 @@
 import pytest
 
 from mnemo_tui.core.health.findings import Check, Fix
-from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.model.choices import Category
 from mnemo_tui.services import filesync
 from mnemo_tui.services.health import fixes, lint
 from mnemo_tui.services.memories import editing, queries

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from mnemo_tui.core.model.memory import Privacy, Status
+from mnemo_tui.core.model.choices import Privacy, Status
 from mnemo_tui.services import forget
 from mnemo_tui.services.graph import page as graph_page
 

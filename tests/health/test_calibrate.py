@@ -4,7 +4,8 @@ import pytest
 
 from mnemo_tui.core.errors import RefusedError, StaleError
 from mnemo_tui.core.health.calibration import corrected
-from mnemo_tui.core.model.memory import Category, Draft
+from mnemo_tui.core.model.choices import Category
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.health import calibrate, lint
 from mnemo_tui.services.health.calibrate import CalibrationAction

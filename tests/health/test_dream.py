@@ -2,7 +2,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mnemo_tui.core.health import findings
-from mnemo_tui.core.model.memory import Draft, Origin, Privacy, Status, Tier
+from mnemo_tui.core.model.choices import Privacy, Status, Tier
+from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.health import dream, fixes, lint
 from mnemo_tui.services.health.dream import DreamAction

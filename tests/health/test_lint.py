@@ -6,8 +6,9 @@ from benchmarks import corpus
 from mnemo_tui.core.errors import InvalidError, StaleError
 from mnemo_tui.core.health.findings import Check, Fix
 from mnemo_tui.core.health.memory_checks import paths_in
+from mnemo_tui.core.model.choices import Category, Privacy, Status
+from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.core.model.graph import Entity
-from mnemo_tui.core.model.memory import Category, Draft, Origin, Privacy, Status
 from mnemo_tui.services import filesync
 from mnemo_tui.services.health import fixes, lint
 from mnemo_tui.services.memories import editing, history, queries

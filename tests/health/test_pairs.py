@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from mnemo_tui.core.health.findings import Check
-from mnemo_tui.core.model.memory import Draft, Privacy
+from mnemo_tui.core.model.choices import Privacy
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.pairs.verdicts import Verdict, by_words
 from mnemo_tui.services import forget
 from mnemo_tui.services.health import judge, lint, pairs

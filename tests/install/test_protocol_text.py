@@ -9,7 +9,7 @@ import yaml
 
 from mnemo_tui.cli.main import root
 from mnemo_tui.core.filesync.link import PROTOCOL
-from mnemo_tui.core.model.memory import Privacy, Status
+from mnemo_tui.core.model.choices import Privacy, Status
 from mnemo_tui.files import packaged
 from mnemo_tui.mcp import toolsets
 

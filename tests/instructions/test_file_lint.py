@@ -3,7 +3,7 @@
 import pytest
 
 from mnemo_tui.core.health.findings import Check, Fix
-from mnemo_tui.core.model.memory import Draft, Origin
+from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.core.model.source import Source
 from mnemo_tui.services.health import fixes, lint
 from mnemo_tui.services.memories import admission, history, queries

@@ -1,4 +1,4 @@
-from mnemo_tui.core.model.memory import Privacy, Status
+from mnemo_tui.core.model.choices import Privacy, Status
 from mnemo_tui.services.health import dream
 from mnemo_tui.services.memories import queries
 

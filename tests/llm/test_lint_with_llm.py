@@ -2,7 +2,7 @@ import pytest
 
 from mnemo_tui.core.health.findings import Check
 from mnemo_tui.core.health.pair_checks import Pair
-from mnemo_tui.core.model.memory import Privacy
+from mnemo_tui.core.model.choices import Privacy
 from mnemo_tui.core.pairs.verdicts import CERTAIN
 from mnemo_tui.services.health import lint
 

@@ -1,6 +1,7 @@
 import pytest
 
-from mnemo_tui.core.model.memory import Draft, Privacy
+from mnemo_tui.core.model.choices import Privacy
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.services import reminders, settings
 from mnemo_tui.services.capture import propose
 from mnemo_tui.services.llm import extract, merge_texts, narrate, rate_importance

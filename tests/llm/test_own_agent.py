@@ -8,7 +8,8 @@ import sys
 import pytest
 
 from mnemo_tui.core.model.actor import Actor
-from mnemo_tui.core.model.memory import Draft, Privacy, Status
+from mnemo_tui.core.model.choices import Privacy, Status
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.files import error_log
 from mnemo_tui.services import llm as jobs
 from mnemo_tui.services import settings

@@ -1,4 +1,5 @@
-from mnemo_tui.core.model.memory import Draft, Origin, Privacy, Status
+from mnemo_tui.core.model.choices import Privacy, Status
+from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.core.text import citations
 from mnemo_tui.services.memories import admission, checkpoints
 from mnemo_tui.services.search import explicit

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from mnemo_tui.core.model.memory import Privacy, Status
+from mnemo_tui.core.model.choices import Privacy, Status
 from mnemo_tui.services.memories import queries
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from mnemo_tui.core.model.memory import Privacy, Status
+from mnemo_tui.core.model.choices import Privacy, Status
 from mnemo_tui.mcp import toolsets
 from mnemo_tui.mcp.registry import Registry
 from mnemo_tui.services.memories import history, queries

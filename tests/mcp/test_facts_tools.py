@@ -3,7 +3,8 @@ from functools import partial
 
 import pytest
 
-from mnemo_tui.core.model.memory import Origin, Status
+from mnemo_tui.core.model.choices import Status
+from mnemo_tui.core.model.draft import Origin
 from mnemo_tui.services.memories import queries
 from tests.mcp.support import OVERRIDE, SECRET
 

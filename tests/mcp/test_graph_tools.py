@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mnemo_tui.core.model.memory import Privacy, Status
+from mnemo_tui.core.model.choices import Privacy, Status
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.mcp.replies import MAX_CHARACTERS
 from mnemo_tui.services.memories import editing, history, queries

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from mnemo_tui.core.errors import RefusedError
-from mnemo_tui.core.model.memory import Category, Draft, Privacy, Status
+from mnemo_tui.core.model.choices import Category, Privacy, Status
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.memories import admission, history, queries
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from mnemo_tui.core.errors import MnemoError, StaleError
-from mnemo_tui.core.model.memory import Category, Status
+from mnemo_tui.core.model.choices import Category, Status
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.memories import bulk_edit, editing, history, queries
 

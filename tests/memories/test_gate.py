@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 
 from mnemo_tui.core.errors import InvalidError, RefusedError, StaleError
-from mnemo_tui.core.model.memory import Category, Draft, Origin, Privacy, Status
+from mnemo_tui.core.model.choices import Category, Privacy, Status
+from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services import access
 from mnemo_tui.services.memories import editing, history, queries

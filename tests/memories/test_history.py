@@ -1,7 +1,7 @@
 import pytest
 
 from mnemo_tui.core.errors import NotFoundError, RefusedError
-from mnemo_tui.core.model.memory import Status
+from mnemo_tui.core.model.choices import Status
 from mnemo_tui.services.memories import editing, history, queries
 
 

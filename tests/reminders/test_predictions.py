@@ -1,6 +1,7 @@
 import pytest
 
-from mnemo_tui.core.model.memory import Draft, Origin, Privacy
+from mnemo_tui.core.model.choices import Privacy
+from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.core.reminders.prediction import RunOutcome
 from mnemo_tui.services import forget, reminders, settings
 from mnemo_tui.services.capture import propose

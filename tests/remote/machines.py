@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
-from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.remote.privacy import origin_of
 from mnemo_tui.files.paths import Paths

@@ -4,7 +4,8 @@ import subprocess
 
 from mnemo_tui.core.filesync.document import parse_block
 from mnemo_tui.core.model.actor import Actor
-from mnemo_tui.core.model.memory import Draft, Privacy
+from mnemo_tui.core.model.choices import Privacy
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services import filesync, settings
 from mnemo_tui.services.memories import admission, queries

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mnemo_tui.core.model.memory import Category, Privacy, State, Status
+from mnemo_tui.core.model.choices import Category, Privacy, Status
+from mnemo_tui.core.model.memory import State
 from mnemo_tui.core.model.revision import Revision
 from mnemo_tui.core.remote.revision_merge import CONFLICT, converge, merge, overruled
 from mnemo_tui.services import remote

@@ -4,7 +4,8 @@ import pytest
 
 from mnemo_tui.core.errors import NotFoundError
 from mnemo_tui.core.model.actor import Actor
-from mnemo_tui.core.model.memory import Draft, Status
+from mnemo_tui.core.model.choices import Status
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.services import projects, remote
 from mnemo_tui.services.memories import checkpoints
 from tests.remote.machines import sync

@@ -9,7 +9,7 @@ from uuid import uuid4
 import pytest
 
 from mnemo_tui.core.errors import MnemoError, RefusedError
-from mnemo_tui.core.model.memory import Privacy
+from mnemo_tui.core.model.choices import Privacy
 from mnemo_tui.core.remote.privacy import Item, ItemKind
 from mnemo_tui.files.git import clone
 from mnemo_tui.formats import remote_layout as layout

@@ -1,7 +1,7 @@
 import pytest
 
 from mnemo_tui.core.errors import RefusedError
-from mnemo_tui.core.model.memory import Privacy
+from mnemo_tui.core.model.choices import Privacy
 from mnemo_tui.services import forget, remote
 from mnemo_tui.services.memories import checkpoints
 from tests.remote.machines import Hub, sync

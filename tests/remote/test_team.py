@@ -2,7 +2,8 @@
 
 import pytest
 
-from mnemo_tui.core.model.memory import Draft, Privacy, Status
+from mnemo_tui.core.model.choices import Privacy, Status
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.services import backup, forget, settings
 from mnemo_tui.services.memories import admission, editing
 from tests.filesync.support import RULES, active

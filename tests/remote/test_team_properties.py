@@ -12,7 +12,8 @@ import pytest
 
 from mnemo_tui.core.filesync.link import FileState, Resolution
 from mnemo_tui.core.filesync.wording import fingerprint
-from mnemo_tui.core.model.memory import Draft, Privacy, Status
+from mnemo_tui.core.model.choices import Privacy, Status
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.services import backup, filesync, forget
 from mnemo_tui.services.memories import admission, editing, history
 from tests.remote.team import Team

@@ -5,7 +5,9 @@ import pytest
 
 from mnemo_tui.core.config import RecallSettings
 from mnemo_tui.core.model import decay, inference
-from mnemo_tui.core.model.memory import Emotion, Origin, Tier
+from mnemo_tui.core.model.choices import Tier
+from mnemo_tui.core.model.draft import Origin
+from mnemo_tui.core.model.memory import Emotion
 from mnemo_tui.services.memories import editing
 
 SETTINGS = RecallSettings()

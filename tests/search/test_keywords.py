@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.model.choices import Category
 from mnemo_tui.services.search import explicit, for_prompt
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from mnemo_tui.core.model.memory import Category, Privacy
+from mnemo_tui.core.model.choices import Category, Privacy
 from mnemo_tui.models import model_files
 from mnemo_tui.services import embeddings, settings
 from mnemo_tui.services.memories import editing, queries

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.services import backup, forget, projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import editing

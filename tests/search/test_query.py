@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.model.choices import Category
 from mnemo_tui.core.search.query import MAX_CHARACTERS, has_subject, refine
 from mnemo_tui.core.text import date_phrases, glossary, mentions
 

@@ -2,8 +2,9 @@ from datetime import timedelta
 
 import pytest
 
+from mnemo_tui.core.model.choices import Category, Privacy, Status
+from mnemo_tui.core.model.draft import Origin
 from mnemo_tui.core.model.graph import Entity, Relation
-from mnemo_tui.core.model.memory import Category, Origin, Privacy, Status
 from mnemo_tui.services.memories import queries, related
 from mnemo_tui.services.search import explicit
 from mnemo_tui.store import graph

@@ -1,7 +1,8 @@
 import pytest
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
-from mnemo_tui.core.model.memory import Category, Draft, Origin, Privacy, Status
+from mnemo_tui.core.model.choices import Category, Privacy, Status
+from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.services import filesync, settings
 from mnemo_tui.services.memories import admission, checkpoints, editing
 from mnemo_tui.services.memories.gate import ChangeWriter

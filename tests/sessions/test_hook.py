@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from mnemo_tui.core.model.memory import Privacy, Status
+from mnemo_tui.core.model.choices import Privacy, Status
 from mnemo_tui.files import error_log
 from mnemo_tui.services import filesync, reminders, settings
 from mnemo_tui.services.memories import editing

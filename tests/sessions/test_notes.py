@@ -1,7 +1,8 @@
 import pytest
 
 from mnemo_tui.core.model.actor import Actor
-from mnemo_tui.core.model.memory import Draft, Privacy
+from mnemo_tui.core.model.choices import Privacy
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.services import forget, settings
 from mnemo_tui.services.memories import admission, checkpoints
 from mnemo_tui.services.sessions import brief, lifecycle, log, notes

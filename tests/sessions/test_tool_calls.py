@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from mnemo_tui.core.model.memory import Draft, Privacy
+from mnemo_tui.core.model.choices import Privacy
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.sessions import anchor_match, shell
 from mnemo_tui.services.health import dream
 from mnemo_tui.services.sessions import log

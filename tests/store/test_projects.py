@@ -1,7 +1,7 @@
 import pytest
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
-from mnemo_tui.core.model.memory import Draft
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.project import normalise_remote
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services import projects

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from mnemo_tui.core.model.memory import Draft, Status
+from mnemo_tui.core.model.choices import Status
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.services import embeddings, forget
 from mnemo_tui.services.memories import history
 from mnemo_tui.services.memories.gate import ChangeWriter

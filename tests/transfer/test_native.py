@@ -3,8 +3,9 @@ from datetime import UTC, datetime
 
 import pytest
 
+from mnemo_tui.core.model.choices import Privacy, Status
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.graph import Entity, Relation
-from mnemo_tui.core.model.memory import Draft, Privacy, Status
 from mnemo_tui.formats import native
 from mnemo_tui.services import forget, projects, reminders
 from mnemo_tui.services.memories import checkpoints, editing, history, queries, usage

@@ -3,7 +3,8 @@
 from datetime import timedelta
 
 from mnemo_tui.core.model.actor import USER, Actor
-from mnemo_tui.core.model.memory import Category, Draft, Origin, Privacy, Status
+from mnemo_tui.core.model.choices import Category, Privacy, Status
+from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.core.model.source import Source
 from mnemo_tui.core.sessions.delivery import Occasion, Offer
 from mnemo_tui.services import reminders

@@ -1,6 +1,7 @@
 import threading
 
-from mnemo_tui.core.model.memory import Category, Draft, Status
+from mnemo_tui.core.model.choices import Category, Status
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.health import fixes
 from mnemo_tui.services.memories import editing, queries

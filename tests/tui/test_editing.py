@@ -3,7 +3,8 @@ from contextlib import nullcontext
 
 import pytest
 
-from mnemo_tui.core.model.memory import Category, Draft, Privacy, Status
+from mnemo_tui.core.model.choices import Category, Privacy, Status
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services import forget
 from mnemo_tui.services.memories import editing, history, queries

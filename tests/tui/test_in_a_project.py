@@ -6,7 +6,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from mnemo_tui.core.model.memory import Privacy, Status
+from mnemo_tui.core.model.choices import Privacy, Status
 from mnemo_tui.core.sessions.delivery import Occasion, Offer
 from mnemo_tui.services.memories import queries
 from mnemo_tui.services.sessions import deliveries

@@ -6,7 +6,8 @@ from concurrent.futures import Future
 
 import pytest
 
-from mnemo_tui.core.model.memory import Draft, Privacy, Status
+from mnemo_tui.core.model.choices import Privacy, Status
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services import forget
 from mnemo_tui.services.health import dream

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from mnemo_tui.core.filesync.link import PROTOCOL
-from mnemo_tui.core.model.memory import Privacy, Status
+from mnemo_tui.core.model.choices import Privacy, Status
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.reminders.reminder import ReminderStatus
 from mnemo_tui.files.paths import Paths

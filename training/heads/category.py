@@ -5,7 +5,7 @@ from statistics import mean
 
 from mnemo_tui.core.learned import features
 from mnemo_tui.core.model import inference
-from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.model.choices import Category
 from training import examples, word_meanings
 from training.fitting import Example, fit, save
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mnemo_tui.core.filesync.bullets import Version, spell_bullet, spell_heading, tidy
 from mnemo_tui.core.filesync.document import BEGIN, DIVIDER, END
-from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.model.choices import Category
 
 _SHARE_FOR_NEWEST = 0.25
 _FRAME = len(f"{BEGIN}\n\n{DIVIDER}\n{END}\n")

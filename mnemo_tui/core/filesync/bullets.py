@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mnemo_tui.core.filesync.lines import fenced, split_lines
-from mnemo_tui.core.model.memory import Category, Memory, statement
+from mnemo_tui.core.model.choices import Category
+from mnemo_tui.core.model.memory import Memory, statement
 from mnemo_tui.core.text import at_signs
 
 _TITLES = {

@@ -6,7 +6,8 @@ from enum import StrEnum
 from pathlib import Path
 
 from mnemo_tui.core.filesync.sightings import Sighting
-from mnemo_tui.core.model.memory import GLOBAL, Choice, Memory, Privacy
+from mnemo_tui.core.model.choices import GLOBAL, Choice, Privacy
+from mnemo_tui.core.model.memory import Memory
 
 PROTOCOL = "protocol"
 """The name under which the protocol text is kept beside the skills."""

@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 
 from mnemo_tui.core.health.memory_checks import last_touched
+from mnemo_tui.core.model.choices import Privacy, Status
 from mnemo_tui.core.model.limits import MAX_TAGS, tidy_tags
-from mnemo_tui.core.model.memory import Edits, Memory, Privacy, Status
+from mnemo_tui.core.model.memory import Edits, Memory
 from mnemo_tui.core.text.compare import is_restatement
 
 

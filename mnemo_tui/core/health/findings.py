@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mnemo_tui.core.display import one_line
-from mnemo_tui.core.model.memory import Category, Choice, Memory
+from mnemo_tui.core.model.choices import Category, Choice
+from mnemo_tui.core.model.memory import Memory
 
 _QUOTED_LENGTH = 80
 _SCORED_STORE = 100

@@ -15,8 +15,9 @@ from mnemo_tui.core.health.findings import (
     finding,
     quoted,
 )
+from mnemo_tui.core.model.choices import GLOBAL, Category
 from mnemo_tui.core.model.inference import speaks_of_project
-from mnemo_tui.core.model.memory import GLOBAL, Category, Memory
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.pairs.neighbours import Group
 from mnemo_tui.core.pairs.verdicts import CERTAIN, VERY_SURE, Judgement, Verdict
 from mnemo_tui.core.progress import Progress

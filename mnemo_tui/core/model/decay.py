@@ -5,7 +5,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from mnemo_tui.core.config import RecallSettings
-from mnemo_tui.core.model.memory import Emotion, Memory, Tier
+from mnemo_tui.core.model.choices import Tier
+from mnemo_tui.core.model.memory import Emotion, Memory
 from mnemo_tui.core.times import days_between
 
 

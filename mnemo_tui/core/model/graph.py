@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from mnemo_tui.core.model.memory import Category, Draft
+from mnemo_tui.core.model.choices import Category
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.text import tokens
 
 _PUBLIC_PREFIX = "public_"

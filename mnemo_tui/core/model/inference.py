@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mnemo_tui.core.learned import features, head
-from mnemo_tui.core.model.memory import Category, Emotion
+from mnemo_tui.core.model.choices import Category
+from mnemo_tui.core.model.memory import Emotion
 from mnemo_tui.core.text.tokens import cues
 
 GLOBAL_BY_DEFAULT = frozenset(

@@ -1,82 +1,11 @@
 """What a memory is."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from datetime import datetime
-from enum import StrEnum
-from typing import Self, TypedDict
+from typing import TypedDict
 
-from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.model.choices import GLOBAL, Category, Privacy, Status, Tier
 from mnemo_tui.core.model.source import NO_SOURCE, Anchor, Source
-
-GLOBAL = "global"
-
-
-class Choice(StrEnum):
-    """An enumeration that people and agents spell loosely."""
-
-    @classmethod
-    def parse(cls, spelling: str) -> Self:
-        try:
-            return cls(spelling.strip().lower().replace("-", "_").replace(" ", "_"))
-        except ValueError:
-            kind, known = cls.__name__.lower(), ", ".join(cls)
-            raise InvalidError(f"unknown {kind} {spelling[:40]!r}; use one of: {known}") from None
-
-
-class Category(Choice):
-    IDENTITY = "identity"
-    PREFERENCE = "preference"
-    CODING_STYLE = "coding_style"
-    TOOL_PREF = "tool_pref"
-    WORKFLOW = "workflow"
-    PATTERN = "pattern"
-    PROJECT = "project"
-    EVENT = "event"
-    CASE = "case"
-    GENERAL = "general"
-
-    @classmethod
-    def _missing_(cls, value: object) -> "Category | None":
-        return _CATEGORY_ALIASES.get(str(value))
-
-
-_CATEGORY_ALIASES = {
-    "profile": Category.IDENTITY,
-    "preferences": Category.PREFERENCE,
-    "entities": Category.PROJECT,
-    "events": Category.EVENT,
-    "cases": Category.CASE,
-    "patterns": Category.PATTERN,
-}
-
-
-class Status(Choice):
-    ACTIVE = "active"
-    PENDING_REVIEW = "pending_review"
-    SUPERSEDED = "superseded"
-    CONSOLIDATED = "consolidated"
-    ARCHIVED = "archived"
-
-
-UNRETIRED = (Status.ACTIVE, Status.PENDING_REVIEW)
-
-
-class Privacy(Choice):
-    EPHEMERAL = "ephemeral"
-    PRIVATE = "private"
-    DURABLE = "durable"
-    SHARED = "shared"
-
-    @property
-    def may_leave(self) -> bool:
-        """Whether the text may go to a synced file, a remote, the graph or a language model."""
-        return self in (Privacy.DURABLE, Privacy.SHARED)
-
-
-class Tier(Choice):
-    CORE = "core"
-    WORKING = "working"
-    PERIPHERAL = "peripheral"
 
 
 @dataclass(frozen=True)
@@ -93,7 +22,7 @@ class Emotion:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class _Attributes:
+class Attributes:
     """What a draft and a stored memory have in common."""
 
     text: str
@@ -117,7 +46,7 @@ class _Attributes:
 
 
 @dataclass(frozen=True, kw_only=True)
-class State(_Attributes):
+class State(Attributes):
     """The part of a memory that a revision records."""
 
     category: Category
@@ -216,32 +145,3 @@ class Memory(State):
     @property
     def state(self) -> State:
         return State(**{name: getattr(self, name) for name in STATE_FIELDS})
-
-
-@dataclass(frozen=True, kw_only=True)
-class Origin:
-    """What a memory brings along from another store. The gate fills in whatever is missing."""
-
-    id: int | None = None
-    uuid: str | None = None
-    author: str | None = None
-    session: str | None = None
-    created_at: datetime | None = None
-    updated_at: datetime | None = None
-    access_count: int = 0
-    helpful_count: int = 0
-    last_accessed_at: datetime | None = None
-    emotion: Emotion | None = None
-    period: str | None = None
-    event: str | None = None
-    source: Source = NO_SOURCE
-
-
-@dataclass(frozen=True, kw_only=True)
-class Draft(_Attributes):
-    """A memory on its way in. The gate infers the fields left as None."""
-
-    category: Category | None = None
-    scope: str | None = None
-    reviewed: bool | None = None
-    origin: Origin = field(default_factory=Origin)

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.core.model.limits import MAX_NAME, check_text
-from mnemo_tui.core.model.memory import GLOBAL
 from mnemo_tui.core.safety.secrets import refuse_secrets
 
 ALL_SCOPES = "all"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from mnemo_tui.core.model.memory import Category, Choice, Privacy, Status
+from mnemo_tui.core.model.choices import Category, Choice, Privacy, Status
 
 
 class Order(Choice):

@@ -7,7 +7,8 @@ from datetime import datetime, timedelta
 
 from mnemo_tui.core.display import counted, one_line
 from mnemo_tui.core.model.checkpoint import Checkpoint
-from mnemo_tui.core.model.memory import Choice, Memory, Status
+from mnemo_tui.core.model.choices import Choice, Status
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.reminders.reminder import (
     MAX_ACTION,
     Reminder,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from mnemo_tui.core.model.memory import Choice
+from mnemo_tui.core.model.choices import Choice
 from mnemo_tui.core.text import tokens
 
 MAX_TRIGGER = 200

@@ -8,7 +8,8 @@ from pathlib import PurePath
 from typing import NamedTuple, Self
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
-from mnemo_tui.core.model.memory import Memory, Origin
+from mnemo_tui.core.model.draft import Origin
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.project import Project
 from mnemo_tui.core.model.revision import Revision
 from mnemo_tui.core.model.source import Source

@@ -10,8 +10,9 @@ from dataclasses import replace
 from typing import Any
 from uuid import NAMESPACE_OID, uuid5
 
+from mnemo_tui.core.model.choices import Privacy, Status
 from mnemo_tui.core.model.limits import MAX_TAGS
-from mnemo_tui.core.model.memory import STATE_FIELDS, Privacy, State, Status
+from mnemo_tui.core.model.memory import STATE_FIELDS, State
 from mnemo_tui.core.model.revision import VOUCHED_FOR, Revision, differences
 from mnemo_tui.core.text.compare import is_restatement
 

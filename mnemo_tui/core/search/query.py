@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import groupby
 
 from mnemo_tui.core.learned import features, head
-from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.model.choices import Category
 from mnemo_tui.core.text import glossary, mentions, stop_words, tokens
 from mnemo_tui.core.text.tokens import cues
 

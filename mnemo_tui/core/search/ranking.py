@@ -9,7 +9,8 @@ from typing import Self
 
 from mnemo_tui.core.config import RecallSettings
 from mnemo_tui.core.model import decay
-from mnemo_tui.core.model.memory import Category, Emotion, Memory
+from mnemo_tui.core.model.choices import Category
+from mnemo_tui.core.model.memory import Emotion, Memory
 from mnemo_tui.core.model.source import NO_LABEL, Label
 from mnemo_tui.core.search.query import Query
 from mnemo_tui.core.text import date_phrases, stop_words, tokens

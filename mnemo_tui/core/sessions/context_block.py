@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mnemo_tui.core.display import one_line
-from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.source import Label
 from mnemo_tui.core.text import at_signs
 from mnemo_tui.core.times import ago
+
+if TYPE_CHECKING:
+    from mnemo_tui.core.model.memory import Memory
 
 _TAG = "mnemo-memory"
 _NOTICE = (
@@ -41,7 +43,7 @@ def frame(lines: Iterable[str]) -> str:
     return f"<{_TAG}>\n{_NOTICE}\n{at_signs.escaped(body)}\n</{_TAG}>"
 
 
-def entry(memory: Memory, label: Label, now: datetime, longest: int) -> str:
+def entry(memory: "Memory", label: Label, now: datetime, longest: int) -> str:
     notes = [
         f"#{memory.id}",
         ago(memory.updated_at, now),

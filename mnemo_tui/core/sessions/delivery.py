@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from mnemo_tui.core.model.memory import Memory
+if TYPE_CHECKING:
+    from mnemo_tui.core.model.memory import Memory
+
 
 IN_BRIEF = "brief"
 
@@ -44,8 +46,8 @@ class Recall:
 
     text: str
     """Empty when there is nothing to add."""
-    memories: tuple[Memory, ...]
-    cut: tuple[Memory, ...]
+    memories: tuple["Memory", ...]
+    cut: tuple["Memory", ...]
     """Relevant, but over the budget."""
     in_files: int
     """How many were passed over because the agent loads them from a file."""

@@ -7,7 +7,7 @@ from enum import StrEnum
 from importlib.resources import files
 from string import Template
 
-from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.model.choices import Category
 from mnemo_tui.core.serialize import compact_json
 
 _SCRIPTS = ("layout.js", "canvas.js", "panels.js", "main.js")

@@ -3,7 +3,9 @@
 from typing import Annotated, Any, Literal, cast
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.model.memory import Category, Draft, Edits, Memory, Privacy, Status
+from mnemo_tui.core.model.choices import Category, Privacy, Status
+from mnemo_tui.core.model.draft import Draft
+from mnemo_tui.core.model.memory import Edits, Memory
 from mnemo_tui.core.progress import Progress
 from mnemo_tui.mcp.replies import capped
 from mnemo_tui.mcp.schemas import Ids, Sentence

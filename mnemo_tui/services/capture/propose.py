@@ -9,7 +9,9 @@ from mnemo_tui.core.capture import consent
 from mnemo_tui.core.capture.statements import CapturedStatement, extract
 from mnemo_tui.core.errors import MnemoError
 from mnemo_tui.core.model import limits
-from mnemo_tui.core.model.memory import Draft, Memory, Origin, Status
+from mnemo_tui.core.model.choices import Status
+from mnemo_tui.core.model.draft import Draft, Origin
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.source import Source
 from mnemo_tui.core.safety import junk
 from mnemo_tui.core.sessions.typed import typed_text

@@ -3,7 +3,8 @@
 from datetime import datetime
 
 from mnemo_tui.core.capture.statements import CapturedStatement
-from mnemo_tui.core.model.memory import UNRETIRED, Memory, Status
+from mnemo_tui.core.model.choices import UNRETIRED, Status
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.pairs.verdicts import Verdict, by_words
 from mnemo_tui.core.text import glossary, stop_words, tokens

@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import Unpack
 
 from mnemo_tui.core.errors import InvalidError, NotFoundError
-from mnemo_tui.core.model.memory import Category, Draft, Edits, Memory, Status
+from mnemo_tui.core.model.choices import Category, Status
+from mnemo_tui.core.model.draft import Draft
+from mnemo_tui.core.model.memory import Edits, Memory
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import admission, editing, queries
 from mnemo_tui.services.memories.admission import Stored

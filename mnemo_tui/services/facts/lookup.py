@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from mnemo_tui.core.model.memory import Category, Memory
+from mnemo_tui.core.model.choices import Category
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Order
 from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo

@@ -6,7 +6,8 @@ from datetime import timedelta
 from mnemo_tui.core.health import memory_checks
 from mnemo_tui.core.health.findings import Check
 from mnemo_tui.core.model import decay
-from mnemo_tui.core.model.memory import Memory, Tier
+from mnemo_tui.core.model.choices import Tier
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.progress import Progress
 from mnemo_tui.core.text import tokens
 from mnemo_tui.services.context import Mnemo

@@ -8,7 +8,8 @@ from mnemo_tui.core.filesync.bullets import Version, text_of, tidy
 from mnemo_tui.core.filesync.document import Document
 from mnemo_tui.core.filesync.left_out import Absent, Note, mark
 from mnemo_tui.core.filesync.link import Link
-from mnemo_tui.core.model.memory import UNRETIRED, Memory, Status
+from mnemo_tui.core.model.choices import UNRETIRED, Status
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.filesync.merge_base import MergeBase
 from mnemo_tui.store import block_candidates, memories

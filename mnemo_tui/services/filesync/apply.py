@@ -12,7 +12,9 @@ from mnemo_tui.core.filesync.document import Document
 from mnemo_tui.core.filesync.link import Link
 from mnemo_tui.core.filesync.wording import fingerprint, respelled
 from mnemo_tui.core.model.actor import Actor
-from mnemo_tui.core.model.memory import Draft, Edits, Memory, Privacy, Status
+from mnemo_tui.core.model.choices import Privacy, Status
+from mnemo_tui.core.model.draft import Draft
+from mnemo_tui.core.model.memory import Edits, Memory
 from mnemo_tui.services.access import TRUST_FLOOR
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.filesync import arrival, protocol_text

@@ -11,7 +11,8 @@ from mnemo_tui.core.filesync.line_merge import merge_keeping_both, merge_preferr
 from mnemo_tui.core.filesync.lines import tidy_prose
 from mnemo_tui.core.filesync.link import Conflict, FileReport, Link, Resolution
 from mnemo_tui.core.filesync.wording import fingerprint
-from mnemo_tui.core.model.memory import Memory, Status
+from mnemo_tui.core.model.choices import Status
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.files.linked import real_path
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.filesync import apply, first_write, protocol_text, run

@@ -12,8 +12,8 @@ from mnemo_tui.core.filesync.left_out import Absent, Note
 from mnemo_tui.core.filesync.line_merge import merge_cleanly
 from mnemo_tui.core.filesync.link import Conflict, Link
 from mnemo_tui.core.filesync.wording import fingerprint
+from mnemo_tui.core.model.choices import Status
 from mnemo_tui.core.model.limits import check_text
-from mnemo_tui.core.model.memory import Status
 from mnemo_tui.core.safety.secrets import refuse_secrets
 from mnemo_tui.files.linked import digest
 from mnemo_tui.services.context import Mnemo

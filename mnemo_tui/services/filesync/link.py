@@ -8,8 +8,8 @@ from mnemo_tui.core.filesync.bullet_merge import MergeOutcome
 from mnemo_tui.core.filesync.document import check_no_git_markers, remove_block
 from mnemo_tui.core.filesync.lines import split_lines
 from mnemo_tui.core.filesync.link import FileReport, FileState, Link, OriginalContent, Resolution
+from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.core.model.limits import check_text
-from mnemo_tui.core.model.memory import GLOBAL
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.files.linked import real_path
 from mnemo_tui.services import projects

@@ -9,7 +9,7 @@ from mnemo_tui.core.errors import InvalidError, StaleError
 from mnemo_tui.core.filesync.line_merge import merge_cleanly, merge_preferring
 from mnemo_tui.core.filesync.lines import tidy_prose
 from mnemo_tui.core.filesync.link import PROTOCOL, FileReport, Link, TextVersion
-from mnemo_tui.core.model.memory import GLOBAL
+from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.files import packaged
 from mnemo_tui.services import access, projects
 from mnemo_tui.services.context import Mnemo

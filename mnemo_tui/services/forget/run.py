@@ -7,7 +7,8 @@ from pathlib import Path
 
 from mnemo_tui.core.display import counted, one_line
 from mnemo_tui.core.errors import InvalidError, NotFoundError, RefusedError
-from mnemo_tui.core.model.memory import Memory, Status, Tier
+from mnemo_tui.core.model.choices import Status, Tier
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.revision import FORGET
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.safety.secrets import find_secret

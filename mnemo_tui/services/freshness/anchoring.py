@@ -6,7 +6,8 @@ from pathlib import Path
 
 from mnemo_tui.core.freshness import candidates
 from mnemo_tui.core.freshness.anchor import Evidence, StoredAnchor
-from mnemo_tui.core.model.memory import GLOBAL, Category, Memory, Status
+from mnemo_tui.core.model.choices import GLOBAL, Category, Status
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.source import AnchorKind
 from mnemo_tui.files.git.checkout import Checkout
 from mnemo_tui.files.git.history import History

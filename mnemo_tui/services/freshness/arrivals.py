@@ -1,6 +1,6 @@
 """Noticing memories that have no anchors yet. Hooks call this, so it imports little."""
 
-from mnemo_tui.core.model.memory import GLOBAL
+from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.services import projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import memories

@@ -6,8 +6,9 @@ from itertools import chain, pairwise
 from pathlib import Path
 
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.core.model.choices import Privacy, Status
 from mnemo_tui.core.model.graph import Entity, Relation
-from mnemo_tui.core.model.memory import Memory, Privacy, Status
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.project import ALL_SCOPES
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.files.atomic import write_private

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import InvalidError, NotFoundError, RefusedError
+from mnemo_tui.core.model.choices import GLOBAL, UNRETIRED, Status
 from mnemo_tui.core.model.graph import Edge, Entity, Node, observation
 from mnemo_tui.core.model.limits import MAX_NAME, check_text
-from mnemo_tui.core.model.memory import GLOBAL, UNRETIRED, Status
 from mnemo_tui.core.model.project import THIS_PROJECT
 from mnemo_tui.core.safety import injection
 from mnemo_tui.core.safety.secrets import refuse_secrets

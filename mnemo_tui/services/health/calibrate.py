@@ -8,7 +8,9 @@ from pathlib import Path
 from mnemo_tui.core.errors import MnemoError, RefusedError, StaleError, describe
 from mnemo_tui.core.freshness import anchor
 from mnemo_tui.core.health import calibration
-from mnemo_tui.core.model.memory import Category, Choice, Draft, Memory, Status
+from mnemo_tui.core.model.choices import Category, Choice, Status
+from mnemo_tui.core.model.draft import Draft
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.project import THIS_PROJECT
 from mnemo_tui.core.model.source import AnchorKind
 from mnemo_tui.core.safety import injection

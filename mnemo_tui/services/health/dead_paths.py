@@ -8,7 +8,8 @@ from pathlib import Path
 from mnemo_tui.core.freshness.candidates import is_unwanted
 from mnemo_tui.core.health.findings import Check, Finding, Fix, finding, label
 from mnemo_tui.core.health.memory_checks import paths_in
-from mnemo_tui.core.model.memory import GLOBAL, Category, Memory
+from mnemo_tui.core.model.choices import GLOBAL, Category
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.files.git.checkout import ask_git
 from mnemo_tui.files.git.history import History
 from mnemo_tui.files.git.work_tree import WorkTree

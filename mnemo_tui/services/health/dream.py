@@ -8,7 +8,8 @@ from datetime import datetime
 from mnemo_tui.core.config import RecallSettings
 from mnemo_tui.core.health import duplicates, memory_checks, pair_checks
 from mnemo_tui.core.model import decay
-from mnemo_tui.core.model.memory import Choice, Memory, Privacy, Status, Tier
+from mnemo_tui.core.model.choices import Choice, Privacy, Status, Tier
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.pairs.verdicts import Verdict
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.core.safety.secrets import find_secret

@@ -7,7 +7,8 @@ from mnemo_tui.core.errors import InvalidError, NotFoundError, StaleError
 from mnemo_tui.core.freshness import anchor
 from mnemo_tui.core.health import duplicates
 from mnemo_tui.core.health.findings import Check, Finding, Fix, Report
-from mnemo_tui.core.model.memory import Memory, Status
+from mnemo_tui.core.model.choices import Status
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.freshness.outdated import Freshness

@@ -11,7 +11,7 @@ from mnemo_tui.core.errors import InvalidError, MnemoError
 from mnemo_tui.core.filesync.document import handwritten
 from mnemo_tui.core.health import file_checks, skill_checks
 from mnemo_tui.core.health.findings import Check, Finding, Passage
-from mnemo_tui.core.model.memory import GLOBAL
+from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.files.git.checkout import find_checkout
 from mnemo_tui.files.linked import real_path
 from mnemo_tui.files.packaged import SKILL_FILE

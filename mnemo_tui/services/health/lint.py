@@ -17,7 +17,8 @@ from mnemo_tui.core.health.findings import (
     report_on_files,
 )
 from mnemo_tui.core.health.pair_checks import Pair
-from mnemo_tui.core.model.memory import GLOBAL, Memory, Status
+from mnemo_tui.core.model.choices import GLOBAL, Status
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.core.safety.secrets import find_secret

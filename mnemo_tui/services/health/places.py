@@ -7,7 +7,8 @@ from dataclasses import replace
 from mnemo_tui.core.freshness import anchor
 from mnemo_tui.core.health.findings import Check, Finding, Fix, finding, quoted
 from mnemo_tui.core.model import inference
-from mnemo_tui.core.model.memory import GLOBAL, Memory
+from mnemo_tui.core.model.choices import GLOBAL
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.files.git.work_tree import WorkTree
 from mnemo_tui.services import access, projects
 from mnemo_tui.services.context import Mnemo

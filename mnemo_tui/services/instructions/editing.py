@@ -11,7 +11,9 @@ from mnemo_tui.core.display import printable
 from mnemo_tui.core.errors import InvalidError, NotFoundError, RefusedError, StaleError
 from mnemo_tui.core.filesync.document import handwritten
 from mnemo_tui.core.filesync.lines import ending, split_lines
-from mnemo_tui.core.model.memory import GLOBAL, Draft, Memory, Origin, Privacy, Status
+from mnemo_tui.core.model.choices import GLOBAL, Privacy, Status
+from mnemo_tui.core.model.draft import Draft, Origin
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.model.source import Source
 from mnemo_tui.files.atomic import FileChangedError, read_if_present

@@ -8,17 +8,9 @@ from typing import Unpack
 from mnemo_tui.core.capture.implied import implied_preference
 from mnemo_tui.core.errors import RefusedError
 from mnemo_tui.core.model import inference
-from mnemo_tui.core.model.memory import (
-    GLOBAL,
-    UNRETIRED,
-    Category,
-    Draft,
-    Edits,
-    Memory,
-    Privacy,
-    State,
-    Status,
-)
+from mnemo_tui.core.model.choices import GLOBAL, UNRETIRED, Category, Privacy, Status
+from mnemo_tui.core.model.draft import Draft
+from mnemo_tui.core.model.memory import Edits, Memory, State
 from mnemo_tui.core.model.project import THIS_PROJECT
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.pairs.verdicts import Judgement, Verdict

@@ -9,8 +9,10 @@ from pathlib import Path
 
 from mnemo_tui.core.display import counted, one_line
 from mnemo_tui.core.errors import InvalidError, MnemoError, StaleError
+from mnemo_tui.core.model.choices import Status
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.limits import check_state
-from mnemo_tui.core.model.memory import Draft, Edits, Memory, State, Status
+from mnemo_tui.core.model.memory import Edits, Memory, State
 from mnemo_tui.core.model.revision import differences
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.safety.secrets import refuse_secrets

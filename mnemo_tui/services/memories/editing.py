@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Unpack
 
 from mnemo_tui.core.errors import StaleError
-from mnemo_tui.core.model.memory import Edits, Memory, Status
+from mnemo_tui.core.model.choices import Status
+from mnemo_tui.core.model.memory import Edits, Memory
 from mnemo_tui.core.model.revision import differences
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.services.context import Mnemo

@@ -11,17 +11,10 @@ from uuid import uuid4
 
 from mnemo_tui.core.errors import NotFoundError, RefusedError
 from mnemo_tui.core.model import inference
+from mnemo_tui.core.model.choices import Privacy, Status
+from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.core.model.limits import check_state, check_text, tidy_paths, tidy_tags
-from mnemo_tui.core.model.memory import (
-    STATE_FIELDS,
-    Draft,
-    Edits,
-    Memory,
-    Origin,
-    Privacy,
-    State,
-    Status,
-)
+from mnemo_tui.core.model.memory import STATE_FIELDS, Edits, Memory, State
 from mnemo_tui.core.model.revision import VOUCHED_FOR, Revision, differences
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.core.safety import injection

@@ -5,7 +5,8 @@ from itertools import compress
 from typing import cast
 
 from mnemo_tui.core.errors import NotFoundError, RefusedError
-from mnemo_tui.core.model.memory import Edits, Memory, State, Status
+from mnemo_tui.core.model.choices import Status
+from mnemo_tui.core.model.memory import Edits, Memory, State
 from mnemo_tui.core.model.revision import UNDO, Change, Revision, differences
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.services.context import Mnemo

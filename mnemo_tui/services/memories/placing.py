@@ -7,7 +7,9 @@ from pathlib import Path
 
 from mnemo_tui.core.freshness import candidates
 from mnemo_tui.core.model import inference
-from mnemo_tui.core.model.memory import GLOBAL, Draft, Memory
+from mnemo_tui.core.model.choices import GLOBAL
+from mnemo_tui.core.model.draft import Draft
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.project import THIS_PROJECT
 from mnemo_tui.core.model.source import NO_SOURCE, Source
 from mnemo_tui.files.git.work_tree import WorkTree

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from mnemo_tui.core.errors import NotFoundError
-from mnemo_tui.core.model.memory import UNRETIRED, Memory
+from mnemo_tui.core.model.choices import UNRETIRED
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo

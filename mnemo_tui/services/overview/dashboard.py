@@ -7,8 +7,9 @@ from datetime import UTC, datetime, time, timedelta
 from itertools import pairwise
 
 from mnemo_tui.core.model.checkpoint import Checkpoint
+from mnemo_tui.core.model.choices import GLOBAL, Category, Status
 from mnemo_tui.core.model.limits import tidy_tags
-from mnemo_tui.core.model.memory import GLOBAL, Category, Memory, Status
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.times import stamp
 from mnemo_tui.services import access, projects

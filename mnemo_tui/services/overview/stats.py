@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from mnemo_tui.core.model.memory import Category, Status
+from mnemo_tui.core.model.choices import Category, Status
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services import access, embeddings, projects
 from mnemo_tui.services.context import Mnemo

@@ -4,8 +4,8 @@ from dataclasses import replace
 from datetime import timedelta
 
 from mnemo_tui.core.errors import InvalidError, NotFoundError
+from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.core.model.limits import check_text
-from mnemo_tui.core.model.memory import GLOBAL
 from mnemo_tui.core.model.project import THIS_PROJECT
 from mnemo_tui.core.reminders import prediction
 from mnemo_tui.core.reminders.reminder import (

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from mnemo_tui.core.model.choices import UNRETIRED, Privacy
 from mnemo_tui.core.model.limits import check_text
-from mnemo_tui.core.model.memory import UNRETIRED, Memory, Privacy
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.project import THIS_PROJECT
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.reminders import prediction

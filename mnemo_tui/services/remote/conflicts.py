@@ -4,7 +4,8 @@ from dataclasses import replace
 from uuid import uuid4
 
 from mnemo_tui.core.errors import NotFoundError
-from mnemo_tui.core.model.memory import Memory, Origin
+from mnemo_tui.core.model.draft import Origin
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.revision import Revision
 from mnemo_tui.core.remote.revision_merge import RESOLVE, overruled
 from mnemo_tui.services.context import Mnemo

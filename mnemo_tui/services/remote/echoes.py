@@ -10,7 +10,9 @@ from functools import cached_property
 
 from mnemo_tui.core.filesync.bullets import tidy
 from mnemo_tui.core.filesync.wording import fingerprint
-from mnemo_tui.core.model.memory import Memory, Origin, Privacy, State, Status
+from mnemo_tui.core.model.choices import Privacy, Status
+from mnemo_tui.core.model.draft import Origin
+from mnemo_tui.core.model.memory import Memory, State
 from mnemo_tui.core.model.revision import Revision
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.memories.gate import ChangeWriter

@@ -5,7 +5,9 @@ from dataclasses import replace
 from uuid import NAMESPACE_OID, uuid5
 
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.model.memory import Memory, Origin, Privacy
+from mnemo_tui.core.model.choices import Privacy
+from mnemo_tui.core.model.draft import Origin
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.remote.privacy import Item, SharedHistory
 from mnemo_tui.formats.remote_layout import Role
 from mnemo_tui.services import forget

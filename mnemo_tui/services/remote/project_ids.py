@@ -3,7 +3,7 @@
 from dataclasses import replace
 from uuid import uuid4
 
-from mnemo_tui.core.model.memory import GLOBAL
+from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.core.model.project import Project
 from mnemo_tui.formats.remote_layout import SharedProject
 from mnemo_tui.services import projects

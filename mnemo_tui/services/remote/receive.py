@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
-from mnemo_tui.core.model.memory import Memory, State, Status
+from mnemo_tui.core.model.choices import Status
+from mnemo_tui.core.model.memory import Memory, State
 from mnemo_tui.core.model.revision import Revision
 from mnemo_tui.core.progress import Progress
 from mnemo_tui.core.remote.privacy import Item, SharedHistory, with_origin

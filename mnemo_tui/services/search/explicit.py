@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.model.choices import Category
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.search.query import refine
 from mnemo_tui.core.search.ranking import Hit, Weights

@@ -6,7 +6,8 @@ from itertools import combinations
 from statistics import fmean
 
 from mnemo_tui.core.display import one_line
-from mnemo_tui.core.model.memory import Memory, Status
+from mnemo_tui.core.model.choices import Status
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.pairs.verdicts import Verdict, by_words
 from mnemo_tui.core.search.ranking import Hit
 from mnemo_tui.core.text import citations, sentences, tokens

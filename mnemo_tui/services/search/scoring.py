@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mnemo_tui.core.model import inference
-from mnemo_tui.core.model.memory import Category, Memory
+from mnemo_tui.core.model.choices import Category
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.search import ranking
 from mnemo_tui.core.search.query import Query

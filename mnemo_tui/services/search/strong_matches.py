@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.model.choices import Category
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.search import ranking
 from mnemo_tui.core.search.query import Query, refine

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from mnemo_tui.agents import catalog
-from mnemo_tui.core.model.memory import Category, Memory
+from mnemo_tui.core.model.choices import Category
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.sessions.context_block import Budget
 from mnemo_tui.core.sessions.delivery import IN_BRIEF, Occasion, Offer

@@ -1,14 +1,14 @@
 """The sections of a brief, and filling them line by line until the budget is spent."""
 
 from bisect import bisect
-
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
 from mnemo_tui.core.display import counted, one_line
-from mnemo_tui.core.model.memory import Category, Memory
+from mnemo_tui.core.model.choices import Category
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.sessions import context_block, handover_text
 from mnemo_tui.core.sessions.context_block import Budget
 from mnemo_tui.core.sessions.handover_text import name_of

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.model.actor import Actor
-from mnemo_tui.core.model.memory import GLOBAL, Draft, Memory, Origin, Privacy, Status
+from mnemo_tui.core.model.choices import GLOBAL, Privacy, Status
+from mnemo_tui.core.model.draft import Draft, Origin
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.model.source import Source
 from mnemo_tui.core.sessions.handover_text import shortened

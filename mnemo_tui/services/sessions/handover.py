@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from mnemo_tui.core.model.checkpoint import Checkpoint
-from mnemo_tui.core.model.memory import GLOBAL
+from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.core.sessions import note as note_rules
 from mnemo_tui.core.sessions.handover_text import Handover, time_of
 from mnemo_tui.core.sessions.note import Note, Session, TurnKind

@@ -8,7 +8,8 @@ from statistics import median
 
 from mnemo_tui.core.errors import InvalidError, NotFoundError
 from mnemo_tui.core.model.checkpoint import Checkpoint
-from mnemo_tui.core.model.memory import GLOBAL, Memory
+from mnemo_tui.core.model.choices import GLOBAL
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.sessions.delivery import Occasion, is_ruled_out
 from mnemo_tui.core.sessions.note import Note, Session

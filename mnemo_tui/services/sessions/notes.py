@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from mnemo_tui.core.model.memory import GLOBAL
+from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.core.sessions.note import Session, Turn, TurnKind
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import session_notes as rows

@@ -6,7 +6,7 @@ Nearly every call meets none, and must find that out without git or a model.
 import os
 from collections.abc import Iterable, Iterator, Sequence
 
-from mnemo_tui.core.model.memory import GLOBAL
+from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.core.model.source import AnchorKind
 from mnemo_tui.core.sessions import anchor_match, shell
 from mnemo_tui.core.sessions.tool_call import Match, ToolCall, ToolKind

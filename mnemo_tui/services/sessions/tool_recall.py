@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
-from mnemo_tui.core.model.memory import GLOBAL, Memory
+from mnemo_tui.core.model.choices import GLOBAL
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.source import AnchorKind
 from mnemo_tui.core.sessions import anchor_worth
 from mnemo_tui.core.sessions.delivery import Occasion, Offer

@@ -7,7 +7,8 @@ from pathlib import Path
 from mnemo_tui.agents.catalog import AGENTS, user_instruction_files
 from mnemo_tui.core.display import printable
 from mnemo_tui.core.model.actor import USER
-from mnemo_tui.core.model.memory import GLOBAL, Draft
+from mnemo_tui.core.model.choices import GLOBAL
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.project import THIS_PROJECT, Project, check_name
 from mnemo_tui.core.model.source import NO_SOURCE, Source
 from mnemo_tui.formats.records import Note

@@ -6,8 +6,9 @@ from typing import TypeVar
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.model.checkpoint import Checkpoint
+from mnemo_tui.core.model.choices import Status
 from mnemo_tui.core.model.graph import Entity, Relation
-from mnemo_tui.core.model.memory import Memory, Status
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.project import Project
 from mnemo_tui.core.reminders.reminder import Reminder
 from mnemo_tui.core.safety import injection

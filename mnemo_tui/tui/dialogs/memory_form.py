@@ -9,8 +9,10 @@ from textual.widgets import Input, TextArea
 
 from mnemo_tui.core.display import printable
 from mnemo_tui.core.errors import InvalidError, MnemoError, NotFoundError, StaleError
+from mnemo_tui.core.model.choices import Category
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.limits import check_text, tidy_paths, tidy_tags
-from mnemo_tui.core.model.memory import Category, Draft, Edits, Memory
+from mnemo_tui.core.model.memory import Edits, Memory
 from mnemo_tui.core.model.revision import differences
 from mnemo_tui.services.memories import admission, editing, history, queries
 from mnemo_tui.tui.dialogs import options

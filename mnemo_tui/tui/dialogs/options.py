@@ -1,6 +1,6 @@
 """The choices for a memory's category, scope and privacy."""
 
-from mnemo_tui.core.model.memory import GLOBAL, Category
+from mnemo_tui.core.model.choices import GLOBAL, Category
 from mnemo_tui.services import projects
 from mnemo_tui.tui.dialogs.picker import Option
 from mnemo_tui.tui.jobs import Services

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from mnemo_tui.core.display import counted, one_line
 from mnemo_tui.core.health import duplicates
 from mnemo_tui.core.model.actor import USER
-from mnemo_tui.core.model.memory import Draft, Memory
+from mnemo_tui.core.model.draft import Draft
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.services import forget
 from mnemo_tui.services.health import fixes
 from mnemo_tui.services.memories import admission, history, related

@@ -4,7 +4,8 @@ from functools import partial
 from typing import Protocol, Unpack
 
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.model.memory import UNRETIRED, Edits, Memory
+from mnemo_tui.core.model.choices import UNRETIRED
+from mnemo_tui.core.model.memory import Edits, Memory
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.progress import Progress
 from mnemo_tui.services.context import Mnemo

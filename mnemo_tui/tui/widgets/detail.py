@@ -10,7 +10,8 @@ from textual.content import Content
 from mnemo_tui.core.display import counted, one_line
 from mnemo_tui.core.health.findings import Finding
 from mnemo_tui.core.model import decay
-from mnemo_tui.core.model.memory import Memory, Status
+from mnemo_tui.core.model.choices import Status
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.search.ranking import Hit
 from mnemo_tui.core.times import age, ago
 from mnemo_tui.services.context import Mnemo

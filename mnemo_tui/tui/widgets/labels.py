@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from textual.content import Content
 
-from mnemo_tui.core.model.memory import UNRETIRED, Memory, Privacy, Status
+from mnemo_tui.core.model.choices import UNRETIRED, Privacy, Status
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.project import ALL_SCOPES
 from mnemo_tui.core.times import ago, local
 from mnemo_tui.files.paths import short_path

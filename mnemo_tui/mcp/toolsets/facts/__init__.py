@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Literal
 
 from mnemo_tui.core.errors import InvalidError, NotFoundError, RefusedError
-from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.model.choices import Category
 from mnemo_tui.core.progress import Progress
 from mnemo_tui.mcp.replies import MAX_HITS
 from mnemo_tui.mcp.tool import Effect, Toolset

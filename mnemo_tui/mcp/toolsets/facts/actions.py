@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
-from mnemo_tui.core.model.memory import Status
+from mnemo_tui.core.model.choices import Status
 from mnemo_tui.mcp.toolsets.facts import maintenance, shapes
 from mnemo_tui.mcp.toolsets.facts.call import Call, MissingError, listed, needed
 from mnemo_tui.mcp.toolsets.facts.shapes import Shape

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from mnemo_tui.core.errors import InvalidError, MnemoError
-from mnemo_tui.core.model.memory import Category, Draft, Edits
+from mnemo_tui.core.model.choices import Category
+from mnemo_tui.core.model.draft import Draft
+from mnemo_tui.core.model.memory import Edits
 from mnemo_tui.core.progress import Progress
 from mnemo_tui.services.context import Mnemo
 

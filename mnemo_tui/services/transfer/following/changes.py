@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mnemo_tui.core.model.memory import GLOBAL
+from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import followed as rows
 from mnemo_tui.store.followed import Copy, Followed

@@ -8,8 +8,9 @@ from typing import cast
 
 from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.filesync.bullet_merge import match_similar
+from mnemo_tui.core.model.choices import GLOBAL, UNRETIRED, Status
 from mnemo_tui.core.model.limits import tidy_tags
-from mnemo_tui.core.model.memory import GLOBAL, UNRETIRED, Edits, Memory, Status
+from mnemo_tui.core.model.memory import Edits, Memory
 from mnemo_tui.core.model.revision import differences
 from mnemo_tui.core.text import stop_words, tokens
 from mnemo_tui.formats.records import Entry, Note

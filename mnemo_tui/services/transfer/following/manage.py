@@ -8,7 +8,7 @@ from pathlib import Path
 from mnemo_tui.agents import loadout
 from mnemo_tui.agents.catalog import AGENTS
 from mnemo_tui.core.errors import NotFoundError
-from mnemo_tui.core.model.memory import GLOBAL
+from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.formats import markdown
 from mnemo_tui.services import access, projects
 from mnemo_tui.services.context import Mnemo

@@ -8,7 +8,7 @@ from mnemo_tui.core.display import printable
 from mnemo_tui.core.errors import InvalidError, describe
 from mnemo_tui.core.filesync.link import Position
 from mnemo_tui.core.model.actor import Actor
-from mnemo_tui.core.model.memory import GLOBAL
+from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.files.git.moves import TrackedFile
 from mnemo_tui.files.text import Decoded
 from mnemo_tui.formats import claude_memory

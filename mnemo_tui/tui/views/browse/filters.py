@@ -6,7 +6,7 @@ from typing import Any
 
 from textual.content import Content
 
-from mnemo_tui.core.model.memory import Status
+from mnemo_tui.core.model.choices import Status
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import queries

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from mnemo_tui.core.model.memory import Category, Status
+from mnemo_tui.core.model.choices import Category, Status
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.search import ranking
 from mnemo_tui.services import access, projects

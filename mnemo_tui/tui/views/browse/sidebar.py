@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from mnemo_tui.core.model.memory import Category
+from mnemo_tui.core.model.choices import Category
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import queries
 from mnemo_tui.services.overview import dashboard

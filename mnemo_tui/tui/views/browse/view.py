@@ -10,7 +10,8 @@ from textual.containers import Container, Horizontal
 from textual.content import Content
 from textual.widgets import Input, Label
 
-from mnemo_tui.core.model.memory import Draft, Memory
+from mnemo_tui.core.model.draft import Draft
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.project import ALL_SCOPES
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.search.ranking import Hit

@@ -9,7 +9,8 @@ from textual.content import Content
 
 from mnemo_tui.core.health.findings import Check, Report
 from mnemo_tui.core.model.checkpoint import LISTS, Checkpoint
-from mnemo_tui.core.model.memory import Category, Memory
+from mnemo_tui.core.model.choices import Category
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.times import ago
 from mnemo_tui.services.overview import dashboard

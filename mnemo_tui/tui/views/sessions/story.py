@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from textual.content import Content
 
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.model.memory import UNRETIRED, Memory
+from mnemo_tui.core.model.choices import UNRETIRED
+from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.sessions.delivery import Occasion
 from mnemo_tui.core.times import local
 from mnemo_tui.services.context import Mnemo
