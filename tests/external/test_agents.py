@@ -112,8 +112,9 @@ def test_claude_briefs_a_subagent_and_again_after_compaction(clients, project, c
     }
 
     requests = clients.ask("claude", "open the aviary", tool="Agent", arguments=task)
-    [subagent] = [each for each in requests if "open the aviary" not in each]
+    [subagent] = [each for each in requests if "marmots" in each and "toolu_1" not in each]
     assert "port 8410" in subagent
+    assert "Task: open the aviary" in subagent
 
     cli("add", "Larkspur's queue is NATS", cwd=project.cwd)
     clients.ask("claude", "/compact", "--continue")
