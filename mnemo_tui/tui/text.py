@@ -153,9 +153,9 @@ def told_apart(content: Content, other: Content, width: int) -> Content:
     shared = _shared_start(content.plain, other.plain)
     if content.cell_length <= width or cell_len(shared) < width // 2:
         return content
-    start = content.truncate(width // 4).plain
-    kept = len(start.rpartition(" ")[0] or start)
     word = max(shared.rfind(" ") + 1, len(shared) - _ALIKE_LENGTH)
+    start = content.truncate(max(width // 4, width - content[word:].cell_length - 3)).plain
+    kept = len(start.rpartition(" ")[0] or start)
     return content[:kept] + muted(" … ") + content[word:] if word > kept + 3 else content
 
 

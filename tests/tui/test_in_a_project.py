@@ -7,9 +7,11 @@ from contextlib import nullcontext
 import pytest
 
 from mnemo_tui.core.model.choices import Privacy, Status
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.sessions.delivery import Occasion, Offer
-from mnemo_tui.services.memories import queries
+from mnemo_tui.services.memories import admission, queries
 from mnemo_tui.services.sessions import deliveries
+from tests.support import git
 from tests.tui import demo
 from tests.tui.driver import running
 
@@ -179,3 +181,18 @@ async def test_folded_tabs_can_be_clicked(here):
         await app.choose("@", "codex")
         assert "AGENTS.md" in app.screen
         assert "CLAUDE.md" not in app.screen
+
+
+async def test_one_key_follows_a_rename_and_one_moves_a_memory(mnemo, make_repo, write):
+    here = mnemo.at(make_repo("harbor"))
+    write(here.cwd / "billing/retry.py", "pass")
+    git(here.cwd, "add", ".")
+    git(here.cwd, "commit", "-m", "Add")
+    admission.store(here, Draft(text="Retries are in billing/retry.py", scope="project"))
+    admission.store(here, Draft(text="In the harbor repo, amounts are cents", scope="global"))
+    git(here.cwd, "mv", "billing/retry.py", "billing/retries.py")
+    git(here.cwd, "commit", "-m", "Rename")
+    async with running(here) as app:
+        await app.press("3", "f", "m")
+    assert queries.get(here, 1).text == "Retries are in billing/retries.py"
+    assert queries.get(here, 2).scope == "harbor"

@@ -25,7 +25,7 @@ def test_rows_with_a_long_common_start_can_be_told_apart():
     texts = [f"In the billing service of the harbor project, the {end}" for end in ("cat", "dog")]
     alike = lookalikes([*texts, "Another"])
     rows = [labels.summary(text, 30, alike[text]).plain for text in texts]
-    assert rows == ["In the … cat", "In the … dog"]
+    assert rows == ["In the billing service … cat", "In the billing service … dog"]
 
 
 def test_side_by_side_loses_no_character():

@@ -1,6 +1,6 @@
 """The panes of the Dashboard."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -19,7 +19,16 @@ from mnemo_tui.services.sessions import log
 from mnemo_tui.services.sessions.log import Costs
 from mnemo_tui.tui.jobs import coalesced
 from mnemo_tui.tui.shell import MemoriesWanted, ViewWanted
-from mnemo_tui.tui.text import bar, dotted, fit, formatted_line, line, literal, muted, spread
+from mnemo_tui.tui.text import (
+    bar,
+    dotted,
+    fit,
+    line,
+    literal,
+    lookalikes,
+    muted,
+    spread,
+)
 from mnemo_tui.tui.theme import category_style, score_style
 from mnemo_tui.tui.views.dashboard.chart import GrowthChart
 from mnemo_tui.tui.views.lint_report import ScanningView
@@ -42,6 +51,7 @@ class _Line(NamedTuple):
 class _Ranked(NamedTuple):
     memory: Memory
     times: int
+    lookalike: str
 
 
 class _Share(NamedTuple):
@@ -96,7 +106,7 @@ class Dashboard(ScanningView):
         )
         self._weeks.show(overview.weeks)
         self._months.show(overview.months)
-        self._recalled.show([_Ranked(each, each.access_count) for each in overview.most_recalled])
+        self._recalled.show(_ranked([(each, each.access_count) for each in overview.most_recalled]))
         self._checkpoint.show(
             _described(overview.checkpoint, self.app.mnemo.now()), keep_place=True
         )
@@ -105,7 +115,7 @@ class Dashboard(ScanningView):
         self._costs = await self.services.call(
             log.costs, scopes[0] if scopes else None, _MOST_DELIVERED
         )
-        self._delivered.show([_Ranked(*each) for each in self._costs.most_delivered])
+        self._delivered.show(_ranked(self._costs.most_delivered))
         self.show_report()
         if self._may_scan and overview.total.count <= _SCANNED_UNASKED:
             self._may_scan = False
@@ -188,8 +198,15 @@ def _draw_share(share: _Share, width: int) -> Content:
     )
 
 
+def _ranked(counts: Sequence[tuple[Memory, int]]) -> list[_Ranked]:
+    alike = lookalikes(memory.text for memory, _ in counts)
+    return [_Ranked(memory, times, alike.get(memory.text, "")) for memory, times in counts]
+
+
 def _draw_ranked(row: _Ranked, width: int) -> Content:
-    text = labels.dot(row.memory) + formatted_line(row.memory.text)
+    text = labels.dot(row.memory) + labels.summary(
+        row.memory.text, width - _FIGURE_WIDTH, row.lookalike
+    )
     return spread(text, muted(f"{row.times:,}×"), width)
 
 

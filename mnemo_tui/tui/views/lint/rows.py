@@ -29,7 +29,7 @@ def score_line(report: Report) -> Content:
     score = (
         muted("Health ")
         + line(f"{report.health_score} ", f"bold {style}")
-        + gauge(share, 20, style)
+        + gauge(share, 10, style)
     )
     safe = sum(each.safe for each in report.findings)
     found = f"{counted(sum(report.counts.values()), 'finding')} in {counted(report.scanned)}"
