@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from mnemo_tui.core.errors import InvalidError
-from mnemo_tui.core.model.memory import Edits, State
+
+if TYPE_CHECKING:
+    from mnemo_tui.core.model.memory import Edits, State
 
 MAX_TEXT = 4000
 MAX_TAGS = 32
@@ -29,7 +32,7 @@ def check_text(text: str, what: str = "text", limit: int = MAX_TEXT) -> None:
         raise InvalidError(f"the {what} holds a NUL character or bytes that are not UTF-8")
 
 
-def check_state(state: State) -> None:
+def check_state(state: "State") -> None:
     check_text(state.text)
     if state.summary is not None:
         check_text(state.summary, "summary")
@@ -58,13 +61,12 @@ def tidy_paths(paths: Iterable[str]) -> tuple[str, ...]:
     return tidy_tags(each.removeprefix("./") for each in tidy_tags(islice(globs, 4 * MAX_TAGS)))
 
 
-def tags_and_paths(tags: Iterable[str], paths: Iterable[str]) -> Edits:
+def tags_and_paths(tags: Iterable[str], paths: Iterable[str]) -> "Edits":
     """Tell the paths that have travelled as tags from the real tags."""
     tags = tuple(tags)
     travelled = (tag.removeprefix(PATH_TAG) for tag in tags if tag.startswith(PATH_TAG))
-    return Edits(
-        tags=tuple(tag for tag in tags if not tag.startswith(PATH_TAG)), paths=(*paths, *travelled)
-    )
+    real = tuple(tag for tag in tags if not tag.startswith(PATH_TAG))
+    return {"tags": real, "paths": (*paths, *travelled)}
 
 
 def _alternatives(glob: str) -> Iterator[str]:

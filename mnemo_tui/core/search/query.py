@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import groupby
 
 from mnemo_tui.core.learned import features, head
@@ -16,12 +16,14 @@ _OPENING, _CLOSING, _MOST_READ = 350, 300, 20_000
 _BRIEF_WORDS = 3
 
 _UNSEARCHABLE = re.compile("[\0\ud800-\udfff]")
-_STACK_FRAMES = re.compile(r'\n[ \t]+(?:at [^\n]*|File "[^\n]*(?:\n    [^\n]*)*)')
-_CHUNK = re.compile(r"[\w./@#+:=-]+", re.ASCII)
-_IDENTIFIER = re.compile(r"\w[./_@:=-]+\w|\d\d\d|[a-zA-Z]\d|[a-z][A-Z]")
 _FLAG = re.compile(r"""(?<!\S)--?[a-zA-Z][\w-]*(?:[ =](?:"[^"]*"|'[^']*'))?""")
+# A skipped prompt needs none of these four, so they are not compiled ahead.
+_STACK_FRAMES = r'\n[ \t]+(?:at [^\n]*|File "[^\n]*(?:\n    [^\n]*)*)'
+_CHUNK = r"(?a)[\w./@#+:=-]+"
+_IDENTIFIER = r"\w[./_@:=-]+\w|\d\d\d|[a-zA-Z]\d|[a-z][A-Z]"
+_WHEN = r"(?i)^\W*when\b|\bhow long\b|什么时候|何时|哪一?[年天]"
+
 _EVERYTHING = cues(r"list (?:all|every\w*)|all (?:of )?(?:the|my|our)|everything", "所有|全部|列出")
-_WHEN = re.compile(r"^\W*when\b|\bhow long\b|什么时候|何时|哪一?[年天]", re.IGNORECASE)
 _CATEGORY_CUES = {
     Category.IDENTITY: cues(
         r"who am i|who i am|about (?:me|myself|the user)|my (?:name|identity|profile|background)"
@@ -50,10 +52,18 @@ class Query:
     """What it is about: folded words and runs of CJK. A pure command has none."""
     orders: tuple[str, ...]
     """Action words, such as `run` and `重构`."""
-    names: tuple[str, ...]
-    """Quoted, titled and capitalised phrases, as written."""
-    literals: tuple[str, ...]
-    """What a memory should hold letter for letter: quotations, paths, identifiers, numbers."""
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Quoted, titled and capitalised phrases, as written."""
+        return tuple(dict.fromkeys([*mentions.quoted(self.text), *mentions.capitalised(self.text)]))
+
+    @cached_property
+    def literals(self) -> tuple[str, ...]:
+        """What a memory should hold letter for letter: quotations, paths, identifiers, numbers."""
+        chunks = (chunk.strip(".:=") for chunk in re.findall(_CHUNK, self.text))
+        identifiers = (chunk for chunk in chunks if re.search(_IDENTIFIER, chunk))
+        return tuple(dict.fromkeys([*mentions.quoted(self.text), *identifiers]))
 
     @property
     def is_brief(self) -> bool:
@@ -65,7 +75,7 @@ class Query:
 
     @property
     def asks_when(self) -> bool:
-        return _WHEN.search(self.text) is not None
+        return re.search(_WHEN, self.text) is not None
 
     @property
     def need(self) -> dict[str, float]:
@@ -86,15 +96,11 @@ class Query:
 @lru_cache(maxsize=4)
 def refine(raw: str) -> Query:
     text = _UNSEARCHABLE.sub(" ", _condensed(raw.strip())).strip()
-    quoted = mentions.quoted(text)
     pieces = list(dict.fromkeys(_pieces(text)))
-    chunks = (chunk.strip(".:=") for chunk in _CHUNK.findall(text))
     return Query(
         text,
         words=tuple(piece for piece in pieces if piece not in stop_words.ORDERS),
         orders=tuple(piece for piece in pieces if piece in stop_words.ORDERS),
-        names=tuple(dict.fromkeys([*quoted, *mentions.capitalised(text)])),
-        literals=tuple(dict.fromkeys([*quoted, *filter(_IDENTIFIER.search, chunks)])),
     )
 
 
@@ -119,7 +125,7 @@ def _need_of(text: str) -> dict[str, float]:
 def _condensed(text: str) -> str:
     """Keep both ends of a long text: an error or a question often follows what was pasted."""
     if len(text) > _OPENING + _CLOSING:
-        text = _STACK_FRAMES.sub("", text[:_MOST_READ] + text[_MOST_READ:][-_MOST_READ:])
+        text = re.sub(_STACK_FRAMES, "", text[:_MOST_READ] + text[_MOST_READ:][-_MOST_READ:])
     return text if len(text) <= MAX_CHARACTERS else f"{text[:_OPENING]}\n{text[-_CLOSING:]}"
 
 

@@ -62,7 +62,7 @@ def clipped(text: str, longest: int) -> str:
 
 def without_injected(text: str) -> str:
     """What is left of a prompt once all that we or a client put into it is taken out."""
-    return re.sub(_INJECTED, "", text).strip()
+    return (re.sub(_INJECTED, "", text) if "<" in text or "[#" in text else text).strip()
 
 
 class Budget(NamedTuple):

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from mnemo_tui.core.text import glossary, stop_words
 
 _MAX_NAMES = 24
-_QUOTED = re.compile(
+# These are slow to compile, so that waits until a text needs them.
+_QUOTED = (
     r"「([^「」\n]{2,40})」|《([^《》\n]{1,40})》|“([^“”\n]{2,40})”"
     r'|(?<![a-zA-Z0-9])"([^"\s][^"\n]{1,39})"'
     r"|(?<![a-zA-Z0-9])'([^'\s][^'\n]{1,39})'(?![a-zA-Z0-9])"
 )
 _LETTER = r"A-Za-z0-9\u00c0-\u024f"
 _CAPITALISED = rf"[a-z]?[A-Z\u00c0-\u00de][{_LETTER}]{{1,30}}(?:\.js)?(?![{_LETTER}])"
-_CAPITALISED_RUN = re.compile(rf"(?<![{_LETTER}_/.-]){_CAPITALISED}(?: {_CAPITALISED}){{0,4}}")
-_WORD = re.compile(r"[a-zA-Z0-9]+")
-_SENTENCE_START = re.compile(r"(?:^|[.!?:;\n]\s)[\s\"'(*-]*$")
-# These two are slow to compile, so that waits until they are needed.
+_CAPITALISED_RUN = rf"(?<![{_LETTER}_/.-]){_CAPITALISED}(?: {_CAPITALISED}){{0,4}}"
+_WORD = r"[a-zA-Z0-9]+"
+_SENTENCE_START = r"(?:^|[.!?:;\n]\s)[\s\"'(*-]*$"
 _CALLED = (
     r"(?:我叫|[他她它]叫|名叫|叫做|名字是|名称是)([\u4e00-\u9fff]{2,6})(?![\u4e00-\u9fff])"
     r"|\b(?:aka|also known as|codenamed|named) ([\w-]{2,30})"
@@ -36,7 +36,7 @@ _NOT_NAMES = (
 def extract(text: str) -> list[str]:
     """Quoted, titled, capitalised and introduced names, and well-known tools."""
     called = (first or second for first, second in re.findall(_CALLED, text))
-    tools = (word for word in _WORD.findall(text) if glossary.is_tool(word.lower()))
+    tools = (word for word in re.findall(_WORD, text) if glossary.is_tool(word.lower()))
     found: dict[str, str] = {}
     for name in (*quoted(text), *capitalised(text), *called, *tools):
         if name.lower() not in _NOT_NAMES:
@@ -45,11 +45,11 @@ def extract(text: str) -> list[str]:
 
 
 def quoted(text: str) -> list[str]:
-    return [name for groups in _QUOTED.findall(text) if (name := "".join(groups).strip())]
+    return [name for groups in re.findall(_QUOTED, text) if (name := "".join(groups).strip())]
 
 
 def capitalised(text: str) -> Iterator[str]:
-    for run in _CAPITALISED_RUN.finditer(text):
+    for run in re.finditer(_CAPITALISED_RUN, text):
         words = run[0].split()
         while words and words[0].lower() in _NOT_NAMES:
             del words[0]
@@ -60,5 +60,5 @@ def capitalised(text: str) -> Iterator[str]:
 def _only_opens_a_sentence(run: re.Match[str]) -> bool:
     plain_word = " " not in run[0] and run[0].istitle()
     lead = run.string[max(0, run.start() - 8) : run.start()]
-    opens = _SENTENCE_START.search(lead) is not None
+    opens = re.search(_SENTENCE_START, lead) is not None
     return plain_word and opens and not re.compile(_AFTER_A_NAME).match(run.string, run.end())
