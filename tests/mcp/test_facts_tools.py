@@ -190,7 +190,7 @@ def test_the_reports_name_long_unhelpful_and_aging_facts(facts, add, clock):
 
 
 def test_dream_merges_duplicates(facts, add):
-    ids = {add("The queue is NATS").id, add("The queue is NATS.").id}
+    ids = {add(f"The queue is NATS{end}", category="general").id for end in ("", ".")}
     dream = facts("dream")
     (merge,) = dream["mergeDetails"]
     assert {merge["kept"], merge["removed"]} == ids

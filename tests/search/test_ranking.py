@@ -92,7 +92,8 @@ def test_an_entity_leads_to_its_observations_and_along_its_relations(mnemo, add,
             graph.observe(mnemo.db, name, memory.id)
         graph.add_relation(mnemo.db, Relation("Maya_Chen", "Acme", "works_at", "global"))
     assert find("Maya Chen") == ["Speaks Spanish", "Founded in a garage"]
-    assert related.of_memory(mnemo, seen["Maya_Chen"]).neighbours == (seen["Acme"],)
+    [neighbour] = related.of_memory(mnemo, seen["Maya_Chen"]).neighbours
+    assert neighbour.statement == "Acme: Founded in a garage"
 
 
 @pytest.mark.parametrize("privacy", [Privacy.PRIVATE, Privacy.EPHEMERAL])
