@@ -15,7 +15,7 @@ def folder(paths: Paths) -> Path:
 
 
 def save(paths: Paths, source: Path, data: bytes) -> str:
-    """Return the copy's name. The same content is kept once."""
+    """Keep a copy of a file's content, and return its name. The same content is kept once."""
     name = f"{hashlib.sha256(data).hexdigest()[:12]}-{source.name.lstrip('.')}"
     write_private(make_private_folder(folder(paths)) / name, data)
     return name
@@ -26,7 +26,10 @@ def read(paths: Paths, name: str) -> bytes | None:
 
 
 def discard_quoting(paths: Paths, texts: Collection[str]) -> None:
-    """Of instruction files only: an uninstall needs the copies of configs."""
+    """Delete the copies of instruction files that quote any of the texts.
+
+    Copies of configs stay, since an uninstall needs them.
+    """
     for copy in folder(paths).glob("*.md"):
         flat = one_line(read_text(copy, errors="replace"))
         if any(one_line(text) in flat for text in texts):

@@ -84,7 +84,10 @@ class InstallNotes(NamedTuple):
 
 
 class Agent(ABC):
-    """Plain attributes never touch the disk, since every hook reads them. Properties may."""
+    """What mnemo knows about one coding agent.
+
+    Plain attributes never touch the disk, since every hook reads them. Properties may.
+    """
 
     name: str
     title: str
@@ -132,7 +135,7 @@ class Agent(ABC):
 
     @property
     def user_instructions(self) -> tuple[Path, ...]:
-        """It loads the first that exists."""
+        """The user-level instruction files, of which it loads the first that exists."""
         return ()
 
     rules: str | None = None

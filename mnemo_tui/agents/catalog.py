@@ -31,5 +31,5 @@ def language_model(name: str) -> Agent:
 
 
 def user_instruction_files() -> list[Path]:
-    """Of every agent, present or not."""
+    """List the user-level instruction files of every agent, present or not."""
     return [path for agent in AGENTS for path in agent.user_instructions]

@@ -15,7 +15,10 @@ _MISSING = object()
 
 
 class AgentConfig:
-    """Raises `InvalidError` for content that cannot be edited safely."""
+    """An agent's config file, edited in memory.
+
+    It raises `InvalidError` for content that cannot be edited safely.
+    """
 
     def __init__(self, path: Path, data: bytes | None) -> None:
         self.path = path

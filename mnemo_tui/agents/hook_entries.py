@@ -16,7 +16,9 @@ _OF_ONE_TYPE = {"command", "args", "server", "tool", "input"}
 def add(
     config: AgentConfig, agent: Agent, launch: Launch, server: str | None, *, upgrade: bool = True
 ) -> None:
-    """Ours go last and are never moved, since Codex ties an approval to a hook's position.
+    """Put our hooks in the config.
+
+    Ours go last and are never moved, since Codex ties an approval to a hook's position.
 
     `server` is the name of our server's entry. Without `upgrade`, only what is broken is mended:
     the hooks of release 0.1.0 work, though they are fewer and all commands.
@@ -40,7 +42,10 @@ def add(
 
 
 def remove(config: AgentConfig, agent: Agent, original: AgentConfig) -> None:
-    """`original` is the file before we came: what it had is not ours to take out."""
+    """Take our hooks out of the config.
+
+    `original` is the file before we came: what it had is not ours to take out.
+    """
     for event in list(config.container([_HOOKS], dict)):
         for keys in reversed(_find(config, event, _is_ours)):
             group = keys[:3]
@@ -67,7 +72,10 @@ def answers(config: AgentConfig, event: str) -> bool:
 
 
 def _renew(config: AgentConfig, keys: Keys, handler: Json) -> None:
-    """What the user has added to a handler or changed in it, such as its timeout, stays."""
+    """Bring a handler up to date.
+
+    What the user has added to a handler or changed in it, such as its timeout, stays.
+    """
     for key, value in handler.items():
         config.put((*keys, key), value)
     for key in _OF_ONE_TYPE & config.get(keys).keys() - handler.keys():
@@ -90,7 +98,10 @@ def _line(handler: Json) -> str:
 
 
 def _find(config: AgentConfig, event: str, is_wanted: Callable[[Json], bool]) -> list[Keys]:
-    """An agent lists an event's handlers either directly or in groups."""
+    """Find where an event's wanted handlers stand.
+
+    An agent lists an event's handlers either directly or in groups.
+    """
     places: list[Keys] = []
     for entry in _items(config, (_HOOKS, event)):
         places += [entry, *_items(config, (*entry, _HOOKS))]

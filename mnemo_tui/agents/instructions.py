@@ -18,7 +18,10 @@ def user_file(agent: Agent, planned: Collection[Path] = ()) -> Path | None:
 
 
 def project_files(agent: Agent, cwd: Path, planned: Collection[Path] = ()) -> list[Path]:
-    """Outermost first. Files in `planned` count as existing."""
+    """List the project's files that the agent loads, outermost first.
+
+    Files in `planned` count as existing.
+    """
     folders = folders_read(agent, cwd)
     if agent.chooses_in_each_folder:
         return [path for each in folders for path in files_in(agent, [each], planned)]
@@ -96,7 +99,10 @@ def shared_through(agent: Agent, path: Path, root: Path | None) -> Path:
 
 
 def _would_hide(new: Path, root: Path, planned: Collection[Path]) -> bool:
-    """From any agent, since a project's files also reach teammates who use other ones."""
+    """Tell whether a new file would hide one with text of its own from any agent.
+
+    Every agent counts, since a project's files also reach teammates who use other ones.
+    """
     return any(
         _has_own_text(path)
         for agent in AGENTS
@@ -112,7 +118,7 @@ def has_block(path: Path) -> bool:
 
 
 def _has_own_text(path: Path) -> bool:
-    """A file that holds only our block says nothing that a new one would not."""
+    """Tell whether a file holds more than our block, which a new file would have as well."""
     return bool(without_injected(text_of(path)))
 
 

@@ -26,7 +26,7 @@ class _Node:
 
 
 def parse(text: str) -> Any:
-    """Raises `json.JSONDecodeError`."""
+    """Parse JSON that may hold comments, or raise `json.JSONDecodeError`."""
     try:
         # Claude Code's file can run to megabytes, and is plain JSON.
         return json.loads(text)
@@ -96,7 +96,7 @@ def _spell(value: Any, unit: str, line_start: str) -> str:
 
 
 def _indent_unit(text: str, root: _Node) -> str:
-    """Empty for a document that is written on one line."""
+    """Find one level of the document's indent, which is empty if it is written on one line."""
     first = next(iter(root.children.values()), None)
     if first and "\n" not in text[root.start : root.end]:
         return ""

@@ -28,17 +28,26 @@ class Launch:
         return cls((str(script),) if script.is_file() else module, paths)
 
     def server(self, tools: str | None) -> list[str]:
-        """Always with the core tools, which the protocol text and the skills are written for."""
+        """Give the words that start the server.
+
+        It always has the core tools, which the protocol text and the skills are written for.
+        """
         names = dict.fromkeys(["core", *(tools or "").replace(",", " ").split()])
         return [*self.program, "serve", *(["--tools", ",".join(names)] if tools else [])]
 
     def hook(self, agent: str) -> list[str]:
-        """Hooks have no place for variables, so the paths are options."""
+        """Give the words that run a hook.
+
+        Hooks have no place for variables, so the paths are options.
+        """
         return [*self.program, *self.paths.as_options(), "hook", "--agent", agent]
 
 
 def runs_our_server(words: Sequence[object]) -> bool:
-    """The npm package's command is called `mnemo` too, but has no `serve`."""
+    """Tell whether a command starts our server.
+
+    The npm package's command is called `mnemo` too, but has no `serve`.
+    """
     return "serve" in words and any(_PROGRAM.search(str(word)) for word in words)
 
 

@@ -154,7 +154,10 @@ def _settings(path: Path) -> dict[str, Any]:
 
 
 def _nested_files(agent: Agent, cwd: Path) -> Iterator[Instruction]:
-    """Only git is asked, since a walk of any other folder could take minutes."""
+    """List the instruction files in subfolders.
+
+    Only git is asked, since a walk of any other folder could take minutes.
+    """
     names = {Path(name).name for tier in agent.project_instructions for name in tier}
     patterns = [f":(glob)*/**/{name}" for name in names]
     listing = ask_git(cwd, "ls-files", "-z", "-co", "--exclude-standard", "--", *patterns) or ""
@@ -167,7 +170,10 @@ def _nested_files(agent: Agent, cwd: Path) -> Iterator[Instruction]:
 
 
 def _with_imports(agent: Agent, files: list[Instruction], cwd: Path) -> Iterator[Instruction]:
-    """A hidden file that is read after all, by an import or through a symlink, is not hidden."""
+    """List the files, each followed by its imports.
+
+    A hidden file that is read after all, by an import or through a symlink, is not hidden.
+    """
     listed: list[Instruction] = []
     read = [each.path for each in files if each.path and not each.hidden_by]
     for file in files:

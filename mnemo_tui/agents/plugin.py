@@ -38,7 +38,7 @@ def server_gives_way(agent: Agent, root: Path) -> bool:
 
 
 def _configs(paths: list[Path]) -> Iterator[AgentConfig]:
-    """Those that mention us. One that cannot be read starts nothing."""
+    """Read those of the configs that mention us. One that cannot be read starts nothing."""
     for path in paths:
         with suppress(OSError, MnemoError):
             if b"mnemo" in (data := path.read_bytes()):

@@ -20,7 +20,10 @@ def add(
     *,
     upgrade: bool = True,
 ) -> None:
-    """An entry that is there is brought up to date, and keeps what the user added to it."""
+    """Put our server in the config.
+
+    An entry that is there is brought up to date, and keeps what the user added to it.
+    """
     keys = (*agent.server_table(config), name_in(config, agent))
     existing = config.container(keys, dict)
     words = launch.server(tools or tools_in(_words(existing)))
@@ -40,7 +43,10 @@ def add(
 
 
 def remove(config: AgentConfig, agent: Agent, original: AgentConfig) -> None:
-    """`original` is the file before we came: what it had is not ours to take out."""
+    """Take our server out of the config.
+
+    `original` is the file before we came: what it had is not ours to take out.
+    """
     table = agent.server_table(config)
     for name in (NAME, SPARE_NAME):
         if _is_installed(config.get((*table, name))):

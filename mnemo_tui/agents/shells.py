@@ -13,7 +13,7 @@ class Shell(Enum):
 
     @staticmethod
     def of_this_system() -> "Shell":
-        """No agent runs its hooks in cmd."""
+        """Give the shell that runs hooks on this system. No agent runs its hooks in cmd."""
         return Shell.POWERSHELL if os.name == "nt" else Shell.POSIX
 
     def line(self, words: Sequence[str]) -> str:

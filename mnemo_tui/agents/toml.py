@@ -12,7 +12,7 @@ from mnemo_tui.core.filesync.lines import split_lines
 
 
 def parse(text: str) -> Any:
-    """Raises `tomllib.TOMLDecodeError`."""
+    """Parse TOML, or raise `tomllib.TOMLDecodeError`."""
     return tomllib.loads(text)
 
 
@@ -42,7 +42,10 @@ def remove(text: str, keys: Sequence[str | int]) -> str:
 
 
 def _appended(text: str, keys: Sequence[str | int], table: dict[str, Any]) -> str | None:
-    """A new table goes last if TOML allows it there: tomlkit may part a comment from its table."""
+    """Give the text with a new table at its end, or None if TOML does not allow it there.
+
+    Left to place the table, tomlkit may part a comment from its table.
+    """
     for key in reversed(keys):
         table = {str(key): table}
     gap = "\n" * (1 if text.endswith("\n") else 2) if text else ""

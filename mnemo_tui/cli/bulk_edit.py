@@ -63,14 +63,17 @@ def _edit_until_saved(mnemo: Mnemo, edit: BulkEdit, yes: bool) -> Plan:
 
 
 def _wants_another_try(error: MnemoError, is_untouched: bool, tries: int) -> bool:
-    """Closing the editor without a change is how a person gives up. A script may never do so."""
+    """Decide whether to open a refused draft again.
+
+    Closing the editor without a change is how a person gives up. A script may never do so.
+    """
     if not sys.stdin.isatty():
         return not is_untouched and tries < _MOST_SCRIPTED_TRIES
     return not is_untouched or agrees(f"Not saved: {error}\nEdit the draft again?")
 
 
 def _save(mnemo: Mnemo, edit: BulkEdit, yes: bool) -> Plan | None:
-    """None means that the user declined."""
+    """Show the changes and save them, or return None if the user declines."""
     plan = bulk_edit.plan(mnemo, edit)
     _show_differences(plan)
     if plan and not (yes or agrees("Save these changes?")):

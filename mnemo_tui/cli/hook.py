@@ -8,7 +8,10 @@ from mnemo_tui.hooks import command
 
 
 class _NeverFailing(click.Command):
-    """Agents take exit code 2, which bad usage would give, as an order to block the prompt."""
+    """A command that reports bad usage and still exits with 0.
+
+    Agents take exit code 2, which bad usage would give, as an order to block the prompt.
+    """
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:

@@ -104,7 +104,7 @@ def _named(report: Report, key: str) -> Finding:
 
 
 def _show_lines(report: Report, cwd: Path) -> None:
-    """As compilers do, so that editors and CI can jump to each."""
+    """Print one finding a line as compilers do, so that editors and CI can jump to each."""
     for finding in report.findings:
         dismissed = " (dismissed)" * finding.is_dismissed
         line = f"{label(finding.place)}: {finding.check}: {finding.message}{dismissed}"

@@ -158,7 +158,10 @@ def root(
 @root.result_callback()
 @click.pass_context
 def _keep_up(ctx: click.Context, /, *_: object, **__: object) -> None:
-    """Someone who only uses commands has no server to make the day's backup."""
+    """Do the chores that are due after a command that writes.
+
+    Someone who only uses commands has no server to make the day's backup.
+    """
     if ctx.invoked_subcommand in _WRITERS and ctx.obj.database.exists():
         from mnemo_tui.services.context import Mnemo
         from mnemo_tui.services.maintenance import chores

@@ -49,7 +49,7 @@ class OneOf(click.ParamType[Choice]):
 
 
 def inherited(context: click.Context, option: click.Parameter, value: object) -> object:
-    """An option that a group has too counts on either side of the subcommand."""
+    """Fall back on the group's value, so that an option counts on either side of a subcommand."""
     on_group = context.parent.params if context.parent else {}
     return value or on_group.get(option.name or "", value)
 

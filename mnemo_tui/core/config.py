@@ -59,7 +59,10 @@ class AppSettings(NamedTuple):
 
 
 class Config(NamedTuple):
-    """Named tuples throughout, which cost a hook far less to define than dataclasses."""
+    """All of mnemo's settings.
+
+    They are named tuples throughout, which cost a hook far less to define than dataclasses.
+    """
 
     model: ModelSettings = ModelSettings()
     recall: RecallSettings = RecallSettings()

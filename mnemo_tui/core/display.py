@@ -16,11 +16,11 @@ def one_line(text: str, limit: int | None = None) -> str:
 
 
 def counted(count: int, singular: str = "memory", plural: str | None = None) -> str:
-    """`1 memory`, `2 memories`, `3 files`."""
+    """Spell a count with its noun: `1 memory`, `2 memories`, `3 files`."""
     plural = plural or (singular[:-1] + "ies" if singular.endswith("ry") else singular + "s")
     return f"{count:,} {singular if count == 1 else plural}"
 
 
 def in_bytes(size: int) -> str:
-    """`512 B`, `3.4 KiB`."""
+    """Spell a size with its unit: `512 B`, `3.4 KiB`."""
     return f"{size} B" if size < 1024 else f"{size / 1024:,.1f} KiB"

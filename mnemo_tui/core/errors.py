@@ -5,7 +5,7 @@ import sys
 
 
 class MnemoError(Exception):
-    """Shown as one line by every front end."""
+    """An expected failure, which every front end shows as one line."""
 
 
 class InvalidError(MnemoError):

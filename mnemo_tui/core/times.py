@@ -9,7 +9,7 @@ _SPANS = ((365 * 86400, "y"), (30 * 86400, "mo"), (86400, "d"), (3600, "h"), (60
 
 
 def to_utc(moment: datetime) -> datetime:
-    """A time without a zone counts as UTC."""
+    """Convert a time to UTC, in whole seconds. A time without a zone counts as UTC."""
     zoned = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
     return zoned.astimezone(UTC).replace(microsecond=0)
 

@@ -10,7 +10,10 @@ from mnemo_tui.files.text import Decoded, decode
 
 
 class ConfigFile:
-    """Reads the file again whenever it has changed, so long-running processes follow edits."""
+    """The settings in config.toml.
+
+    It reads the file again whenever it has changed, so long-running processes follow edits.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path

@@ -23,7 +23,7 @@ class Failure(NamedTuple):
 
 
 def record(log: Path, source: str, error: BaseException) -> None:
-    """Never raises: the log may sit on the very disk that failed."""
+    """Add a failure to the log. It never raises: the log may sit on the very disk that failed."""
     line = (
         f"{stamp(datetime.now(UTC))}\t{source}\t{one_line(describe(error), 500)}{_place(error)}\n"
     )
@@ -35,7 +35,7 @@ def record(log: Path, source: str, error: BaseException) -> None:
 
 
 def read(log: Path) -> list[Failure]:
-    """Oldest first."""
+    """Read the logged failures, oldest first."""
     lines = (read_if_present(log) or b"").decode(errors="replace").splitlines()
     return [Failure(*parts) for line in lines if len(parts := line.split("\t", 2)) == 3]
 

@@ -81,7 +81,10 @@ class Snapshot:
         return Snapshot(self.path, data, Decoded(text, self.decoded.encoding, self.decoded.mark))
 
     def delete(self) -> None:
-        """A symlink stays, as it does when its target is written."""
+        """Delete the file, unless it has changed since this moment.
+
+        A symlink stays, as it does when its target is written.
+        """
         if read_if_present(self.path) != self.data:
             raise FileChangedError(f"{self.path} changed while mnemo was removing it; try again")
         self._remove_leftovers()

@@ -19,7 +19,10 @@ def skill_names() -> list[str]:
 
 
 def read(name: str) -> str:
-    """Read afresh each time, so that a server started before an upgrade agrees with later ones."""
+    """Read the packaged text of a skill or of the protocol.
+
+    It is read afresh each time, so that a server started before an upgrade agrees with later ones.
+    """
     if name == PROTOCOL:
         path = ROOT / "CLAUDE.md.template"
     elif name == _MAIN_SKILL:

@@ -18,7 +18,10 @@ class Paths:
     def locate(
         cls, home: Path | None = None, config: Path | None = None, model_cache: Path | None = None
     ) -> Self:
-        """Arguments win over the environment, and that over the platform's user folders."""
+        """Find mnemo's paths.
+
+        Arguments win over the environment, and that over the platform's user folders.
+        """
         home = home or _from_environment("MNEMO_HOME")
         home, config_folder = (home, home) if home else _user_folders()
         found = (

@@ -6,7 +6,10 @@ import sys
 
 
 def return_to_system() -> None:
-    """glibc keeps freed memory for later unless it is told otherwise. Other allocators do not."""
+    """Hand freed memory back to the system.
+
+    glibc keeps freed memory for later unless it is told otherwise. Other allocators do not.
+    """
     gc.collect()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

@@ -28,7 +28,7 @@ _Signature = tuple[int, ...] | None
 
 
 class FileWatch(events.FileSystemEventHandler):
-    """Events give speed, and `sweep` finds what they miss.
+    """Tells which files have changed. Events give speed, and `sweep` finds what they miss.
 
     They miss a lot: a folder that was deleted and made again, a network share, and every file
     once the system has run out of watches.

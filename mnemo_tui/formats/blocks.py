@@ -50,7 +50,10 @@ def prose(block: SyntaxTreeNode) -> str:
 
 
 def _join(line: str, following: str) -> str:
-    """Chinese and Japanese take no space at a join, and `**Status:**` starts a new line."""
+    """Give what goes between two wrapped lines.
+
+    Chinese and Japanese take no space at a join, and `**Status:**` starts a new line.
+    """
     if _FIELD.match(following):
         return "\n"
     return "" if _is_wide(line[-1]) and _is_wide(following[0]) else " "

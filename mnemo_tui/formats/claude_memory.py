@@ -84,7 +84,7 @@ def pointed_to(note: Note, path: Path) -> Path | None:
 
 
 def _slug(path: Path) -> str | None:
-    """From `projects/<slug>/memory/<file>`."""
+    """Take the slug from a path of the form `projects/<slug>/memory/<file>`."""
     folders = path.parts[-4:-1]
     return folders[1] if folders[::2] == ("projects", "memory") else None
 
@@ -99,7 +99,10 @@ def _home(path: Path) -> tuple[str | None, Path | None]:
 
 
 def _folder_of(slug: str, within: Path) -> Path | None:
-    """A slug is a path with a dash for each separator, so only the disk can say which it was."""
+    """Find the folder that a slug stands for.
+
+    A slug is a path with a dash for each separator, so only the disk can say which it was.
+    """
     spelled = _NOT_IN_A_SLUG.sub("-", str(within))
     if spelled == slug:
         return within

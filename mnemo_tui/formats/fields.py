@@ -50,7 +50,9 @@ def keeping_repeats(
 
 
 class Fields:
-    """A getter takes a field's names, best first, and gives None for a missing or blank value.
+    """Reads the fields of one record.
+
+    A getter takes a field's names, best first, and gives None for a missing or blank value.
 
     It remembers what was asked for, so that the rest can be reported.
     """
@@ -179,7 +181,7 @@ def present(value: T | None, what: str) -> T:
 
 
 def as_uuid(spelling: str) -> str:
-    """Any other kind of identifier always maps to the same UUID."""
+    """Turn an identifier into a UUID. One of any other kind always maps to the same UUID."""
     lowered = spelling.lower()
     return lowered if _UUID.fullmatch(lowered) else str(uuid5(NAMESPACE_OID, spelling))
 

@@ -55,7 +55,10 @@ def _of_piece(origin: Origin, number: int) -> Origin:
 
 
 def _pieces(text: str) -> Iterator[str]:
-    """Code that is cut is closed in one piece and opened again in the next."""
+    """Cut a long text into pieces.
+
+    Code that is cut is closed in one piece and opened again in the next.
+    """
     start, reopening = 0, ""
     while start < len(text):
         end = start + _length(text[start : start + PIECE + 1])

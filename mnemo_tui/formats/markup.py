@@ -109,7 +109,10 @@ def _hide_tagged_code(markup: Markup, code: set[int]) -> dict[int, str]:
 
 
 def _drop_comments(markup: Markup, code: set[int]) -> None:
-    """A comment that is never closed is text. Otherwise it would swallow the rest of the file."""
+    """Take the HTML comments out of the text.
+
+    A comment that is never closed is text. Otherwise it would swallow the rest of the file.
+    """
     lines = markup.typed
     prose = "\n".join(" " * len(each) if n in code else each for n, each in enumerate(lines))
     text, kept, start, line = "\n".join(lines), [], 0, 1
@@ -123,7 +126,10 @@ def _drop_comments(markup: Markup, code: set[int]) -> None:
 
 
 def _plain_line(line: str) -> str:
-    """A tag around some rules says what they are about, as a heading does."""
+    """Rewrite a line's markup as plain Markdown.
+
+    A tag around some rules says what they are about, as a heading does.
+    """
     if _DIVIDER.fullmatch(line):
         return "#"
     if summary := _SUMMARY.fullmatch(line):

@@ -60,7 +60,10 @@ def _reply(source: ImportSource) -> Iterator[Entry]:
 
 
 def _latest_rows(source: ImportSource) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The history holds every version of each memory, oldest first."""
+    """Give the latest row of each memory.
+
+    The history holds every version of each memory, oldest first.
+    """
     rows = source.tables("history").get("history")
     if rows is None or (rows and "memory_id" not in rows[0]):
         raise InvalidError("this database has no history of memories, so it is not mem0's")

@@ -22,7 +22,10 @@ def draft_from(fields: Fields) -> Draft:
 
 
 def foreign_draft_from(fields: Fields) -> Draft:
-    """Other tools have categories of their own: one that we lack is kept as a tag."""
+    """Make a draft from another tool's record.
+
+    Other tools have categories of their own: one that we lack is kept as a tag.
+    """
     try:
         fields.choice(Category, *_CATEGORY_NAMES)
     except InvalidError:

@@ -45,7 +45,10 @@ def record_from(fields: Fields) -> Record:
 
 
 def memory_line(memory: Memory, history: Sequence[Revision]) -> Json:
-    """Each revision spells out only the fields in which it differs from the memory now."""
+    """Give a memory and its history as one line of an export.
+
+    Each revision spells out only the fields in which it differs from the memory now.
+    """
     line: Json = plain(memory)
     steps = [
         {

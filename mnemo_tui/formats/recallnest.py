@@ -66,7 +66,10 @@ def _note(fields: Fields) -> Note:
 
 
 def _place(scope: str) -> dict[str, str]:
-    """RecallNest gives each session a scope of its own, which here would hide its memories."""
+    """Turn a RecallNest scope into our scope and session.
+
+    RecallNest gives each session a scope of its own, which here would hide its memories.
+    """
     prefix, _, name = scope.partition(":")
     if name and prefix in _SESSION_PREFIXES:
         return {"scope": GLOBAL, "session": scope}

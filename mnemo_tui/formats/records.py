@@ -91,7 +91,10 @@ class Importer(Protocol):
     def recognises(self, source: ImportSource) -> bool: ...
 
     def read(self, source: ImportSource) -> Iterator[Entry]:
-        """Raises a MnemoError only if the file as a whole cannot be read."""
+        """Give the file's entries.
+
+        Raise a MnemoError only if the file as a whole cannot be read.
+        """
 
 
 def read_each(

@@ -70,7 +70,10 @@ class NamedScript(NamedTuple):
 
 
 def paths(markdown: str) -> Iterator[NamedPath]:
-    """Patterns, URLs and paths that are named only to forbid them are left out."""
+    """Find the paths that a text names.
+
+    Patterns, URLs and paths that are named only to forbid them are left out.
+    """
     for number, line, language in _lines(markdown):
         rest = _URL.sub(" ", _LINK.sub(" ", line)).replace("**", " ", 0 if "/**" in line else -1)
         words = _CODE.sub(" ", rest)
@@ -88,7 +91,10 @@ def paths(markdown: str) -> Iterator[NamedPath]:
 
 
 def scripts(markdown: str) -> Iterator[NamedScript]:
-    """Only what is written as code counts, since "make sure" is no command."""
+    """Find the scripts that a text says to run.
+
+    Only what is written as code counts, since "make sure" is no command.
+    """
     for number, line, language in _lines(markdown):
         if language is None:
             commands = _CODE.findall(_EXAMPLE.split(line)[0])

@@ -76,7 +76,10 @@ def folder_of(item: Item) -> str:
 
 
 def parse_path(path: str) -> Name | None:
-    """None for a file that is not ours. Such files are never read or changed."""
+    """Read a path as a name of ours, or give None.
+
+    Files that are not ours are never read or changed.
+    """
     found = _PATH.fullmatch(path)
     return (
         Name(Item(ItemKind(found[1]), found[3]), Role(found[5]), found[4] or "") if found else None

@@ -21,7 +21,10 @@ class Runner(NamedTuple):
 
 
 def _make_targets(text: str) -> set[str]:
-    """Targets that make computes cannot be known without running it, so any word may be one."""
+    """List a Makefile's targets.
+
+    Targets that make computes cannot be known without running it, so any word may be one.
+    """
     text = text.replace("\\\n", " ")
     rules = " ".join(_MAKE_RULE.findall(text))
     if _MADE_AT_RUN_TIME.search(text):

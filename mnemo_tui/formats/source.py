@@ -162,7 +162,10 @@ def _unzipped(data: bytes) -> bytes:
 
 
 def _decoded(data: bytes) -> str:
-    """Bytes that are not UTF-8 stay in the text, so that only the lines that hold them are lost."""
+    """Decode a file's bytes.
+
+    Bytes that are not UTF-8 stay in the text, so that only the lines that hold them are lost.
+    """
     text = decode(data, "the file", errors="surrogateescape").unix_text
     if "\0" in text[:1000] and _UNDECODED.search(text):
         raise InvalidError("this is not a text file, or its encoding is damaged")
@@ -170,7 +173,10 @@ def _decoded(data: bytes) -> str:
 
 
 def _unfenced(text: str) -> str:
-    """Data copied from a chat comes inside a code fence. Line numbers stay as they were."""
+    """Take off a code fence around the whole text.
+
+    Data copied from a chat comes inside a code fence. Line numbers stay as they were.
+    """
     opening = _FENCE.match(text)
     if not opening or not (rest := text[opening.end() :].rstrip()).endswith("\n```"):
         return text

@@ -89,7 +89,10 @@ class _Walk:
     def container(
         self, blocks: Sequence[SyntaxTreeNode], lead: str, in_item: bool = False
     ) -> Iterator[Part]:
-        """`lead` is what introduced the enclosing list, without which its items could mislead."""
+        """Give the parts in a run of blocks.
+
+        `lead` is what introduced the enclosing list, without which its items could mislead.
+        """
         gathered: list[SyntaxTreeNode] = []
         for block in blocks:
             if self._continues(gathered, block, in_item):
@@ -170,7 +173,10 @@ class _Walk:
                     yield from self.container(item.children, lead, in_item=True)
 
     def _is_procedure(self, block: SyntaxTreeNode, lead: str) -> bool:
-        """A numbered list is taken for steps unless it is clearly a collection of rules."""
+        """Tell whether a list is a series of steps.
+
+        A numbered list is taken for steps unless it is clearly a collection of rules.
+        """
         items = block.children
         if block.type != "ordered_list" or len(items) < 2:
             return False

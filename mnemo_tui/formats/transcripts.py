@@ -26,7 +26,10 @@ def cwd_of(fields: Fields) -> Path | None:
 def typed_prompts(
     content: object, line: Fields, session: str, folder: Path | None
 ) -> Iterator[Prompt]:
-    """`content` is a string, or a list of parts of which only some are text."""
+    """Give the prompts that the user typed in one message.
+
+    `content` is a string, or a list of parts of which only some are text.
+    """
     for part in content if isinstance(content, list) else [content]:
         text = part.get("text") if isinstance(part, dict) else part
         if isinstance(text, str) and (typed := typed_text(text)):

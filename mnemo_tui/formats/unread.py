@@ -36,7 +36,10 @@ def read_objects(
     read: Read,
     not_kept: Collection[str] = (),
 ) -> Iterator[Entry]:
-    """`not_kept` names the fields that are known to hold no memory, whatever they look like."""
+    """Read each object into entries, and report its unread fields.
+
+    `not_kept` names the fields that are known to hold no memory, whatever they look like.
+    """
     return read_each(items, lambda value: read_object(source.fields(value), read, not_kept))
 
 
@@ -68,7 +71,10 @@ class Tables:
     def __init__(
         self, source: ImportSource, tool: str, main: str, others: Mapping[str, str], **tables: str
     ) -> None:
-        """`others` describes the lists without memories; `tables` renames them for a database."""
+        """Read the lists from the source.
+
+        `others` describes the lists without memories; `tables` renames them for a database.
+        """
         self._source, self._main, self._others = source, main, others
         if source.is_database:
             named = {tables.get(each, each): each for each in (main, *others)}

@@ -35,7 +35,10 @@ class Event(NamedTuple):
 
     @classmethod
     def parse(cls, sent: Json, agent: str | None, meta: Json | None = None) -> Self | None:
-        """None for an event that we have no use for. `meta` is that of a call to the server."""
+        """Read an event, or give None for one that we have no use for.
+
+        `meta` is that of a call to the server.
+        """
         name = storable(sent.get("hook_event_name"))
         senders = [each for each in AGENTS if name in each.hook_events]
         if not senders:

@@ -12,7 +12,7 @@ _OUTPUT_END = 50_000
 
 
 def tool_call(fields: Json, senders: Sequence[Agent], *, is_done: bool) -> ToolCall | None:
-    """None for a tool that neither touches a file nor runs a command."""
+    """Read an event's tool call, or give None if it neither touches a file nor runs a command."""
     name = storable(fields.get("tool_name"))
     kind = next((agent.tools[name] for agent in senders if name in agent.tools), None)
     given = _unpacked(fields.get("tool_input"))
@@ -30,14 +30,20 @@ def tool_call(fields: Json, senders: Sequence[Agent], *, is_done: bool) -> ToolC
 
 
 def storable(value: object) -> str:
-    """JSON can spell a NUL or half a surrogate pair, and neither can be stored."""
+    """Give a value as text that can be stored.
+
+    JSON can spell a NUL or half a surrogate pair, and neither can be stored.
+    """
     return (
         value.encode(errors="replace").decode().replace("\0", "") if isinstance(value, str) else ""
     )
 
 
 def _unpacked(value: object) -> object:
-    """Cursor, and Claude Code when it calls the server, send an object as a string of JSON."""
+    """Parse an object that came as a string.
+
+    Cursor, and Claude Code when it calls the server, send an object as a string of JSON.
+    """
     try:
         return json.loads(value) if isinstance(value, str) and value.startswith("{") else value
     except (ValueError, RecursionError):

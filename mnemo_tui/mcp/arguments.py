@@ -50,7 +50,10 @@ def _read(annotation: Any, value: Any, name: str) -> Any:
 
 
 def _means_list(kind: Any, value: Any) -> bool:
-    """For an argument that takes one value or a list. Text that looks like JSON stays text."""
+    """Tell whether a value is meant as a list, for an argument that takes one value or a list.
+
+    Text that looks like JSON stays text.
+    """
     is_spelled_out = isinstance(value, str) and kind is not str and ("," in value or "[" in value)
     return isinstance(value, list) or is_spelled_out
 

@@ -19,7 +19,10 @@ class Cancelled(BaseException):
 
 
 class Exchange:
-    """Ends once: by a result, an error or a cancellation, whichever comes first."""
+    """One request that is being answered.
+
+    It ends once: by a result, an error or a cancellation, whichever comes first.
+    """
 
     def __init__(self, request: Request, *, stateless: bool, respond: Respond, send: Send) -> None:
         self.id = request.id

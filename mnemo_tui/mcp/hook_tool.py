@@ -11,7 +11,10 @@ from mnemo_tui.services.context import Mnemo
 
 
 def call(mnemo: Mnemo, client: Client, fields: Json, meta: Json) -> Json:
-    """As for the command, a failure goes to the log and the agent hears nothing."""
+    """Answer a hook event that came as a tool call.
+
+    As for the command, a failure goes to the log and the agent hears nothing.
+    """
     text = ""
     try:
         event = None if answer.are_off() else Event.parse(fields, client.agent(meta), meta)

@@ -128,12 +128,18 @@ def failure(request_id: RequestId | None, error: RpcError) -> Json:
 
 
 def encode(message: Json | list[Json]) -> bytes:
-    """All ASCII, so that no character can be taken for a line break or fail to encode."""
+    """Encode a message as one line of JSON.
+
+    It is all ASCII, so that no character can be taken for a line break or fail to encode.
+    """
     return json.dumps(message, separators=(",", ":")).encode() + b"\n"
 
 
 def _refuse(line: bytes, problem: str) -> NoReturn:
-    """Clients write the id first or last. Finding it spares them waiting for their timeout."""
+    """Refuse a line, under its request's id if that can be found.
+
+    Clients write the id first or last. Finding it spares them waiting for their timeout.
+    """
     found = _ID_AT_START.match(line[:EDGE_BYTES]) or _ID_AT_END.search(line[-EDGE_BYTES:])
     raise RpcError(INVALID_REQUEST, problem, request_id=json.loads(found[1]) if found else None)
 

@@ -39,7 +39,10 @@ class Registry:
         return [resource for uri, resource in self._resources.items() if uri in uris]
 
     def call(self, name: str, mnemo: Mnemo, arguments: Json, progress: Progress) -> Json:
-        """Whatever goes wrong in a tool becomes a result, since the model sees only those."""
+        """Run a tool by name.
+
+        Whatever goes wrong in a tool becomes a result, since the model sees only those.
+        """
         toolset = next((each for each in self._toolsets if name in each.tools), None)
         if toolset is None:
             return self._unknown_tool(name)

@@ -52,7 +52,10 @@ def _shrunk(value: Any, room: int) -> Any:
 
 
 def _shrunk_object(members: dict[str, Any], room: int) -> dict[str, Any]:
-    """Small members stay whole, and the large ones share what is left."""
+    """Shrink an object to fit the room.
+
+    Small members stay whole, and the large ones share what is left.
+    """
     room_for_values = room - _size(dict.fromkeys(members, 0))
     if room_for_values < _USEFUL_ROOM * len(members):
         return dict(_leading(list(members.items()), room))
@@ -74,5 +77,5 @@ def _leading(items: list[Any], room: int) -> list[Any]:
 
 
 def _size(value: Any) -> int:
-    """Of a value that is plain JSON already, which saves walking it."""
+    """Measure a value that is plain JSON already, which saves walking it."""
     return len(json.dumps(value, ensure_ascii=False, separators=(",", ":")))

@@ -193,7 +193,7 @@ class Server:
         return {}
 
     def _listen(self, exchange: Exchange) -> None:
-        """The stateless way to subscribe: the request stays open, and the updates refer to it."""
+        """Subscribe in the stateless way: the request stays open, and the updates refer to it."""
         uris = jsonrpc.member(exchange.params, "notifications").get("resourceSubscriptions")
         resources = self._registry.resources_among(uris if isinstance(uris, list) else [])
         honoured = {"resourceSubscriptions": [each.uri for each in resources]} if resources else {}

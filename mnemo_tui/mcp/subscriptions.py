@@ -31,7 +31,10 @@ class _Watch:
 
 
 class Subscriptions:
-    """Polls the store, and only once something is subscribed."""
+    """The resources that a client follows.
+
+    It polls the store, and only once something is subscribed.
+    """
 
     def __init__(self) -> None:
         self._watches: dict[object, list[_Watch]] = {}

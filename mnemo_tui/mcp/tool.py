@@ -36,7 +36,10 @@ class Effect(Enum):
 
 @dataclass(frozen=True)
 class Tool:
-    """The handler gives the name, its docstring the description, its signature the arguments."""
+    """One MCP tool.
+
+    The handler gives the name, its docstring the description, its signature the arguments.
+    """
 
     handler: Callable[..., object]
     effect: Effect

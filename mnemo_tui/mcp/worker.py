@@ -11,7 +11,9 @@ _MOST_AT_ONCE = 8
 
 
 class Turns:
-    """A job starts when the one before it has ended, or has had its turn.
+    """Runs jobs on threads, in order.
+
+    A job starts when the one before it has ended, or has had its turn.
 
     So a search sent right after a write sees that write, yet a long job holds nothing up for long.
     """

@@ -33,7 +33,7 @@ class Meaning(NamedTuple):
 
 
 class Embedder:
-    """Safe to share between threads."""
+    """A loaded embedding model. It is safe to share between threads."""
 
     def __init__(self, files: ModelFiles) -> None:
         import_runtime()
@@ -71,13 +71,19 @@ class Embedder:
         return self._count_pieces(word) == 1
 
     def can_read(self, word: str) -> bool:
-        """False for a jumble of letters, which the model would find near any other odd word."""
+        """Tell a word from a jumble of letters.
+
+        The model would find a jumble near any other odd word.
+        """
         pieces = self._count_pieces(word)
         in_few_pieces = pieces <= 2 or len(word) > _MIN_LETTERS_A_PIECE * pieces
         return in_few_pieces or tokens.is_cjk(word) or glossary.is_tool(word)
 
     def embed_all(self, texts: Sequence[str]) -> list[Meaning]:
-        """One text a run: a quantized model scales by the batch, so company alters a vector."""
+        """Embed the texts, each in a run of its own.
+
+        A quantized model scales by the batch, so company alters a vector.
+        """
         with ThreadPoolExecutor(min(_MAX_THREADS, os.cpu_count() or 1)) as pool:
             return list(pool.map(self.embed, texts))
 

@@ -23,7 +23,7 @@ _MAX_TOKENS_A_TEXT = 62
 
 
 class Entailment:
-    """Safe to share between threads."""
+    """A loaded entailment model. It is safe to share between threads."""
 
     def __init__(self, files: ModelFiles) -> None:
         import_runtime()

@@ -25,7 +25,10 @@ class LlmError(MnemoError):
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """A redirect would carry the key and the memories to an address the user never chose."""
+    """Refuses every redirect.
+
+    A redirect would carry the key and the memories to an address the user never chose.
+    """
 
     def redirect_request(self, *_: object, **__: object) -> None:
         return None
@@ -42,7 +45,7 @@ def _is_local(url: str) -> bool:
 
 
 class Breaker:
-    """After failures in a row, nothing is asked for a while."""
+    """Pauses the questions to the language model for a while after failures in a row."""
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock

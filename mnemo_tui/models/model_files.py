@@ -74,7 +74,10 @@ def is_folder(name: str) -> bool:
 
 
 def locate(name: str, cache: Path) -> ModelFiles:
-    """`name` is a folder, or a model on the Hugging Face hub that was fetched into `cache`."""
+    """Find a model's files.
+
+    `name` is a folder, or a model on the Hugging Face hub that was fetched into `cache`.
+    """
     check_libraries()
     for folder in [_own_folder(name)] if is_folder(name) else _snapshots(name, cache):
         weights = next(filter(Path.is_file, map(folder.joinpath, _weights_of(name))), None)
@@ -141,7 +144,10 @@ def _own_folder(name: str) -> Path:
 
 
 def _snapshots(name: str, cache: Path) -> list[Path]:
-    """The current one first. Read directly, since importing the hub's client is slow."""
+    """List a model's cached snapshots, the current one first.
+
+    They are read directly, since importing the hub's client is slow.
+    """
     repository = cache / f"models--{name.replace('/', '--')}"
     reference = repository / "refs" / "main"
     current = reference.read_text(errors="replace").strip() if reference.is_file() else None
@@ -164,7 +170,10 @@ def _sampled(weights: Path, size: int, changed_at: int) -> str:
 
 
 def _is_whole_protobuf(file: BinaryIO) -> bool:
-    """An ONNX file is a few numbers and sized fields, the last of which ends with the file."""
+    """Tell whether an ONNX file is complete.
+
+    An ONNX file is a few numbers and sized fields, the last of which ends with the file.
+    """
     size = os.fstat(file.fileno()).st_size
     while file.tell() < size:
         key, value = _varint(file), _varint(file)

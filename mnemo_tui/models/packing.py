@@ -20,7 +20,7 @@ def unit(vectors: NDArray[np.number]) -> Floats:
 
 
 def pack(vector: Floats) -> bytes:
-    """A byte a dimension, which moves a cosine by about 0.001."""
+    """Pack a vector at a byte a dimension, which moves a cosine by about 0.001."""
     scaled: Floats = vector * (127 / max(np.abs(vector).max(), 1e-9))
     return np.rint(scaled).astype(np.int8).tobytes()
 

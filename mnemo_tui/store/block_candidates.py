@@ -40,7 +40,7 @@ class Audience:
     now: datetime
 
     def parameters(self) -> list[list[object]]:
-        """One list a privacy: an index gives its order only within one."""
+        """Give one list of parameters a privacy, since an index gives its order only within one."""
         return [[self.scope, each, self.min_trust, stamp(self.now)] for each in self.privacies]
 
 
@@ -63,7 +63,7 @@ def candidates(db: Database, audience: Audience, limit: int) -> list[Candidate]:
 
 
 def count(db: Database, audience: Audience, limit: int) -> int:
-    """Counting stops at `limit`."""
+    """Count the memories that the file may show, stopping at `limit`."""
     rows = f"SELECT 1 FROM memories INDEXED BY showable_by_weight WHERE {_SHOWABLE} LIMIT ?"
     counts = (
         db.value(f"SELECT count(*) FROM ({rows})", [*parameters, limit])

@@ -22,7 +22,7 @@ def insert(db: Database, checkpoint: Checkpoint) -> bool:
 
 
 def all_checkpoints(db: Database) -> list[Checkpoint]:
-    """Oldest first."""
+    """List all checkpoints, oldest first."""
     rows = db.rows("SELECT * FROM checkpoints ORDER BY created_at, id")
     return [_from_row(db, row) for row in rows]
 
@@ -37,7 +37,7 @@ def recent(db: Database, scope: str, limit: int) -> list[Checkpoint]:
 
 
 def latest_on_branch(db: Database, scope: str, branch: str | None) -> Checkpoint | None:
-    """One that names no branch belongs to every branch."""
+    """Find a branch's latest checkpoint. One that names no branch belongs to every branch."""
     condition = "scope = ? AND (branch IS NULL OR branch = ?)"
     return next(iter(_newest_first(db, condition, [scope, branch], 1)), None)
 

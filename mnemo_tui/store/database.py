@@ -34,7 +34,10 @@ def as_list(values: Iterable[object]) -> str:
 
 
 class Database:
-    """Safe to share between threads: each gets a connection of its own."""
+    """The store's SQLite file.
+
+    It is safe to share between threads: each gets a connection of its own.
+    """
 
     def __init__(self, path: Path, timeout: float = TIMEOUT_SECONDS) -> None:
         self.path = path
@@ -135,7 +138,10 @@ class Database:
             bookkeeping()
 
     def let_others_write(self) -> None:
-        """Call between the transactions of a long job: SQLite keeps no queue of waiting writers."""
+        """Pause so that other writers get their turn.
+
+        Call it between the transactions of a long job: SQLite keeps no queue of waiting writers.
+        """
         time.sleep(3 * _RETRY_SECONDS)
 
     def commit_mark(self) -> int:
@@ -238,7 +244,7 @@ class Database:
 
 
 def _pause() -> None:
-    """Of uneven length, so that waiting writers fall out of step."""
+    """Sleep for an uneven time, so that waiting writers fall out of step."""
     import random
 
     time.sleep(random.uniform(0.25, 1) * _RETRY_SECONDS)

@@ -50,7 +50,10 @@ def add(db: Database, delivery: DeliveryRow) -> None:
 
 
 def get_many(db: Database, ids: Sequence[int]) -> dict[int, DeliveryRow]:
-    """In the order asked for. The trigger of a prompt's delivery is read from its turn."""
+    """Load deliveries in the order asked for.
+
+    The trigger of a prompt's delivery is read from its turn.
+    """
     offers = defaultdict(list)
     for row in db.rows(
         f"SELECT * FROM delivered_memories WHERE delivery_id {IN_LIST} ORDER BY rowid",
@@ -81,12 +84,12 @@ def get_many(db: Database, ids: Sequence[int]) -> dict[int, DeliveryRow]:
 
 
 def of_session(db: Database, session: str) -> list[int]:
-    """Oldest first."""
+    """List the ids of a session's deliveries, oldest first."""
     return db.column("SELECT id FROM deliveries WHERE session = ? ORDER BY id", [session])
 
 
 def of_memory(db: Database, memory_id: int, limit: int) -> list[int]:
-    """Newest first, without those from which it was cut."""
+    """List the ids of a memory's deliveries, newest first, without those from which it was cut."""
     return db.column(
         "SELECT delivery_id FROM delivered_memories WHERE memory_id = ? AND NOT is_cut"
         " ORDER BY delivery_id DESC LIMIT ?",

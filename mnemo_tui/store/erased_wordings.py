@@ -12,7 +12,10 @@ _INSERT = "INSERT OR IGNORE INTO erased_wordings SELECT name, ?, ?, ? FROM scope
 
 
 def record(db: Database, uuids: Collection[str]) -> None:
-    """Call this before the memories go. A text that no file could ever show leaves no digest."""
+    """Keep a digest of each wording that these memories have had.
+
+    Call this before the memories go. A text that no file could ever show leaves no digest.
+    """
     rows = db.rows(
         "SELECT DISTINCT revisions.text, name, memories.uuid,"
         " CASE WHEN memories.author LIKE 'file:%' THEN memories.created_at END, revisions.scope"

@@ -123,7 +123,7 @@ def finish(db: Database, uuids: Collection[str]) -> None:
 
 
 def _merge_fully(db: Database, index: str) -> None:
-    """FTS5 keeps deleted terms until all its segments are merged into one."""
+    """Merge an index's segments into one, since FTS5 keeps deleted terms until then."""
     with db.write():
         db.run(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
     db.let_others_write()

@@ -96,14 +96,17 @@ def set_change(db: Database, followed_id: int, change_id: int | None) -> None:
 
 
 def stop(db: Database, followed_id: int) -> None:
-    """The row stays, or a followed folder would take the file up again."""
+    """Stop following a file or folder.
+
+    The row stays, or a followed folder would take the file up again.
+    """
     db.run("UPDATE followed SET is_stopped = 1 WHERE id = ?", [followed_id])
     for table in ("followed_copies", "followed_lines"):
         db.run(f"DELETE FROM {table} WHERE followed_id = ?", [followed_id])
 
 
 def copies(db: Database, followed_id: int | None = None) -> list[Copy]:
-    """Of one followed file, or of all."""
+    """List the copies of one followed file, or of all."""
     sql = "SELECT followed_id, path, stamp, trouble FROM followed_copies"
     where, values = (" WHERE followed_id = ?", [followed_id]) if followed_id else ("", [])
     rows = db.rows(sql + where, values)
@@ -111,7 +114,7 @@ def copies(db: Database, followed_id: int | None = None) -> list[Copy]:
 
 
 def sightings(db: Database, copy: Copy) -> list[Sighting]:
-    """The latest comes last."""
+    """List a copy's sightings, the latest last."""
     sql = "SELECT sightings FROM followed_copies WHERE followed_id = ? AND path = ?"
     listed = db.value(sql, [copy.followed_id, os.fsencode(copy.path)])
     return [Sighting(*each) for each in json.loads(listed or "[]")]

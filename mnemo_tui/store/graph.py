@@ -38,7 +38,10 @@ def put_entity(db: Database, new: Entity) -> None:
 
 
 def archive_entity(db: Database, name: str, scopes: tuple[str, ...]) -> bool:
-    """With its relations in those scopes, even if it is only their end. False if nothing went."""
+    """Archive an entity with its relations in those scopes, and say whether anything went.
+
+    The relations go even if the name is only their end.
+    """
     ends = f"NOT archived AND ? IN (source, target) AND scope {IN_LIST}"
     parameters = [name, as_list(scopes)]
     db.run(
@@ -72,7 +75,7 @@ def archive_relation(db: Database, edge: Edge) -> None:
 
 
 def add_relation(db: Database, new: Relation) -> bool:
-    """False if the relation is already there, archived or not."""
+    """Add a relation, or return False if it is already there, archived or not."""
     sql = (
         "INSERT OR IGNORE INTO relations VALUES (NULL, :source, :target, :kind, :scope, :archived)"
     )

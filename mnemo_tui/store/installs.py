@@ -8,7 +8,7 @@ from mnemo_tui.store.database import Database
 
 
 def parts(db: Database) -> list[Part]:
-    """In the order they were installed."""
+    """List the installed parts, in the order they were installed."""
     rows = db.rows("SELECT agent, project, kind, path FROM installed_parts ORDER BY rowid")
     return [
         Part(agent, Path(project) if project else None, PartKind(kind), Path(path))
@@ -44,7 +44,7 @@ def delete_edited(db: Database, path: Path) -> None:
 
 
 def created_folders(db: Database) -> list[Path]:
-    """A folder comes before the one that holds it."""
+    """List the folders that installs created, each before the one that holds it."""
     return list(map(Path, db.column("SELECT path FROM created_folders ORDER BY length(path) DESC")))
 
 

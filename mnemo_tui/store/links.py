@@ -111,7 +111,10 @@ def copy_sightings(source: Database, target: Database) -> None:
 
 
 def news_mark(db: Database) -> tuple[Any, ...]:
-    """Changes with every write that could matter to a file, and not when a use is counted."""
+    """Make a mark that changes with every write that could matter to a file.
+
+    Counting a use does not change it.
+    """
     counters = db.column(
         "SELECT seq FROM sqlite_sequence"
         " WHERE name IN ('revisions', 'tombstones', 'text_versions', 'links') ORDER BY name"

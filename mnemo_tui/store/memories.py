@@ -51,7 +51,7 @@ def get(db: Database, memory_id: int) -> Memory | None:
 
 
 def get_many(db: Database, ids: Iterable[int]) -> list[Memory]:
-    """In the order asked for, leaving out those that do not exist."""
+    """Load memories in the order asked for, leaving out those that do not exist."""
     wanted = list(ids)
     rows = db.rows(f"SELECT {COLUMNS} FROM memories WHERE id {IN_LIST}", [as_list(wanted)])
     found = {row["id"]: from_row(row) for row in rows}

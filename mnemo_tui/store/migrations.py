@@ -16,7 +16,10 @@ APPLICATION_ID = int.from_bytes(b"MNMO")
 
 
 def migrate(db: Database, backups: Path | None, schema: Path = SCHEMA) -> None:
-    """A database that has to change is first copied into `backups`, if given."""
+    """Bring a database to the newest format.
+
+    A database that has to change is first copied into `backups`, if given.
+    """
     steps = _steps(schema)
     # A newer mnemo may migrate the store while this process is still running.
     db.before_write = lambda: _checked_version(db, len(steps))
@@ -42,7 +45,10 @@ def statements_from(version: int, schema: Path = SCHEMA) -> Iterator[str]:
 
 
 def refuse_emptied(path: Path, backups: Path) -> None:
-    """SQLite takes an empty file for a new database, but one with backups once held data."""
+    """Refuse a database file that has been emptied.
+
+    SQLite takes an empty file for a new database, but one with backups once held data.
+    """
     if path.exists() and not path.stat().st_size and any(backups.glob("*.db")):
         raise damaged(path, "the file is empty")
 

@@ -13,7 +13,7 @@ _KINDS = ("remotes", "root_commits", "paths")
 
 
 def all_projects(db: Database) -> list[Project]:
-    """Oldest first."""
+    """List all projects, oldest first."""
     keys: dict[tuple[str, str], list[str]] = defaultdict(list)
     for row in db.rows("SELECT * FROM project_keys ORDER BY rowid"):
         keys[row["scope"], row["kind"]].append(row["value"])

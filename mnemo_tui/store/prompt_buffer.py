@@ -25,7 +25,7 @@ def add(db: Database, session: str, agent: str, folder: Path, at: datetime, text
 
 
 def of_session(db: Database, session: str) -> list[BufferedPrompt]:
-    """Oldest first."""
+    """List a session's buffered prompts, oldest first."""
     rows = db.rows("SELECT * FROM buffered_prompts WHERE session = ? ORDER BY id", [session])
     return [
         BufferedPrompt(

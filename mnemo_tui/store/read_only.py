@@ -13,7 +13,10 @@ from mnemo_tui.store.migrations import statements_from
 
 
 class ReadOnlyDatabase(Database):
-    """Refuses every write. Outside the sandbox others may write, so it follows their changes."""
+    """A database that refuses every write.
+
+    Outside the sandbox others may write, so it follows their changes.
+    """
 
     def __init__(self, path: Path, timeout: float) -> None:
         super().__init__(path, timeout)
@@ -62,7 +65,10 @@ class ReadOnlyDatabase(Database):
         return connection
 
     def _connect_to_file(self) -> sqlite3.Connection:
-        """SQLite reads the write-ahead log through an index file, which it cannot create here."""
+        """Open the file without creating anything beside it.
+
+        SQLite reads the write-ahead log through an index file, which it cannot create here.
+        """
         address = f"{self.path.as_uri()}?mode=ro"
         if not self._log.exists():
             return _open(f"{address}&immutable=1")

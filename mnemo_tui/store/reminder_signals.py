@@ -28,7 +28,7 @@ def add_workflow_run(db: Database, run: WorkflowRun) -> None:
 
 
 def workflow_runs(db: Database, scope: str, since: datetime) -> list[WorkflowRun]:
-    """Oldest first."""
+    """List a scope's recent workflow runs, oldest first."""
     rows = db.rows(
         "SELECT workflow, outcome, at, summary FROM workflow_runs"
         " WHERE scope = ? ORDER BY id DESC LIMIT ?",

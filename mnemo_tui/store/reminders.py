@@ -19,7 +19,7 @@ def find(
     scopes: Iterable[str] | None = None,
     statuses: Iterable[ReminderStatus] = ReminderStatus,
 ) -> list[Reminder]:
-    """Oldest first. None means every scope."""
+    """List the reminders of these scopes and statuses, oldest first. None means every scope."""
     if scopes is None:
         return _where(db, f"status {IN_LIST}", as_list(statuses))
     return _where(db, f"status {IN_LIST} AND scope {IN_LIST}", as_list(statuses), as_list(scopes))

@@ -33,7 +33,10 @@ def save(db: Database, remote: Remote) -> None:
 
 
 def remove(db: Database) -> None:
-    """Projects keep their ids, so that adding the remote again finds them."""
+    """Delete the remote's record, its outbox and its skipped files.
+
+    Projects keep their ids, so that adding the remote again finds them.
+    """
     for table in ("remote", "remote_outbox", "remote_skipped"):
         db.run(f"DELETE FROM {table}")
 

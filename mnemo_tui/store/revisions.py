@@ -27,7 +27,7 @@ def append(db: Database, memory_id: int, change_id: int, revision: Revision) -> 
 
 
 def of_memory(db: Database, memory_id: int) -> list[Revision]:
-    """Oldest first; the last one is the current state."""
+    """List a memory's revisions, oldest first; the last one is the current state."""
     rows = db.rows("SELECT * FROM revisions WHERE memory_id = ? ORDER BY id", [memory_id])
     return [from_row(row) for row in rows]
 

@@ -119,7 +119,10 @@ def ids(
 def _ids_in_two_parts(
     db: Database, selection: Selection, order: Order, limit: int, offset: int
 ) -> list[int]:
-    """Two queries can each follow an index, where one that sorts by scope would read every row."""
+    """List the ids of the first scope, and then those of the others.
+
+    Two queries can each follow an index, where one that sorts by scope would read every row.
+    """
     own = replace(selection, scopes=(selection.first_scope or "",))
     found = ids(db, own, order, limit, offset)
     if len(found) == limit:

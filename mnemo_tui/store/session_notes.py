@@ -38,7 +38,7 @@ def find(
     prefix: str = "",
     limit: int = -1,
 ) -> list[Session]:
-    """The most recently active first."""
+    """List the matching sessions, the most recently active first."""
     given = {"scope": scope, "agent": agent, "branch": branch}
     equal = "".join(f" AND {name} = :{name}" for name, value in given.items() if value)
     rows = db.rows(
@@ -68,7 +68,10 @@ def set_distilled(db: Database, session: str, turn_id: int) -> None:
 
 
 def drop_idle_since(db: Database, moment: datetime) -> None:
-    """A session that is resumed for months loses its older parts all the same."""
+    """Delete the sessions that have been idle since a moment.
+
+    A session that is resumed for months loses its older parts all the same.
+    """
     db.run("DELETE FROM sessions WHERE active_at < ?", [stamp(moment)])
     for table in ("deliveries", "turns", "edited_files"):
         db.run(
@@ -87,7 +90,7 @@ def set_summary(db: Database, session: str, text: str) -> None:
 
 
 def turns(db: Database, session: str) -> list[Turn]:
-    """Oldest first."""
+    """List a session's turns, oldest first."""
     rows = db.rows("SELECT * FROM turns WHERE session = ? ORDER BY id", [session])
     return list(map(_turn, rows))
 

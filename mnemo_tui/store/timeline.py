@@ -16,7 +16,7 @@ class Event(NamedTuple):
 
 
 def events(db: Database, selection: Selection) -> list[Event]:
-    """Newest first."""
+    """List the events of the selected memories, newest first."""
     condition, parameters = where(selection)
     rows = db.rows(
         f"SELECT period, event, min(created_at), count(*) FROM memories WHERE {condition}"

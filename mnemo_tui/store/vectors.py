@@ -13,7 +13,7 @@ class StoredVector(NamedTuple):
 
 
 def put(db: Database, model: str, memory_id: int, text: str, stored: StoredVector) -> None:
-    """Does nothing if the memory was reworded or forgotten while its text was being embedded."""
+    """Store a memory's vector, unless it was reworded or forgotten while being embedded."""
     db.run(
         "REPLACE INTO vectors SELECT NULL, id, ?, ?, ?, ? FROM memories WHERE id = ? AND text = ?",
         [model, stored.readable_share, stored.vector, stored.word_vectors, memory_id, text],

@@ -22,7 +22,10 @@ def get(db: Database, judge: str, pairs: Iterable[str]) -> dict[str, Judgement]:
 
 
 def put(db: Database, judge: str, judged: Iterable[tuple[Key, Judgement]]) -> None:
-    """Skip a pair if one of its memories was forgotten while it was being judged."""
+    """Store a judge's verdicts.
+
+    Skip a pair if one of its memories was forgotten while it was being judged.
+    """
     db.run_many(
         "REPLACE INTO verdicts SELECT :pair, :judge, :leaning, :margin, :one, :other"
         " WHERE (:one IS NULL OR :one IN (SELECT id FROM memories))"

@@ -81,7 +81,10 @@ def mutes_session(prompt: str) -> bool:
 
 
 def permitted(prompts: Iterable[str]) -> list[str]:
-    """Of one session's prompts, in order. In doubt, a prompt is left out."""
+    """Pick the prompts of one session that may be kept, in order.
+
+    In doubt, a prompt is left out.
+    """
     kept: list[str] = []
     for prompt in prompts:
         if request := next(_opt_outs(prompt), None):
@@ -104,7 +107,10 @@ def _opt_outs(prompt: str) -> Iterator[re.Match[str]]:
 
 
 def _not_taken_back(earlier: list[str], request: re.Match[str]) -> list[str]:
-    """A request that names no subject means the prompt before it."""
+    """Leave out the earlier prompts that a request takes back.
+
+    A request that names no subject means the prompt before it.
+    """
     subject = _subject(request.re.sub(" ", request.string))
     if len(subject) < 2 or re.search(_POINTS_BACK, request.string):
         earlier = earlier[:-1]

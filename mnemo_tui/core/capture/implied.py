@@ -16,7 +16,10 @@ _IN_PASSING = re.compile(
 
 
 def implied_preference(text: str) -> str | None:
-    """`Fixed it with uv, as I always use uv for Python` gives `I always use uv for Python`."""
+    """Find a preference that the text states in passing.
+
+    `Fixed it with uv, as I always use uv for Python` gives `I always use uv for Python`.
+    """
     found = _IN_PASSING.search(text)
     if found is None:
         return None

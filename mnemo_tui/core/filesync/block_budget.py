@@ -39,7 +39,9 @@ def less_comments(budget: int) -> int:
 
 
 def choose(candidates: Iterable[Candidate], budget: int, protocol: str) -> dict[int, Version]:
-    """Pins, then the newest few, then the most important; listed oldest first.
+    """Choose the memories that fit the block, and list them oldest first.
+
+    Pins get their room first, then the newest few, then the most important.
 
     The share kept for the newest is what lets a correction or a typed bullet into a full block.
     """

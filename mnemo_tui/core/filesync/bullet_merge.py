@@ -154,7 +154,7 @@ def match_similar(unowned: Mapping[str, int], missing: Mapping[int, set[str]]) -
 def _similar_pairs(
     unowned: Mapping[str, int], missing: Mapping[int, set[str]]
 ) -> Iterator[tuple[float, int, int]]:
-    """Distance, memory id and place."""
+    """Give the distance, memory id and place of each clearly similar pair of texts."""
     old = [(each, _terms(text)) for each, texts in missing.items() for text in texts]
     for text, place in unowned.items() if old else ():
         new = _terms(text)

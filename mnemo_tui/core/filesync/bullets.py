@@ -97,7 +97,10 @@ def spell_heading(category: Category, newline: str = "\n") -> str:
 
 
 def spell_bullet(text: str, newline: str = "\n", prefix: str = "- ") -> str:
-    """Further lines are indented, so none of them can pass for a heading, a bullet or a marker."""
+    """Spell a text as a bullet.
+
+    Further lines are indented, so none of them can pass for a heading, a bullet or a marker.
+    """
     first, *rest = _TO_ESCAPE.sub(r"<\\\1", at_signs.escaped(text)).split("\n")
     lines = [prefix + first, *(" " * len(prefix) + line if line else "" for line in rest)]
     return newline.join(lines) + newline
@@ -198,7 +201,10 @@ def _add(sections: list[Section], category: Category, texts: list[str], newline:
 
 
 def _bullet_end(lines: Sequence[str], start: int) -> int:
-    """A bullet goes on, across blank lines too, for as long as lines are indented beneath it."""
+    """Find the line after a bullet's last.
+
+    A bullet goes on, across blank lines too, for as long as lines are indented beneath it.
+    """
     end = start + 1
     for place in range(end, len(lines)):
         if lines[place].strip():

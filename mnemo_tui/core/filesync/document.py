@@ -25,7 +25,7 @@ _GIT_MARKER = re.compile(r"(?:<{7}|>{7})(?:\s|$)")
 
 @dataclass(frozen=True, kw_only=True)
 class Document:
-    """A skill is a document with nothing but `prose`."""
+    """A linked file, cut into its parts. A skill is a document with nothing but `prose`."""
 
     before: str = ""
     begin: str = ""
@@ -172,7 +172,10 @@ class Document:
 
 
 def parse_block(text: str, newline: str = "\n") -> Document | None:
-    """None if the text has no block. Markers in the user's code fences are only examples."""
+    """Cut a text into a document's parts, or give None if it has no block.
+
+    Markers in the user's code fences are only examples.
+    """
     lines = split_lines(text)
     span = _block_span(lines)
     if span is None:

@@ -31,7 +31,7 @@ def leading(lines: Sequence[str]) -> int:
 
 
 def removed_from(items: Sequence[Item]) -> tuple[Item, ...]:
-    """The comments end up among the bullets when someone types below them."""
+    """Give the items without our comments, which end up among them when someone types below."""
     kept: list[Item] = []
     for item in items:
         if not is_ours(item.raw):

@@ -42,7 +42,7 @@ class Note:
 
     @classmethod
     def read(cls, text: str) -> Self:
-        """Several notes, as a merge may leave them, count as one."""
+        """Read the note in a text. Several notes, as a merge may leave them, count as one."""
         marks = _MARK.findall(" ".join(_NOTE.findall(text)))
         standing, retired, rounds = (
             frozenset(each for sign, each in marks if sign == kind) for kind in ("", "!", "round=")

@@ -19,13 +19,13 @@ class _Hunk(NamedTuple):
 
 
 def merge_cleanly(base: str, ours: str, theirs: str) -> str | None:
-    """None if both sides changed the same lines in different ways."""
+    """Merge two edits of a text, or give None if they changed the same lines in different ways."""
     merged = merge_preferring(base, ours, theirs)
     return merged if merged == _merge(base, ours, theirs, lambda _, other: other) else None
 
 
 def merge_preferring(base: str, ours: str, theirs: str) -> str:
-    """Where both sides changed the same lines, ours stand."""
+    """Merge two edits of a text. Where both sides changed the same lines, ours stand."""
     return _merge(base, ours, theirs, lambda own, _: own)
 
 

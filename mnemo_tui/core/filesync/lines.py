@@ -8,7 +8,10 @@ _FENCE = re.compile(r"( {0,3})(`{3,}|~{3,})")
 
 
 def split_lines(text: str) -> list[str]:
-    """Unlike `str.splitlines`, this leaves form feeds and Unicode separators inside their line."""
+    """Split a text into lines, each with its ending.
+
+    Unlike `str.splitlines`, this leaves form feeds and Unicode separators inside their line.
+    """
     return _LINE.findall(text)
 
 

@@ -167,7 +167,10 @@ def _is_error_name(name: str) -> bool:
 
 
 def _without_files(text: str) -> str:
-    """`self.run` is a name and `main.rs` a file; a short lower-case ending is all that tells."""
+    """Blank out a text's URLs and file names.
+
+    `self.run` is a name and `main.rs` a file; a short lower-case ending is all that tells.
+    """
     return _FILE.sub(" ", _URL.sub(" ", text))
 
 

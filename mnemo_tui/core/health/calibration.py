@@ -123,7 +123,10 @@ def _allowed_version(allowed: str, parts: int) -> str | None:
 
 
 def _is_version_claim(claim: re.Match[str], versions: Mapping[str, str]) -> bool:
-    """In "pytest 4 times" and "requests 30 seconds apart", a word that is no version's follows."""
+    """Tell whether the number after a name is its version.
+
+    In "pytest 4 times" and "requests 30 seconds apart", a word that is no version's follows.
+    """
     rest = claim.string[claim.end() :]
     stands_alone = re.match(r" ?(?:$|[^\w ]|(?:and|with|for|on|in|as|or|to)\b|[和与的])", rest)
     name, is_dotted = _plain(claim["name"]), "." in claim["version"]
@@ -141,7 +144,10 @@ def _agrees(version: str, allowed: str) -> bool:
 
 
 def _within(stated: tuple[int, ...], operator: str, bound: tuple[int, ...]) -> bool:
-    """`18` stands for any 18.x, so the two are compared only as far as both go."""
+    """Tell whether a stated version meets a bound.
+
+    `18` stands for any 18.x, so the two are compared only as far as both go.
+    """
     own, other = stated[: len(bound)], bound[: len(stated)]
     if operator in ("^", "~", "~="):
         fixed = {"^": 1 if bound[0] else 2, "~": 2, "~=": max(1, len(bound) - 1)}[operator]

@@ -41,7 +41,10 @@ def is_safe(copy: Memory, kept: Memory) -> bool:
 
 
 def inheritance(kept: Memory, others: Sequence[Memory]) -> Edits:
-    """The survivor gets the best standing of them all, and stays private if any was."""
+    """Give the edits by which the survivor gets the best standing of them all.
+
+    It stays private if any was.
+    """
     everyone = [kept, *others]
     tags = tidy_tags(tag for each in everyone for tag in each.tags)[:MAX_TAGS]
     edits = Edits(

@@ -39,7 +39,7 @@ def passages_of(path: Path, scope: str, markdown: str) -> Iterator[Passage]:
 
 
 def check_secrets(path: Path, scope: str, markdown: str) -> Iterator[Finding]:
-    """Line by line, code included. The finding never repeats the line."""
+    """Find the lines that hold a secret, code included. The finding never repeats the line."""
     for number, line in enumerate(markdown.split("\n"), 1):
         if rule := find_secret(line):
             detail = f"{path}:{number} holds a secret ({rule}); remove it from the file"

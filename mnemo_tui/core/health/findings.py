@@ -15,7 +15,7 @@ _SCORED_STORE = 100
 
 
 class Check(Choice):
-    """The gravest first."""
+    """The kinds of fault that lint looks for, the gravest first."""
 
     SECRET = "secret"
     CONTRADICTION = "contradiction"
@@ -101,13 +101,13 @@ class Finding:
 
     @property
     def place(self) -> Passage:
-        """Of a finding in files, the passage that its detail speaks of first."""
+        """The passage that the detail of a finding in files speaks of first."""
         first = (each for each in self.passages if self.detail.startswith(f"{label(each)} "))
         return next(first, self.passages[0])
 
     @property
     def message(self) -> str:
-        """Of a finding in files, the detail without the place that it begins with."""
+        """The detail of a finding in files, without the place that it begins with."""
         return self.detail.removeprefix(f"{label(self.place)} ").removeprefix(f"{self.place.path} ")
 
     def dismissed(self) -> "Finding":
@@ -143,7 +143,7 @@ def report(findings: Iterable[Finding], scanned: int) -> Report:
 
 
 def report_on_files(findings: Iterable[Finding], files: int) -> Report:
-    """In the order of the files' lines."""
+    """Make a report of findings in files, in the order of the files' lines."""
     ordered = sorted(findings, key=lambda each: (each.place.path, each.place.line))
     counts = Counter(each.check for each in ordered if not each.is_dismissed)
     penalty = sum(_PENALTIES_IN_FILES[check] * count for check, count in counts.items())

@@ -114,7 +114,10 @@ def candidates(
 
 
 def _is_listing(source: LintSubject) -> bool:
-    """What calibration copies from a manifest is no statement, and calibration checks it."""
+    """Tell whether calibration copied this from a manifest.
+
+    Such a copy is no statement, and calibration checks it.
+    """
     return isinstance(source, Memory) and calibration.tag_of(source) is not None
 
 

@@ -12,7 +12,10 @@ _LONGEST = {"name": 64, "description": 1024, "compatibility": 500}
 
 
 def faults(text: str, folder: str | None) -> Iterator[Fault]:
-    """`folder` is the name of the skill's folder, if it has one of its own."""
+    """Find what is wrong with a skill's frontmatter.
+
+    `folder` is the name of the skill's folder, if it has one of its own.
+    """
     import yaml
 
     found = _FRONTMATTER.match(text)

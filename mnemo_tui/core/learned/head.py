@@ -19,7 +19,10 @@ NO_SIGNALS: Signals = MappingProxyType({})
 
 
 class Head(NamedTuple):
-    """The first label always scores 0. Each list has an item for each of the other labels."""
+    """A small trained classifier.
+
+    The first label always scores 0. Each list has an item for each of the other labels.
+    """
 
     labels: list[str]
     threshold: float

@@ -39,7 +39,10 @@ def freshness(memory: Memory, now: datetime, settings: RecallSettings) -> float:
 
 
 def half_life(memory: Memory, now: datetime, settings: RecallSettings) -> float:
-    """In days. Recent use lengthens it up to three times, and strong feeling by 20 to 30%."""
+    """Give a memory's half-life in days.
+
+    Recent use lengthens it up to three times, and strong feeling by 20 to 30%.
+    """
     recent_uses = memory.access_count * math.exp(-_idle_days(memory, now) / _USE_FADES_DAYS)
     reinforcement = min(_MAX_REINFORCEMENT, 1 + 0.5 * math.log1p(recent_uses))
     stretch = 1 + _EMOTION_STRETCH * _intensity(memory.emotion) if settings.emotion else 1
@@ -57,7 +60,9 @@ def retention(memory: Memory, now: datetime, settings: RecallSettings) -> float:
 
 
 def deserved_tier(memory: Memory, now: datetime) -> Tier:
-    """Earned by importance and use; what use earned is lost a step after 60 idle days.
+    """Give the tier that a memory has earned by importance and use.
+
+    What use earned is lost a step after 60 idle days.
 
     It does not depend on the present tier, so applying it twice changes nothing more.
     """

@@ -22,7 +22,10 @@ _DATE_PREFIX = re.compile(r"\[(\d{4})-(\d\d)-(\d\d)\]")
 
 @dataclass(frozen=True)
 class Entity:
-    """Made through the graph tools or imported. Names found in text are mentions, not entities."""
+    """A named thing, made through the graph tools or imported.
+
+    Names found in text are mentions, not entities.
+    """
 
     name: str
     kind: str
@@ -31,7 +34,7 @@ class Entity:
 
     @property
     def is_public(self) -> bool:
-        """Every project may add to it, but deleting from it takes the user's consent."""
+        """Whether every project may add to it. Deleting from it then takes the user's consent."""
         return self.name.startswith(_PUBLIC_PREFIX)
 
     @property
@@ -46,7 +49,7 @@ class Entity:
 
 @dataclass(frozen=True)
 class Relation:
-    """Either end may name an entity that does not exist."""
+    """A directed link between two entities. Either end may name an entity that does not exist."""
 
     source: str
     target: str
@@ -84,7 +87,10 @@ class Graph:
 
 
 def observation(entity: Entity, text: str) -> Draft:
-    """The text stays as written. The tag lets a search for the entity find it."""
+    """Draft an observation of an entity.
+
+    The text stays as written. The tag lets a search for the entity find it.
+    """
     return Draft(
         text=text,
         category=_CATEGORIES.get(entity.kind.lower()),

@@ -95,7 +95,10 @@ def infer_category(text: str) -> Category:
 
 
 def infer_emotion(text: str) -> Emotion:
-    """Denied pleasure counts as displeasure; denied displeasure and urgency count for nothing."""
+    """Rate how pleasant and how heated a text sounds.
+
+    Denied pleasure counts as displeasure; denied displeasure and urgency count for nothing.
+    """
     good, bad, urgent = (_strengths(each, text) for each in (_POSITIVE, _NEGATIVE, _URGENT))
     valence = _VALENCE_STEP * (sum(good) - sum(each for each in bad if each > 0))
     arousal = _AROUSAL_STEP * sum(each for each in urgent if each > 0)
@@ -109,7 +112,10 @@ def _strengths(pattern: re.Pattern[str], text: str) -> list[int]:
 
 
 class Narrative(NamedTuple):
-    """Both parts are read within a scope, so renaming a project does not disturb them."""
+    """The period and the event that a memory belongs to.
+
+    Both parts are read within a scope, so renaming a project does not disturb them.
+    """
 
     period: str
     event: str

@@ -14,7 +14,7 @@ THIS_PROJECT = "project"
 
 @dataclass(frozen=True)
 class Project:
-    """A project keeps every remote, root commit and folder that it has been known by."""
+    """A project, with every remote, root commit and folder that it has been known by."""
 
     name: str
     remotes: tuple[str, ...] = ()
@@ -23,7 +23,7 @@ class Project:
 
     @property
     def is_unclaimed(self) -> bool:
-        """Known by name alone, so the first repository of that name adopts it."""
+        """Whether it is known by name alone. The first repository of that name then adopts it."""
         return not (self.remotes or self.root_commits or self.paths)
 
 

@@ -76,7 +76,10 @@ class Label(NamedTuple):
         return {name: value for name, value in self._asdict().items() if value}
 
     def describe_freshness(self, anchors: Iterable[Anchor]) -> str | None:
-        """Only a memory that names a path or a symbol can be known to be fresh."""
+        """Say whether the memory is outdated or fresh.
+
+        Only a memory that names a path or a symbol can be known to be fresh.
+        """
         if self.outdated:
             return f"outdated: {self.outdated}"
         is_checked = any(each.kind in (AnchorKind.PATH, AnchorKind.SYMBOL) for each in anchors)

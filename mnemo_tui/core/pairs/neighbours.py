@@ -100,7 +100,10 @@ class _WordIndex:
         return found - {number}
 
     def _narrowed(self, number: int, keys: Sequence[str]) -> set[int]:
-        """Many that share every key are the rows of a list, and give nothing."""
+        """Add one key after another until few statements hold them all, and give those.
+
+        Many that share every key are the rows of a list, and give nothing.
+        """
         used, holders = tuple(keys[:1]), self._holders[keys[0]]
         for key in keys[1:]:
             fewer = self._holding((*used, key), holders)

@@ -131,7 +131,10 @@ def of_inference(inference: Inference) -> dict[str, float]:
 
 
 def _are_of_two_kinds(first: list[Term], second: list[Term]) -> bool:
-    """As a database and a payment provider are, of which a service may well use both."""
+    """Tell whether two terms answer different questions.
+
+    A database and a payment provider do, and a service may well use both.
+    """
     questions = [terms[0].question for terms in (first, second) if terms]
     return len(set(questions) - {None}) == 2
 

@@ -75,7 +75,10 @@ def from_open_loops(checkpoints: Sequence[Checkpoint], now: datetime) -> Iterato
 
 
 def from_corrections(heard: Sequence[Memory], now: datetime) -> Iterator[Reminder]:
-    """`heard` holds a memory once for each time the user made its correction, oldest first."""
+    """Suggest a reminder for each topic that the user has corrected.
+
+    `heard` holds a memory once for each time the user made its correction, oldest first.
+    """
     for topic in _by_topic(heard):
         memory = next((each for each in topic if each.status is Status.ACTIVE), topic[0])
         action = (
@@ -96,7 +99,10 @@ def from_superseding(memory: Memory, replaced: int, now: datetime) -> Reminder:
 
 
 def from_workflows(runs: Iterable[WorkflowRun], now: datetime) -> Iterator[Reminder]:
-    """Runs come oldest first. A success makes up for one run that went wrong."""
+    """Suggest a reminder for each workflow whose runs went wrong.
+
+    Runs come oldest first. A success makes up for one run that went wrong.
+    """
     wrong: dict[tuple[str, str], list[WorkflowRun]] = {}
     for run in runs:
         earlier = wrong.setdefault((run.scope, _fingerprint(run.workflow)), [])

@@ -25,7 +25,10 @@ _MOST_GUARDED_FIRST = (Privacy.PRIVATE, Privacy.EPHEMERAL, Privacy.SHARED, Priva
 
 
 class Lineage:
-    """Parents that are not among the revisions are taken not to exist."""
+    """Revisions and their descent.
+
+    Parents that are not among the revisions are taken not to exist.
+    """
 
     def __init__(self, revisions: Iterable[Revision]) -> None:
         self._revisions = {revision.uuid: revision for revision in revisions}
@@ -73,7 +76,10 @@ def converge(known: Sequence[Revision], new: Sequence[Revision]) -> list[Revisio
 
 
 def merge(one: Revision, other: Revision, ancestor: Revision | None) -> Revision:
-    """Changes to different fields combine. Where both changed one, what the user reviewed wins."""
+    """Merge two revisions into a new one.
+
+    Changes to different fields combine. Where both changed one, what the user reviewed wins.
+    """
     winner, loser = sorted((one, other), key=lambda each: (not each.state.reviewed, each.uuid))
     base = ancestor.state if ancestor else None
     ours, theirs = winner.state.text, loser.state.text
@@ -138,7 +144,10 @@ def _joined(
 
 
 def _guarded(state: State, *sides: State) -> State:
-    """An approval on one machine does not vouch for what an agent wrote on the other."""
+    """Give a merged state no more approval than its sides had.
+
+    An approval on one machine does not vouch for what an agent wrote on the other.
+    """
     reviewed = all(side.reviewed for side in sides) or any(
         side.reviewed and not differences(side, state).keys() & VOUCHED_FOR for side in sides
     )

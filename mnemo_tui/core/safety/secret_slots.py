@@ -43,7 +43,10 @@ def _is_set(value: str) -> bool:
 
 
 def _is_set_unquoted(value: str) -> bool:
-    """Without quotes, `user_input` and `plainText` are variables."""
+    """Tell whether a value without quotes is a password.
+
+    Without quotes, `user_input` and `plainText` are variables.
+    """
     is_variable = re.fullmatch(r"[a-z]+(?:_[a-z]+|[A-Z][a-z]*)+", value)
     return values.is_chosen(value) or (len(value) >= 8 and not is_variable and _is_set(value))
 

@@ -11,7 +11,7 @@ from mnemo_tui.core.safety import random_keys, secret_slots
 
 
 class SecretError(RefusedError):
-    """Names the rule, never the value."""
+    """A refusal of text that holds a secret. It names the rule, never the value."""
 
 
 def find_secret(text: str) -> str | None:

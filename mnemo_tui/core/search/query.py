@@ -109,7 +109,7 @@ def without_flags(query: Query) -> Query:
 
 
 def has_subject(query: Query) -> bool:
-    """False for chatter and for a pure command, whatever its flags."""
+    """Tell whether a query is about something, unlike chatter or a pure command with any flags."""
     return bool(query.categories or (without_flags(query).words and not is_chatter(query)))
 
 
@@ -151,7 +151,7 @@ def _stands_apart(piece: str) -> bool:
 
 
 def _size(text: str) -> float:
-    """Roughly in words."""
+    """Measure a text, roughly in words."""
     pieces = _pieces(_EVERYTHING.sub(" ", text))
     return sum(len(each) / 2 if tokens.is_cjk(each) else 1 for each in pieces)
 

@@ -58,7 +58,10 @@ def _starts(pattern: Sequence[str], parts: Sequence[str]) -> bool:
 
 @lru_cache(maxsize=4096)
 def _runs_named(anchor: str) -> list[list[str]]:
-    """A program alone, such as `git`, names no run, unless it is a script."""
+    """List the runs that a command anchor names.
+
+    A program alone, such as `git`, names no run, unless it is a script.
+    """
     runs = (step.words for step in shell.steps(re.sub(_BLANK, "", anchor)))
     return [
         _without_run(words)
@@ -88,7 +91,10 @@ def _spellings(word: str) -> set[str]:
 
 
 def _without_run(words: Sequence[str]) -> list[str]:
-    """`npm run lint` and `pnpm lint` say `run` or leave it out as they please."""
+    """Drop the `run` before a script's name.
+
+    `npm run lint` and `pnpm lint` say `run` or leave it out as they please.
+    """
     is_script = words[0] in _TAKE_SCRIPTS and tuple(words[1:2]) == ("run",)
     return [words[0], *words[1 + is_script :]]
 

@@ -69,7 +69,10 @@ def _note_lines(note: Note, now: datetime, room: int) -> list[str]:
 
 
 def _checkpoint_lines(checkpoint: Checkpoint, now: datetime, room: int) -> list[str]:
-    """Open loops come before the rest, since nothing else in the store records them."""
+    """Write out as much of a checkpoint as fits.
+
+    Open loops come before the rest, since nothing else in the store records them.
+    """
     items = [
         f"- {label}: {clipped(text, room // 4)}"
         for label, texts in (

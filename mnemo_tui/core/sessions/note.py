@@ -97,6 +97,9 @@ def compose(
 
 
 def _is_report(turn: Turn) -> bool:
-    """The reply to "thanks" must not displace the account of the work."""
+    """Tell whether a turn's answer reports on the work.
+
+    The reply to "thanks" must not displace the account of the work.
+    """
     shortest = _SHORTEST_REPORT if turn.kind is TurnKind.CHAT else 1
     return len(turn.answer) >= shortest

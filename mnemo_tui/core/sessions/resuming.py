@@ -27,7 +27,10 @@ _LONGEST_ASK = 200
 
 
 def asks_to_resume(prompt: str) -> bool:
-    """A long prompt brings its own context, so only a short one counts."""
+    """Tell whether a prompt asks to resume earlier work.
+
+    A long prompt brings its own context, so only a short one counts.
+    """
     return len(prompt) <= _LONGEST_ASK and re.search(_ANY_CUE, prompt) is not None
 
 

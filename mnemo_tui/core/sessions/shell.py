@@ -36,7 +36,10 @@ class Step(NamedTuple):
 
 
 def steps(line: str) -> list[Step]:
-    """Quoted text and here-documents are data, so `echo "make seed"` runs only `echo`."""
+    """Split a shell line into the programs that it runs.
+
+    Quoted text and here-documents are data, so `echo "make seed"` runs only `echo`.
+    """
     found, folder = [], ""
     for words, targets in _split(_HEREDOC.sub(r"\3", line)[:_LONGEST_LINE]):
         run = _from_program(words)

@@ -24,7 +24,7 @@ def quoted(text: str) -> str:
 
 
 def all_escaped(text: str) -> str:
-    """For a prompt in which an import may start anywhere, even within a word."""
+    """Escape every `@` before text, for a prompt in which an import may start within a word."""
     return re.sub(r"(?<!\\)@(?=\S)", r"\\@", text)
 
 

@@ -53,7 +53,10 @@ class Span(NamedTuple):
 
 
 def spans(query: str, now: datetime) -> list[Span]:
-    """Usually none or one. A date without a year stands for that date in each recent year."""
+    """Find the spans of time that a query names, usually none or one.
+
+    A date without a year stands for that date in each recent year.
+    """
     text = query.lower()
     today = now.replace(hour=0, minute=0, second=0)
     for pattern in _CALENDAR:

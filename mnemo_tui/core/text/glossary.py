@@ -34,7 +34,7 @@ def english_for(chinese: str) -> tuple[str, ...]:
 
 
 def chinese_for(stems: tuple[str, ...]) -> tuple[str, ...]:
-    """`stems` are those of one English term."""
+    """Give the Chinese terms for the stems of one English term."""
     return _chinese().get(stems, ())
 
 

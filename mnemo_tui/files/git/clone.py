@@ -136,7 +136,7 @@ class Clone:
             shutil.rmtree(self.folder)
 
     def _unborn_branch(self) -> str:
-        """Only a clone is told which branch an empty repository expects."""
+        """Find the branch that an empty repository expects, which only a clone is told."""
         self.discard()
         make_private_folder(self.folder)
         options = ["--quiet", "--bare", "--no-local", "--template=", "--", self.url]

@@ -17,7 +17,10 @@ _MOST_MOVES = 8
 
 
 class History:
-    """Once its seconds are spent, git is asked no more, and the answers say only "gone"."""
+    """Asks git what became of paths and symbols.
+
+    Once its seconds are spent, git is asked no more, and the answers say only "gone".
+    """
 
     def __init__(self, root: Path, seconds: float) -> None:
         self._root = root

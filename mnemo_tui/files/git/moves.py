@@ -52,7 +52,7 @@ class TrackedFile:
         return _UNDER_WAY.get(next(names, ""))
 
     def activity(self) -> tuple[int, ...]:
-        """Changes whenever the file, the index or HEAD is written."""
+        """Make a mark that changes whenever the file, the index or HEAD is written."""
         ours = (self.git_folder / name for name in ("index", "HEAD", "logs/HEAD"))
         return tuple(map(modified_at, (self.path, *ours)))
 
@@ -133,13 +133,19 @@ class TrackedFile:
         return Move(self._content(landed), self._content(head))
 
     def _is_handwritten(self) -> bool:
-        """git makes a file anew, which touches its folder, and updates the index afterwards."""
+        """Tell whether something other than git wrote the file last.
+
+        git makes a file anew, which touches its folder, and updates the index afterwards.
+        """
         written = modified_at(self.path)
         in_place = written > modified_at(self.path.parent) + _LONGEST_WRITE_SECONDS * 1e9
         return in_place or written > modified_at(self.git_folder / "index")
 
     def _let_head_follow(self) -> None:
-        """A pull looks like a restore until HEAD moves, a moment after the index is free."""
+        """Wait a moment if git may be about to move HEAD.
+
+        A pull looks like a restore until HEAD moves, a moment after the index is free.
+        """
         lag = _HEAD_LAG_SECONDS - (time.time() - modified_at(self.git_folder / "index") / 1e9)
         is_fresh = 0 < lag <= _HEAD_LAG_SECONDS and not self._is_handwritten()
         if is_fresh and self._blob("") != self._blob("HEAD"):

@@ -25,7 +25,7 @@ _ASIDES = ("hint:", "warning:", "To ", "Cloning ", "Please make sure", "and the 
 
 
 class GitError(MnemoError):
-    """The message is git's own explanation."""
+    """A git command failed. The message is git's own explanation."""
 
 
 def run_git(

@@ -14,6 +14,9 @@ NAMES = ("core", "facts", "graph", "admin")
 
 
 def load(names: Iterable[str]) -> "list[Toolset]":
-    """Always in the order of `NAMES`, so that the instructions open with the main toolset's."""
+    """Load the named toolsets.
+
+    They always come in the order of `NAMES`, so that the instructions open with the main toolset's.
+    """
     wanted = set(names)
     return [import_module(f"{__name__}.{name}").toolset for name in NAMES if name in wanted]

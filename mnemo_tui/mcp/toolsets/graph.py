@@ -195,7 +195,10 @@ def _deleted(what: str) -> Reply:
 
 
 def _text(value: object) -> str:
-    """Only the text is ever cut. Programs read the structured content, which stays whole."""
+    """Give a reply's text, indented if that fits.
+
+    Only the text is ever cut. Programs read the structured content, which stays whole.
+    """
     compact = fitted(value)
     # Indenting is slow, so it is tried only on what is left after the cut.
     indented = _indented(json.loads(compact))

@@ -42,7 +42,10 @@ def key(quantity: str) -> str:
 
 
 def dimension(quantity_key: str) -> str:
-    """Versions and plain counts go together, since `16` may be either."""
+    """Give what a quantity measures.
+
+    Versions and plain counts go together, since `16` may be either.
+    """
     return quantity_key.rpartition(" ")[2].replace("version", "count")
 
 

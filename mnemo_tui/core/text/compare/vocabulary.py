@@ -65,7 +65,7 @@ def pieces(text: str) -> Iterator[tuple[str, TermKind]]:
 
 @lru_cache(maxsize=50_000)
 def key_of(word: str) -> str:
-    """The same for a word's inflections, synonyms and translations."""
+    """Give a key that is the same for a word's inflections, synonyms and translations."""
     plain = word.replace(".js", "js") if word.count(".") == 1 and "/" not in word else word
     root = plain if _CODE.search(plain) or plain == "https" else stem(plain)
     return _MEANINGS.get(stem(plain), root)
@@ -94,7 +94,10 @@ def _piece() -> re.Pattern[str]:
 
 
 def _any_of(entries: Iterable[str]) -> str:
-    """Grouped by first character, which spares the matcher most of them, and longest first."""
+    """Build a pattern that matches any of the entries, the longest first.
+
+    They are grouped by first character, which spares the matcher most of them.
+    """
     endings: dict[str, list[str]] = {}
     for entry in sorted(entries, key=lambda entry: (-len(entry), entry)):
         endings.setdefault(entry[0], []).append(entry[1:].replace("_", "[ _-]"))

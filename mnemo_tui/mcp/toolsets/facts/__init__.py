@@ -90,7 +90,7 @@ def fact_feedback(mnemo: Mnemo, action: Literal["helpful", "unhelpful"], fact_id
 
 
 def _or_error(attempt: Callable[[], object]) -> object:
-    """Its callers look for a refusal under `error` in an ordinary reply."""
+    """Run an action, and put any refusal under `error` in an ordinary reply, where callers look."""
     try:
         return attempt()
     except MissingError as error:

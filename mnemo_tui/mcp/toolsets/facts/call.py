@@ -58,7 +58,10 @@ class Call:
 
 
 def needed(name: str, value: T | None) -> T:
-    """An empty string and the id 0 count as missing."""
+    """Give a required argument, or raise if it is missing.
+
+    An empty string and the id 0 count as missing.
+    """
     if not value:
         raise MissingError(f"Missing required argument: {name}")
     return value

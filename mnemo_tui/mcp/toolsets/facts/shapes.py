@@ -32,7 +32,10 @@ def fact(memory: Memory) -> Shape:
 
 
 def hits(mnemo: Mnemo, scored: Iterable[tuple[Memory, float]]) -> Shape:
-    """Its early versions called the text `content`, and later ones `display`."""
+    """Shape scored memories as results, with the text under two names.
+
+    Early versions of the tool called it `content`, and later ones `display`.
+    """
     labels = Labels(mnemo)
     return counted(
         "results",
