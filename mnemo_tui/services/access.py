@@ -87,7 +87,7 @@ def _folders_here(mnemo: Mnemo) -> tuple[str, ...]:
 
 
 def check_visible(mnemo: Mnemo, memory: Memory) -> None:
-    """For a memory asked for by id."""
+    """Refuse a memory that an agent asks for by id but may not see."""
     if not mnemo.actor.is_agent:
         return
     if not can_reach(mnemo, memory.scope):

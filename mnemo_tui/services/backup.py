@@ -54,7 +54,7 @@ class Backup:
 
 
 def listing(mnemo: Mnemo) -> list[Backup]:
-    """Newest first. Works whatever state the store is in."""
+    """List the backups, newest first. It works whatever state the store is in."""
     found = map(_described, mnemo.paths.backups.glob("*.db"))
     return sorted(found, key=lambda each: (each.at, each.path.stem), reverse=True)
 
@@ -136,7 +136,10 @@ def _kept_back(mnemo: Mnemo) -> set[str]:
 
 
 def _keep_back(mnemo: Mnemo, uuids: Iterable[str]) -> None:
-    """Going back in time must not publish what has become private since."""
+    """Make these memories private again.
+
+    Going back in time must not publish what has become private since.
+    """
     from mnemo_tui.services.memories.gate import ChangeWriter
 
     found = filter(None, (memories.by_uuid(mnemo.db, each) for each in uuids))
@@ -185,7 +188,10 @@ def _set_aside(mnemo: Mnemo) -> tuple[Backup | None, dict[str, int]]:
 
 
 def _overwrite(store: Path, incoming: Database) -> None:
-    """Copying through SQLite reaches the servers that have the store open; a new file does not."""
+    """Write a database over the store.
+
+    Copying through SQLite reaches the servers that have the store open; a new file does not.
+    """
     try:
         incoming.copy_to(store)
     except DamagedError:
@@ -252,7 +258,10 @@ def discard_dry_run_copy(mnemo: Mnemo) -> None:
 
 @contextmanager
 def _dry_run_folder(mnemo: Mnemo) -> Iterator[Path]:
-    """The copy lies in the data folder, where forgetting finds it if this process is killed."""
+    """Provide a temporary folder with a copy of the store.
+
+    The copy lies in the data folder, where forgetting finds it if this process is killed.
+    """
     home, store = mnemo.paths.home, mnemo.paths.database
     if not store.exists():
         with tempfile.TemporaryDirectory() as empty:

@@ -47,7 +47,10 @@ class _Shared:
 
 @dataclass(frozen=True)
 class Mnemo:
-    """Safe to share between threads. Nothing is opened until it is needed."""
+    """A handle on the store, for one actor in one folder.
+
+    It is safe to share between threads. Nothing is opened until it is needed.
+    """
 
     paths: Paths
     actor: Actor
@@ -93,7 +96,7 @@ class Mnemo:
 
     @property
     def config(self) -> Config:
-        """Read afresh each time, so take it once before a loop."""
+        """The current settings. They are read afresh each time, so take them once before a loop."""
         return self._shared.config_file.read()
 
     @cached_property

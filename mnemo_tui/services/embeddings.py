@@ -152,14 +152,17 @@ def vectors_of(mnemo: Mnemo, ids: Sequence[int]) -> "Floats | None":
 
 
 def kept_vectors(mnemo: Mnemo, ids: Sequence[int]) -> dict[int, StoredVector]:
-    """Those that are stored already, without the cost of loading the model."""
+    """Give the vectors that are stored already, without the cost of loading the model."""
     return vectors.get_many(mnemo.db, _key(_files(mnemo)), ids) if _is_present(mnemo) else {}
 
 
 def stored_vectors(
     mnemo: Mnemo, loaded: Model, ids: Sequence[int], *, wait: bool = False
 ) -> dict[int, StoredVector]:
-    """Missing ones are made now. Without `wait`, they are saved only if no one else is writing."""
+    """Give these memories' vectors, making any that are missing.
+
+    Without `wait`, the new ones are saved only if no one else is writing.
+    """
     db = mnemo.db
     found = vectors.get_many(db, loaded.key, ids)
     lacking = memories.get_many(db, (each for each in ids if each not in found))

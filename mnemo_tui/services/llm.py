@@ -65,7 +65,10 @@ def merge_texts(mnemo: Mnemo, memories: Sequence[Memory]) -> str | None:
 
 
 def extract(mnemo: Mnemo, prompts: Sequence[str], seconds: float = math.inf) -> list[str] | None:
-    """`seconds` bounds both requests together, for a caller that must not be held up."""
+    """Have the language model list the lasting statements in some prompts.
+
+    `seconds` bounds both requests together, for a caller that must not be held up.
+    """
     full = (
         "These are a developer's messages to a coding agent. List the lasting preferences, "
         f"corrections and decisions they state, at most {_MAX_EXTRACTED}, each as one "
@@ -180,7 +183,10 @@ def _ask(
 
 
 def _may_be_sent(mnemo: Mnemo, material: object) -> bool:
-    """A prompt, a question or an open loop may hold a secret or quote a private memory."""
+    """Tell whether material may go to the language model.
+
+    A prompt, a question or an open loop may hold a secret or quote a private memory.
+    """
     text = "\n".join(_strings(material))
     return not find_secret(text) and not private_quotes.among(mnemo, [text])
 

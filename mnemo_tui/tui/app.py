@@ -86,7 +86,10 @@ class MnemoApp(Shell):
         return self._views[self._tabs.active]
 
     async def show_view(self, name: str) -> None:
-        """A view is loaded and built when it is first shown, so that the app starts quickly."""
+        """Bring a view on screen.
+
+        A view is loaded and built when it is first shown, so that the app starts quickly.
+        """
         self.screen.minimize()
         for other in self._views.values():
             other.display = False
@@ -119,7 +122,7 @@ class MnemoApp(Shell):
 
     @on(MemoryList.Changed)
     def _first_rows_shown(self) -> None:
-        """The counts start only now, so that they cannot hold up the rows."""
+        """Start the counts, which wait until now so that they cannot hold up the rows."""
         if self._status is None:
             self._read_status()
 

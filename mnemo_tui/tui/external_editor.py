@@ -32,7 +32,7 @@ def edit_copy(app: App[None], text: str, name: str, line: int | None = None) -> 
 
 
 def edit_file(app: App[None], path: Path, line: int | None = None) -> None:
-    """Blocks while the editor has the terminal."""
+    """Open a file in the user's editor, and block while that has the terminal."""
     try:
         with app.suspend():
             # An error that left this block would leave the terminal suspended.
@@ -47,7 +47,10 @@ def edit_file(app: App[None], path: Path, line: int | None = None) -> None:
 
 
 def _arguments(path: Path, line: int | None) -> list[str]:
-    """An editor that we do not know gets only the file, since it might take `+12` for another."""
+    """Give the arguments that open a file at a line.
+
+    An editor that we do not know gets only the file, since it might take `+12` for another.
+    """
     command = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi" * (os.name == "posix")
     for programs, arguments in _WAYS_TO_A_LINE.items():
         if line and re.search(rf"(?:^|[/\\])(?:{programs})(?:\.\w+)?[\"']?(?: |$)", command):

@@ -39,19 +39,25 @@ class Failed(Message):
 def job(
     method: Callable[Concatenate[Node, P], Awaitable[None]],
 ) -> Callable[Concatenate[Node, P], None]:
-    """Every call runs to its end."""
+    """Make a method run as a worker. Every call runs to its end."""
     return _as_worker(method, exclusive=False)
 
 
 def latest(
     method: Callable[Concatenate[Node, P], Awaitable[None]],
 ) -> Callable[Concatenate[Node, P], None]:
-    """A new call cancels the one before, so a stale reply is never seen."""
+    """Make a method run as a worker, one call at a time.
+
+    A new call cancels the one before, so a stale reply is never seen.
+    """
     return _as_worker(method, exclusive=True)
 
 
 def coalesced(method: Callable[[Node], Awaitable[None]]) -> Callable[[Node], None]:
-    """Calls made during a run are served by one more run, so a stream of them starves nothing."""
+    """Make a method run as a worker whose runs never overlap.
+
+    Calls made during a run are served by one more run, so a stream of them starves nothing.
+    """
     wanted_again: dict[Node, bool] = {}
 
     @wraps(method)
@@ -101,7 +107,7 @@ class Services:
         return bool(self._running)
 
     async def wait_until_idle(self, seconds: float) -> None:
-        """Until a chain of calls, each started by the reply before it, has ended."""
+        """Wait until a chain of calls, each started by the reply before it, has ended."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 quiet_turns = 0
@@ -122,7 +128,10 @@ class Services:
         *arguments: P.args,
         **options: P.kwargs,
     ) -> R:
-        """For reads, and for long work that should not keep the user's edits waiting."""
+        """Run a service on a reader's thread.
+
+        This is for reads, and for long work that should not keep the user's edits waiting.
+        """
         work = partial(service, self._mnemo, *arguments, **options)
         return await self._submit(self._readers, work)
 
@@ -133,7 +142,10 @@ class Services:
         *arguments: P.args,
         **options: P.kwargs,
     ) -> R:
-        """Writes happen in the order they were asked for, even if nobody waits any more."""
+        """Run a service on the writer's thread.
+
+        Writes happen in the order they were asked for, even if nobody waits any more.
+        """
         work = partial(service, self._mnemo, *arguments, **options)
         result = await asyncio.shield(self._submit(self._writer, work))
         self._after_write()

@@ -61,7 +61,10 @@ def key_label(key: str) -> str:
 
 
 def _handlers(screen: Screen[Any]) -> dict[str, Callable[[], object]]:
-    """Nearest the focus first. A widget withholds an action through its `can` method."""
+    """Find each action's handler, nearest the focus first.
+
+    A widget withholds an action through its `can` method.
+    """
     found: dict[str, Callable[[], object]] = {}
     for node in (screen.focused or screen).ancestors_with_self:
         can = getattr(node, "can", lambda name: True)

@@ -123,7 +123,7 @@ class Shell(App[None], inherit_bindings=False):
 
     @property
     def shown_work(self) -> LongWork | None:
-        """The latest that has lasted a moment, so that quick work never flashes by."""
+        """The latest work that has lasted a moment, so that quick work never flashes by."""
         return next((each for each in reversed(self.long_work) if each.is_slow), None)
 
     def do_stop(self) -> None:
@@ -178,7 +178,10 @@ class Shell(App[None], inherit_bindings=False):
         return await self.run_action(bound.binding.action, bound.node)
 
     async def _let_last_action_land(self) -> None:
-        """A key typed ahead is meant for what the last one brings up: a picker, or the next row."""
+        """Wait a moment for the last action to finish.
+
+        A key typed ahead is meant for what the last one brings up: a picker, or the next row.
+        """
         deadline, self._landing_until = self._landing_until, 0.0
         if deadline and not isinstance(self.focused, Input | TextArea):
             await self.services.wait_until_idle(deadline - time.monotonic())

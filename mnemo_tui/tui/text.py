@@ -108,7 +108,10 @@ def _breaks(text: str, width: int) -> Iterator[int]:
 
 
 def _pieces(word: str, width: int) -> list[str]:
-    """A word that no line can hold breaks after a slash if it can, and otherwise anywhere."""
+    """Break a word into pieces that fit the width.
+
+    A word that no line can hold breaks after a slash if it can, and otherwise anywhere.
+    """
     if cell_len(word) <= width:
         return [word]
     return [piece for part in re.split("(?<=/)", word) for piece in chop_cells(part, width)]
@@ -191,7 +194,7 @@ def _aligned(before: str, after: str) -> Iterator[tuple[str, str]]:
 
 
 def bar(share: float, width: int, style: str) -> Content:
-    """Never empty for a share above nothing."""
+    """Draw a bar, which is never empty for a share above nothing."""
     return fit(Content.styled("▆" * max(round(share * width), share > 0), style), width)
 
 

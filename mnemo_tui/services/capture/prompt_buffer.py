@@ -57,7 +57,7 @@ def flush(mnemo: Mnemo, session: str, *, llm_seconds: float = math.inf) -> None:
 
 
 def flush_old(mnemo: Mnemo, *, llm_seconds: float = math.inf) -> None:
-    """For sessions that never reported their end."""
+    """Empty the buffers of old sessions, which never reported their end."""
     db, long_ago = mnemo.db, mnemo.now() - OLD_AFTER
     for session in rows.sessions_begun_before(db, long_ago):
         _empty(mnemo, session, rows.of_session(db, session)[:-1], llm_seconds)
@@ -67,7 +67,10 @@ def flush_old(mnemo: Mnemo, *, llm_seconds: float = math.inf) -> None:
 
 
 def _lasting_folder(mnemo: Mnemo) -> Path:
-    """A worktree is often removed before the buffer is emptied, and its project with it."""
+    """Give the main work tree if there is one, and otherwise the working folder.
+
+    A worktree is often removed before the buffer is emptied, and its project with it.
+    """
     main = mnemo.checkout and mnemo.checkout.main_folder
     return main if main and (main / ".git").exists() else mnemo.cwd
 
@@ -75,7 +78,10 @@ def _lasting_folder(mnemo: Mnemo) -> Path:
 def _empty(
     mnemo: Mnemo, session: str, prompts: list[rows.BufferedPrompt], llm_seconds: float
 ) -> None:
-    """Rows go last, so a hook that is killed half way loses nothing."""
+    """Capture what the prompts state, and take them out of the buffer.
+
+    Rows go last, so a hook that is killed half way loses nothing.
+    """
     for (agent, folder), group in groupby(prompts, key=lambda each: (each.agent, each.folder)):
         batch = list(group)
         if mnemo.config.hooks.capture:

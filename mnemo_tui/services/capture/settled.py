@@ -35,7 +35,10 @@ def memory_for(
 
 
 def _proposed_before(mnemo: Mnemo, statement: CapturedStatement) -> Memory | None:
-    """The user may have edited a proposal since. One that they discarded is unwanted anywhere."""
+    """Find an earlier proposal of the same statement.
+
+    The user may have edited a proposal since. One that they discarded is unwanted anywhere.
+    """
     own, words = access.own_scopes(mnemo), _telling_words(statement.text)
     proposals = Selection(tag=TAG, statuses=_SETTLED)
     for memory in selections.find(mnemo.db, proposals, Order.NEWEST, limit=_LATEST_PROPOSALS):
@@ -49,7 +52,10 @@ def _proposed_before(mnemo: Mnemo, statement: CapturedStatement) -> Memory | Non
 
 
 def _stored_by_agent(mnemo: Mnemo, text: str, since: datetime) -> Memory | None:
-    """A server does not learn the id of the hook's session, so the time has to tell."""
+    """Find a memory like the text that an agent has written since a time.
+
+    A server does not learn the id of the hook's session, so the time has to tell.
+    """
     own = Selection(scopes=access.own_scopes(mnemo), statuses=UNRETIRED, author="agent")
     latest = selections.find(mnemo.db, own, Order.UPDATED, limit=_LATEST_WRITES)
     written = [each for each in latest if each.updated_at >= since and TAG not in each.tags]

@@ -28,7 +28,7 @@ def observe(mnemo: Mnemo, draft: Draft) -> Stored:
 
 
 def update(mnemo: Mnemo, ids: list[int], trust_delta: float, **edits: Unpack[Edits]) -> bool:
-    """False if none of the ids is a fact."""
+    """Edit facts and shift their trust. Return False if none of the ids is a fact."""
     if len(ids) > 1 and (edits.get("text") or edits.get("summary")):
         raise InvalidError("content or a summary can be given to only one fact at a time")
     with ChangeWriter(mnemo, "edit") as change:
@@ -40,14 +40,14 @@ def update(mnemo: Mnemo, ids: list[int], trust_delta: float, **edits: Unpack[Edi
 
 
 def remove(mnemo: Mnemo, ids: list[int]) -> set[int]:
-    """Return the ids that were facts."""
+    """Remove facts, and return the ids that were facts."""
     with mnemo.db.write():
         found = [each.id for each in _facts(mnemo, ids)]
         return {each.id for each in editing.archive(mnemo, found)}
 
 
 def rate(mnemo: Mnemo, fact_id: int, *, helpful: bool) -> tuple[Memory, Memory]:
-    """Return the fact before and after."""
+    """Rate a fact, and return it before and after."""
     with mnemo.db.write():
         found = _facts(mnemo, [fact_id])
         if not found:
@@ -56,7 +56,10 @@ def rate(mnemo: Mnemo, fact_id: int, *, helpful: bool) -> tuple[Memory, Memory]:
 
 
 def _facts(mnemo: Mnemo, ids: Iterable[int]) -> list[Memory]:
-    """A memory that is out of use counts as removed. Another project's is refused."""
+    """Load the facts with these ids.
+
+    A memory that is out of use counts as removed. Another project's is refused.
+    """
     found = []
     for each in ids:
         try:

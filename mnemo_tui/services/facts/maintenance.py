@@ -37,7 +37,10 @@ class Contradiction:
 
     @property
     def score(self) -> float:
-        """Lint found a clash. The more the two share, the likelier it is about the same thing."""
+        """How likely the clash that lint found is real.
+
+        The more the two share, the likelier they are about the same thing.
+        """
         shared = (self.similarity + (self.name_overlap or self.similarity)) / 2
         return _LEAST_SCORE + (1 - _LEAST_SCORE) * shared
 
@@ -53,7 +56,7 @@ class Audit:
 
 
 def contradictions(mnemo: Mnemo, limit: int, progress: Progress) -> list[Contradiction]:
-    """The likeliest first."""
+    """Find the facts that contradict each other, the likeliest first."""
     findings = lint.run(mnemo, progress=progress, patience=lint.AGENT_PATIENCE).findings
     ids = [each.memory_ids for each in findings if each.check is Check.CONTRADICTION]
     pairs = (queries.load(mnemo, each) for each in ids)

@@ -68,7 +68,10 @@ def unretired(mnemo: Mnemo, absent: Mapping[int, Absent], note: Note) -> dict[in
 
 
 def _marks(mnemo: Mnemo, memory_id: int, version: Version) -> set[str]:
-    """Whoever wrote the note may have known the memory by an earlier wording."""
+    """Give the marks that may stand for a memory in a note.
+
+    Whoever wrote the note may have known the memory by an earlier wording.
+    """
     return set(map(mark, {version.text, *block_candidates.shown_wordings(mnemo.db, [memory_id])}))
 
 
@@ -91,7 +94,10 @@ def write_note(
     }
 
     def wordings(ids: Collection[int]) -> set[str]:
-        """A reader who is several commits behind knows a bullet by an earlier one."""
+        """Give every wording of these memories.
+
+        A reader who is several commits behind knows a bullet by an earlier one.
+        """
         earlier = block_candidates.shown_wordings(mnemo.db, ids)
         return earlier | {absent[each].version.text for each in ids}
 

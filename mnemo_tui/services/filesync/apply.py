@@ -118,7 +118,10 @@ def _as_stored(bullet: Version | None, memory: Memory) -> Version | None:
 
 
 def _changed_meanwhile(link: Link, match: Match, memory: Memory) -> bool:
-    """Another writer came between the diff and the write lock; the next diff decides."""
+    """Tell whether another writer came between the diff and the write lock.
+
+    If so, the next diff decides.
+    """
     if match.store is None:
         return memory.scope != link.scope or text_of(match.file) not in (
             memory.text,
@@ -129,7 +132,7 @@ def _changed_meanwhile(link: Link, match: Match, memory: Memory) -> bool:
 
 
 def _as_committed(file_diff: FileDiff, document: Document) -> Document:
-    """Bullets that return take their old places if the block then is the committed one again."""
+    """Put returning bullets in their old places, if the block then is the committed one again."""
     if not file_diff.merge_base.absent.keys() - file_diff.absent.keys():
         return document
     committed = arrival.committed(file_diff.link)

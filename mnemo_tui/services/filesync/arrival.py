@@ -92,7 +92,10 @@ def _after_move(mnemo: Mnemo, merge_base: MergeBase, move: Move) -> MergeBase:
 
 
 def _after_pull(mnemo: Mnemo, merge_base: MergeBase, document: Document) -> MergeBase:
-    """A bullet with a wording that the store has had is no news: its writer is only behind."""
+    """Give the base for a file that a pull has changed.
+
+    A bullet with a wording that the store has had is no news: its writer is only behind.
+    """
     link, base = merge_base.link, dict(merge_base.bullets)
     ignored = merge_base.ignores
     bullets = [each for each in document.bullets if not ignored(each.text)]

@@ -66,7 +66,10 @@ def _clean(
 
 
 def _ignore(mnemo: Mnemo, link: Link, texts: Iterable[str]) -> None:
-    """When the file recovers, these bullets must not come back as new memories."""
+    """Record these bullets as ignored.
+
+    When the file recovers, these bullets must not come back as new memories.
+    """
     with mnemo.db.write():
         digests = link_rows.ignored(mnemo.db, link.id) | set(map(fingerprint, texts))
         link_rows.set_ignored(mnemo.db, link.id, digests)

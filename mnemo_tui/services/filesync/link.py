@@ -87,7 +87,7 @@ def _link_at(mnemo: Mnemo, path: Path) -> Link | None:
 
 
 def _agents_own_file(mnemo: Mnemo, path: Path) -> Path | None:
-    """An agent's user-level file is that, by whichever symlink the user came to it."""
+    """Find the agent's user-level file that a path leads to, through whichever symlink."""
     from mnemo_tui.agents.catalog import user_instruction_files
 
     same = (each for each in user_instruction_files() if real_path(each) == real_path(path))

@@ -53,14 +53,17 @@ def _reading(document: Document) -> tuple[object, ...]:
 
 
 def parse(link: Link, text: str, newline: str = "\n") -> Document | None:
-    """None if our part is not in the text."""
+    """Parse a linked file's text, or give None if our part is not in it."""
     if not text.strip():
         return None
     return Document(prose=text, newline=newline) if link.skill else parse_block(text, newline)
 
 
 def open_file(mnemo: Mnemo, link: Link) -> Opened:
-    """Raises a `HeldError`, an `InvalidError` or an `OSError` if the file cannot be trusted."""
+    """Read and parse a linked file.
+
+    Raise a `HeldError`, an `InvalidError` or an `OSError` if the file cannot be trusted.
+    """
     if is_foreign(mnemo, link):
         raise HeldError(
             f"its folder no longer holds the project {link.scope}; the link follows when you next "
@@ -154,7 +157,10 @@ def is_foreign(mnemo: Mnemo, link: Link) -> bool:
 
 
 def rescoped(mnemo: Mnemo, link: Link) -> Link:
-    """After `git init` around it a file may be committed, so global memories must leave it."""
+    """Give a user-level link the scope of the project that now surrounds it, if any.
+
+    After `git init` around it a file may be committed, so global memories must leave it.
+    """
     place = project_around(mnemo, link) if link.is_user_level else None
     scope = place and projects.current(place)
     return replace(link, scope=scope) if scope else link

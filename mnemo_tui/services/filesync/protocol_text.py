@@ -28,7 +28,7 @@ def check(name: str, text: str) -> None:
 
 
 def save(mnemo: Mnemo, name: str, text: str) -> None:
-    """Earlier versions are kept."""
+    """Save a text as the user's newest version. Earlier versions are kept."""
     check(name, text)
     with mnemo.db.write():
         if text != current(mnemo, name):

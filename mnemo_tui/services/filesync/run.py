@@ -26,7 +26,7 @@ _ATTEMPTS = 3
 
 
 def paused(mnemo: Mnemo) -> AbstractContextManager[None]:
-    """No other thread or process syncs meanwhile. Enter this before any write transaction."""
+    """Keep every other thread and process from syncing. Enter this before any write transaction."""
     return locks.holding(mnemo.paths.home / "sync.lock")
 
 
@@ -119,7 +119,10 @@ def _complete_old_copy(
 
 
 def _anchor(mnemo: Mnemo, link: Link) -> None:
-    """A bullet can be found outdated later only if what it names is noted while that is there."""
+    """Anchor any memories of the link's scope that wait for it.
+
+    A bullet can be found outdated later only if what it names is noted while that is there.
+    """
     if not link.skill and memories.unanchored(mnemo.db, [link.scope], limit=1):
         arrivals.anchor_if_any(mnemo.at(link.path.parent))
 

@@ -72,7 +72,10 @@ class _File:
         return self._handwritten.says(candidate.text)
 
     def is_outdated(self, memory: Memory, candidates: Collection[int]) -> bool:
-        """What this branch never had is no reason, or each switch would rewrite the file."""
+        """Tell whether a memory lost an anchor here, or a newer candidate contradicts it.
+
+        What this branch never had is no reason, or each switch would rewrite the file.
+        """
         if any(each.departure.was_here for each in self._freshness.losses(memory)):
             return True
         return any(
@@ -81,7 +84,10 @@ class _File:
 
     @cached_property
     def _names(self) -> set[str]:
-        """An import names a file of a project from its root, and any other in full."""
+        """The names that an import may have given this file.
+
+        An import names a file of a project from its root, and any other in full.
+        """
         link = self._link
         root = None if link.is_user_level else projects.folder_of(self._there, link.scope)
         paths = {link.path, real_path(link.path)}

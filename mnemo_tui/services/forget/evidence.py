@@ -19,7 +19,7 @@ _IDENTITY = ("id", "uuid", "revision", "successor", "derived_from")
 
 
 def write(mnemo: Mnemo, memories: Sequence[Memory]) -> Path:
-    """A file that `mnemo import` reads."""
+    """Write the memories to an evidence file, which `mnemo import` reads."""
     name = f"{mnemo.now():%Y%m%d-%H%M%S}-{memories[0].id}.jsonl"
     path = make_private_folder(mnemo.paths.evidence) / name
     views = (
@@ -32,7 +32,7 @@ def write(mnemo: Mnemo, memories: Sequence[Memory]) -> Path:
 
 
 def remove_texts(mnemo: Mnemo, texts: Collection[str], spared: Path | None) -> None:
-    """Older evidence loses these texts too, unless the new evidence keeps them anyway."""
+    """Take these texts out of older evidence, unless the new evidence keeps them anyway."""
     unwanted = set(texts) - set(map(_text_of, spared.read_bytes().splitlines() if spared else ()))
     for path in set(_files(mnemo)) - {spared}:
         lines, made = path.read_bytes().splitlines(keepends=True), path.stat().st_mtime

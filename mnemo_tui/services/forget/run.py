@@ -77,7 +77,7 @@ def forget(
 def forget_scope(
     mnemo: Mnemo, scope: str, *, confirm: bool = False, reason: str = "", evidence: bool = False
 ) -> Forgotten:
-    """Also erases the scope's checkpoints, reminders, entities and relations."""
+    """Erase a scope's memories, checkpoints, reminders, entities and relations."""
     doomed = reach_of_scope(mnemo, scope)
     return _forget(mnemo, doomed, _one_scope(mnemo, scope), confirm, reason, evidence)
 
@@ -135,7 +135,10 @@ def _copies_of(mnemo: Mnemo, memory: Memory) -> list[Memory]:
 
 
 def _repeats(mnemo: Mnemo, doomed: Sequence[Memory]) -> list[str]:
-    """A memory that is in use, or in another scope, is not taken unasked; so say that it stays."""
+    """Say which other memories keep the same text.
+
+    One that is in use, or in another scope, is not taken unasked.
+    """
     uuids = erasure.holders(mnemo.db, {memory.text for memory in doomed})
     found = filter(None, (memory_rows.by_uuid(mnemo.db, each) for each in uuids))
     ids = [str(each.id) for each in found if access.can_reach(mnemo, each.scope)]
@@ -148,7 +151,7 @@ def _repeats(mnemo: Mnemo, doomed: Sequence[Memory]) -> list[str]:
 
 
 def _release_predecessors(change: ChangeWriter, doomed: Sequence[Memory]) -> None:
-    """What a forgotten memory had replaced stays out of use, without pointing at nothing."""
+    """Archive what the forgotten memories had replaced, so that it does not point at nothing."""
     mnemo, doomed_ids = change.mnemo, {memory.id for memory in doomed}
     for memory in doomed:
         for old in queries.find(mnemo, Selection(statuses=None, successor=memory.uuid)):

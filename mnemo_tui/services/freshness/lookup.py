@@ -19,7 +19,10 @@ _WILDCARD = re.compile(r"[*?]")
 
 
 class Lookup:
-    """Serves a batch of texts, so that the tree is searched once for all of them."""
+    """Finds what texts name in a work tree.
+
+    It serves a batch of texts, so that the tree is searched once for all of them.
+    """
 
     def __init__(self, tree: WorkTree, texts: Iterable[str]) -> None:
         self.tree = tree
@@ -53,7 +56,10 @@ class Lookup:
     def dependencies(
         self, text: str, package: str | None, *, is_history: bool
     ) -> Iterator[StoredAnchor]:
-        """History, and "never React 17", name on purpose a version that the manifest rules out."""
+        """Find the dependencies that a text names and a manifest declares.
+
+        History, and "never React 17", name on purpose a version that the manifest rules out.
+        """
         for folder in dict.fromkeys((package or "", "")):
             for file in (Path(folder, name).as_posix() for name in manifests.READERS):
                 versions = self._declared(file)

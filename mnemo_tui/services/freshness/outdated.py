@@ -28,7 +28,10 @@ _THOROUGH_SECONDS = 120
 
 
 class Freshness:
-    """Serves one request. With `thorough`, as for lint, it may search the whole tree."""
+    """Tells which memories are outdated, for one request.
+
+    With `thorough`, as for lint, it may search the whole tree.
+    """
 
     def __init__(self, mnemo: Mnemo, *, thorough: bool = False) -> None:
         self._mnemo = mnemo
@@ -115,7 +118,10 @@ def _is_in(root: Path, anchor: StoredAnchor) -> bool:
 
 
 def _still_stands(anchor: StoredAnchor, root: Path, known: Departure, *, is_current: bool) -> bool:
-    """A commit that removed a path stays true. A symbol may come back in any file."""
+    """Tell whether what was last found about a lost anchor still holds.
+
+    A commit that removed a path stays true. A symbol may come back in any file.
+    """
     if known.now_at:
         return _is_in(root, anchor._replace(witnesses=(known.now_at,)))
     return is_current or (anchor.kind is AnchorKind.PATH and known.commit is not None)

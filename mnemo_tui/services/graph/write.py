@@ -115,7 +115,10 @@ def _audit_relations(mnemo: Mnemo, action: str, count: int) -> None:
 
 
 def _count_against_rate(mnemo: Mnemo, written: int) -> None:
-    """After the call, so that one large call passes. One that adds no memory always does."""
+    """Count a call's new memories against the rate limit.
+
+    This comes after the call, so that one large call passes. One that adds no memory always does.
+    """
     if written:
         admission.count_against_rate(mnemo, written)
 
@@ -128,7 +131,10 @@ def _held(mnemo: Mnemo, entity: Entity) -> list[Observed]:
 
 
 def _observe(change: ChangeWriter, entity: Entity, texts: Iterable[str]) -> list[str]:
-    """Observations must come back as written, so no near-duplicate stands in for one."""
+    """Add the observations that an entity lacks, and return them.
+
+    Observations must come back as written, so no near-duplicate stands in for one.
+    """
     mnemo = change.mnemo
     held = {each.text for each in _held(mnemo, entity)}
     added = [text for text in dict.fromkeys(texts) if text not in held]
@@ -178,7 +184,10 @@ def _new_entity(mnemo: Mnemo, name: str, kind: str) -> Entity:
 
 
 def _scope_of_new_relation(mnemo: Mnemo, edge: Edge) -> str:
-    """A relation may lead to another project's entity, but not start from one."""
+    """Choose a new relation's scope.
+
+    A relation may lead to another project's entity, but not start from one.
+    """
     ends = _changeable(mnemo, edge.source), _live(mnemo, edge.target)
     is_global = all(end and end.scope == GLOBAL for end in ends)
     return GLOBAL if is_global else access.scope_to_write(mnemo, THIS_PROJECT)

@@ -142,7 +142,10 @@ def _facts_of(folder: Path, name: str, survey: _Survey) -> Iterator[tuple[str, s
 
 
 def _objection(text: str) -> str | None:
-    """A repository's files are not the user's own words."""
+    """Say why a text from a file must not be stored, if there is a reason.
+
+    A repository's files are not the user's own words.
+    """
     if rule := find_secret(text):
         return f"it holds a secret ({rule})"
     return injection.suspicion(text) or (None if text.isprintable() else "it is not plain text")
@@ -173,7 +176,7 @@ def _compare(
 def _compare_written(
     mnemo: Mnemo, survey: _Survey, written: list[Memory]
 ) -> Iterator[Difference | Confirmed]:
-    """Memories in someone's own words are checked for dead paths, versions and tools."""
+    """Check the memories in someone's own words for dead paths, versions and tools."""
     written = list(filter(_is_present_tense, written))
     dead = {each.memory_ids[0]: each for each in undismissed(mnemo, check_paths(mnemo, written))}
     freshness = Freshness(mnemo)
@@ -190,7 +193,10 @@ def _compare_written(
 
 
 def _is_present_tense(memory: Memory) -> bool:
-    """History, and "never React 17", name old versions and paths on purpose."""
+    """Tell whether a memory says how things are now.
+
+    History, and "never React 17", name old versions and paths on purpose.
+    """
     is_history = memory.category in (Category.EVENT, Category.CASE)
     return not is_history and not compare.read(memory.text).denied
 

@@ -21,7 +21,10 @@ _SECONDS = 30
 
 
 def check_paths(mnemo: Mnemo, sources: Iterable[Memory]) -> Iterator[Finding]:
-    """Projects that are not checked out here are left alone, and so are events, which are past."""
+    """Find the memories that name paths which are gone.
+
+    Projects that are not checked out here are left alone, and so are events, which are past.
+    """
     naming: defaultdict[str, list[tuple[Memory, list[str]]]] = defaultdict(list)
     for source in sources:
         is_event = source.category is Category.EVENT
@@ -47,7 +50,10 @@ def _relied_on(mnemo: Mnemo, source: Memory) -> list[str]:
 
 
 def _missing(folder: Path, paths: set[str]) -> set[str]:
-    """A path may be relative to a subfolder, made by a build, or another worktree's."""
+    """Pick out the paths that the project does not have.
+
+    A path may be relative to a subfolder, made by a build, or another worktree's.
+    """
     absent = {path for path in paths if not os.path.lexists(folder / path)}
     listing = ask_git(folder, "ls-files", "-z", "-co", "--exclude-standard") if absent else ""
     if listing is None:

@@ -42,7 +42,10 @@ _GENERATE_MAKEFILES = ("CMakeLists.txt", "configure", "configure.ac", "*.pro")
 
 
 def dead_imports(file: Path, text: str) -> Iterator[Fault]:
-    """`@types/node` and `@someone` are no imports, whatever an agent makes of them."""
+    """Find the imports of files that do not exist.
+
+    `@types/node` and `@someone` are no imports, whatever an agent makes of them.
+    """
     for found in imports_in(file, text):
         if _IMPORTED.search(found.spelling) and not os.path.lexists(found.target):
             yield found.line, f"imports {found.spelling}, which does not exist"
@@ -58,7 +61,7 @@ class Project:
         self._scripts: dict[Runner, set[str] | None] = {}
 
     def dead_paths(self, file: Path, text: str) -> Iterator[Fault]:
-        """Each path once, at its first mention."""
+        """Find the paths that a file names and the project lacks, each at its first mention."""
         dead: dict[str, tuple[int, list[str]]] = {}
         for named in references.paths(text):
             places = self._places(file, named.path)
@@ -71,7 +74,10 @@ class Project:
                 yield line, f"names {path}, which {fate}{self._namesake(path)}"
 
     def dead_scripts(self, text: str) -> Iterator[Fault]:
-        """Any of the project's files may define one, since a command names no folder."""
+        """Find the scripts that a text runs and the project lacks.
+
+        Any of the project's files may define one, since a command names no folder.
+        """
         seen = set()
         for named in references.scripts(text):
             runner = RUNNERS[named.runner]
@@ -131,7 +137,10 @@ class Project:
         )
 
     def _is_module(self, places: list[str]) -> bool:
-        """`src/utils/dates` is how code imports `src/utils/dates.ts`."""
+        """Tell whether a place is a file's path without its extension.
+
+        `src/utils/dates` is how code imports `src/utils/dates.ts`.
+        """
         return not self._stems.isdisjoint(places)
 
     def _was_there(self, path: str, places: list[str]) -> bool:
@@ -158,7 +167,7 @@ class Project:
         return f"; there is {found[0]}" if len(found) == 1 and found != [name] else ""
 
     def _scripts_of(self, runner: Runner) -> set[str] | None:
-        """None if the project has no file for them."""
+        """Give a runner's scripts, or None if the project has no file for them."""
         if runner not in self._scripts:
             texts = [text_of(self._root / each) for each in self._named(runner.patterns)]
             self._scripts[runner] = set().union(*map(runner.read, texts)) if texts else None
@@ -170,7 +179,7 @@ class Project:
 
     @cached_property
     def _files(self) -> list[str]:
-        """Without git, those at the top."""
+        """The project's files or, without git, those at the top."""
         listing = ask_git(self._root, "ls-files", "-z", "-co", "--exclude-standard")
         return listing.split("\0") if listing else [each.name for each in self._root.iterdir()]
 

@@ -100,7 +100,10 @@ def run(
 
 
 def _consolidated(mnemo: Mnemo, memories: list[Memory], progress: Progress) -> list[_Plan]:
-    """Restatements merge as they are. Paraphrases merge only if a language model words the two."""
+    """Make a plan for each memory that stays, with the copies that it absorbs.
+
+    Restatements merge as they are. Paraphrases merge only if a language model words the two.
+    """
     by_id = {each.id: each for each in memories}
     clean = [each for each in memories if not find_secret(each.text)]
     found = (
@@ -160,7 +163,7 @@ def _has_decayed(memory: Memory, now: datetime, settings: RecallSettings) -> boo
 
 
 def _carry_out(change: ChangeWriter, plan: _Plan, steps: list[Step], now: datetime) -> bool:
-    """False if someone changed one of the memories since the plan was made."""
+    """Carry out a plan, or return False if one of its memories has changed since it was made."""
     planned = [plan.memory, *plan.copies]
     current = queries.load(change.mnemo, [each.id for each in planned])
     if [each.revision for each in current] != [each.revision for each in planned]:

@@ -50,7 +50,10 @@ def _file_of(source: LintSubject) -> Path | None:
 
 
 def _have_same_readers(one: Path, other: Path, files: list[InstructionFile]) -> bool:
-    """A subfolder's file is there to say something else than the files above and beside it."""
+    """Tell whether two files speak for the same folder.
+
+    A subfolder's file is there to say something else than the files above and beside it.
+    """
     roots = [each.root for each in files if each.root]
     return len({_subfolder_of(path, roots) for path in (one, other)}) == 1
 

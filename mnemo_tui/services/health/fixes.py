@@ -166,7 +166,10 @@ def _mend(
 
 
 def _fix_safely(change: ChangeWriter, finding: Finding) -> bool:
-    """The memories may have changed since the report, so safety is judged again."""
+    """Apply a finding's first fix if it is still safe, and say whether it was.
+
+    The memories may have changed since the report, so safety is judged again.
+    """
     concerned = queries.load(change.mnemo, finding.memory_ids)
     if len(concerned) < len(finding.memory_ids):
         return False

@@ -72,13 +72,16 @@ def named(mnemo: Mnemo, paths: Iterable[Path]) -> list[InstructionFile]:
 
 
 def check(mnemo: Mnemo, files: Sequence[InstructionFile]) -> list[Finding]:
-    """Everything but contradictions and duplicates."""
+    """Check the files for everything but contradictions and duplicates."""
     trees = {each.root: Project(mnemo, each.root) for each in files if each.root}
     return [found for file in files for found in _check(file, trees.get(file.root or Path()))]
 
 
 def rules_in(files: Iterable[InstructionFile]) -> list[Passage]:
-    """A skill holds the steps of one task, which are no rivals of any standing rule."""
+    """List the rules in the files that are not skills.
+
+    A skill holds the steps of one task, which are no rivals of any standing rule.
+    """
     return [
         passage
         for file in files

@@ -203,7 +203,7 @@ def _marked(mnemo: Mnemo, findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _check_links(mnemo: Mnemo, sources: Sequence[Memory], among: Selection) -> Iterator[Finding]:
-    """Links to files, and to other memories."""
+    """Check the memories' links to files and to other memories."""
     yield from check_paths(mnemo, sources)
     orphans = rows.orphans(mnemo.db, replace(among, statuses=_IN_A_CHAIN))
     yield from (

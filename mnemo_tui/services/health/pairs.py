@@ -215,7 +215,7 @@ class _Comparison:
 
 
 def _judges() -> list[str]:
-    """The weakest first."""
+    """Name the judges, the weakest first."""
     return [*map(verdicts.edition, Basis), _LANGUAGE_MODEL]
 
 

@@ -58,7 +58,10 @@ def _lookup(mnemo: Mnemo, project: str, memories: Iterable[Memory]) -> Lookup | 
 
 
 def _things(memory: Memory, project: str, lookup: Lookup | None) -> list[str]:
-    """A project's name may be any word, such as `api`, so it counts only if it is called one."""
+    """List the things of a project that a memory names.
+
+    A project's name may be any word, such as `api`, so it counts only if it is called one.
+    """
     name = re.escape(project.rpartition("/")[2])
     called = (
         rf"(?<![\w-]){name}`? ?(?:repo(?:sitory)?\b|project\b|codebase|项目|仓库)"

@@ -38,7 +38,10 @@ class Senses:
 def senses_of(
     mnemo: Mnemo, sources: Sequence[LintSubject], progress: Progress, *, hurried: bool
 ) -> Senses | None:
-    """None without a usable model, or if too much awaits embedding for a caller in a hurry."""
+    """Gather what the embedding model makes of each source.
+
+    Give None without a usable model, or if too much awaits embedding for a caller in a hurry.
+    """
     ids = [each.id for each in sources if isinstance(each, Memory)]
     by_id = embeddings.kept_vectors(mnemo, ids)
     found = [by_id.get(each.id) if isinstance(each, Memory) else None for each in sources]

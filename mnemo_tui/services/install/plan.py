@@ -26,7 +26,7 @@ NO_RECORD = (
 def plan_install(
     mnemo: Mnemo, names: Sequence[str] = (), project: bool = False, tools: str | None = None
 ) -> Plan:
-    """For the agents named, or else for all that are on this machine."""
+    """Plan an install for the agents named, or else for all that are on this machine."""
     agents, root = _chosen(names), _root(mnemo) if project else None
     parts, recorded = _wanted(mnemo, agents, root), installed_parts(mnemo)
     steps = [_step(mnemo, each, tools) for each in parts if not _repeats(each, recorded)]
@@ -43,7 +43,7 @@ def plan_install(
 
 
 def plan_removal(mnemo: Mnemo, names: Sequence[str] = (), project: bool = False) -> Plan:
-    """All that was installed, unless narrowed to some agents or to this project."""
+    """Plan to remove all that was installed, unless narrowed to some agents or to this project."""
     agents = {catalog.named(name).name for name in names or catalog.NAMES}
     root = _root(mnemo) if project else None
     recorded = installed_parts(mnemo)
@@ -79,7 +79,7 @@ def has_skills_from_plugin(agent: Agent, root: Path | None) -> bool:
 
 
 def _repeats(part: Part, others: Sequence[Part]) -> bool:
-    """A project's hooks, where the user's are among `others` and the agent would run both."""
+    """Tell whether the agent would run a project's hooks as well as the user's, among `others`."""
     if not (
         part.project and part.kind is PartKind.HOOKS and catalog.named(part.agent).repeats_hooks
     ):
@@ -88,7 +88,7 @@ def _repeats(part: Part, others: Sequence[Part]) -> bool:
 
 
 def _has_moved(part: Part, wanted: Sequence[Part]) -> bool:
-    """A block that its agent is now to get from another file."""
+    """Tell whether the part is a block that its agent is now to get from another file."""
     return part.kind is PartKind.BLOCK and any(
         replace(each, path=part.path) == part and each.path.resolve() != part.path.resolve()
         for each in wanted
@@ -119,7 +119,7 @@ def _needed(mnemo: Mnemo, part: Part, tools: str | None) -> InstallAction:
 
 
 def _has_store(mnemo: Mnemo) -> bool:
-    """A dry run must not create one."""
+    """Tell whether the store exists, since a dry run must not create one."""
     return mnemo.paths.database.exists()
 
 

@@ -38,7 +38,10 @@ class _Problem(NamedTuple):
 
 
 def states(mnemo: Mnemo, *, try_out: bool = False) -> list[AgentState]:
-    """With `try_out`, the hooks and servers are also started. Sync reports on linked files."""
+    """Say how each agent's install stands.
+
+    With `try_out`, the hooks and servers are also started. Sync reports on linked files.
+    """
     parts = [each for each in installed_parts(mnemo) if not each.project or each.project.is_dir()]
     problems = {part: fault for part in parts if (fault := _problem(mnemo, part))}
     if try_out:

@@ -56,7 +56,10 @@ def _runs(mnemo: Mnemo, part: Part) -> Iterator[_Run]:
 
 
 def _hook_commands(mnemo: Mnemo, agent: Agent, path: Path) -> set[tuple[str, ...]]:
-    """A hook that calls the server is tried with the server."""
+    """List the commands that an agent's hooks run.
+
+    A hook that calls the server is tried with the server.
+    """
     if agent.hook_script:
         return {tuple(Launch.of_this_program(mnemo.paths).hook(agent.name))}
     shell = Shell.of_this_system()

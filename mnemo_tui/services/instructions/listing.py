@@ -33,12 +33,12 @@ class Match:
 
 
 def loadouts(mnemo: Mnemo, agent: str | None = None) -> list[Loadout]:
-    """For one agent, or for all."""
+    """List what one agent loads here, or what each does."""
     return [_loadout(mnemo, each) for each in ([catalog.named(agent)] if agent else agents())]
 
 
 def agents() -> list[Agent]:
-    """Those on this machine come first."""
+    """List the agents, those on this machine first."""
     return sorted(catalog.AGENTS, key=lambda each: not each.is_present)
 
 

@@ -38,7 +38,10 @@ def running(mnemo: Mnemo, *, watch: bool = True) -> Iterator[None]:
 
 
 def _guarded(loop: _Loop, mnemo: Mnemo, stop: threading.Event) -> None:
-    """A loop that fails, on a bad config for instance, is logged and starts again later."""
+    """Run a loop until `stop` is set.
+
+    A loop that fails, on a bad config for instance, is logged and starts again later.
+    """
     while not stop.is_set():
         try:
             loop(mnemo, stop)

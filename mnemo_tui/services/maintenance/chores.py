@@ -11,13 +11,16 @@ Chore = Callable[[Mnemo], object]
 
 
 def run_due(mnemo: Mnemo) -> None:
-    """Cheap when nothing is due."""
+    """Do the chores that are due. It is cheap when none is."""
     for chore in (_finish_forgetting, evidence.expire, notes.drop_old, backup.rotate):
         attempt(mnemo, "upkeep", chore)
 
 
 def attempt(mnemo: Mnemo, name: str, chore: Chore) -> None:
-    """No one is waiting to hear of a failure, so it goes to the log that `mnemo doctor` shows."""
+    """Do one chore without raising.
+
+    No one is waiting to hear of a failure, so it goes to the log that `mnemo doctor` shows.
+    """
     try:
         chore(mnemo)
     except Exception as error:

@@ -121,7 +121,10 @@ def count_against_rate(mnemo: Mnemo, count: int = 1) -> None:
 
 
 def _inheriting(draft: Draft, old: Memory) -> Draft:
-    """A correction takes the place of what it corrects, unless it says otherwise."""
+    """Fill a correction's gaps from the memory that it replaces.
+
+    A correction takes the place of what it corrects, unless it says otherwise.
+    """
     return replace(
         draft,
         category=draft.category or old.category,
@@ -134,7 +137,10 @@ def _inheriting(draft: Draft, old: Memory) -> Draft:
 
 
 def _rated(mnemo: Mnemo, draft: Draft) -> Draft:
-    """The optional language model rates what its writer did not, but cannot refuse it."""
+    """Let the optional language model rate a draft that its writer did not.
+
+    The model cannot refuse it.
+    """
     rating = llm.rate_importance(mnemo, draft) if draft.importance == Draft.importance else None
     return draft if rating is None else replace(draft, importance=max(rating, junk.MIN_IMPORTANCE))
 
@@ -162,7 +168,10 @@ def find_or_create(
 
 
 def _holds_here(mnemo: Mnemo, memory: Memory) -> bool:
-    """The same words say something else in another package, or in another plain folder."""
+    """Tell whether a memory applies in the working folder.
+
+    The same words say something else in another package, or in another plain folder.
+    """
     same_folder = memory.only_folder in (None, str(mnemo.cwd.resolve()))
     return same_folder and memory.package in (None, projects.current_package(mnemo))
 

@@ -117,7 +117,10 @@ def _blaming(entry: Entry) -> Iterator[None]:
 
 
 def _draft(selection: Selection, entry: Entry) -> Draft:
-    """A new entry belongs where the document came from, unless it says otherwise."""
+    """Make a draft of a new entry.
+
+    A new entry belongs where the document came from, unless it says otherwise.
+    """
     categories, scopes = selection.categories or (), selection.scopes or ()
     draft = Draft(
         text="",
@@ -140,7 +143,10 @@ def _checked(state: State) -> State:
 
 
 def _refuse_clashes(mnemo: Mnemo, edit: BulkEdit, wanted: Plan) -> None:
-    """Nobody's change to a field is overwritten, nor a new wording archived, before it is seen."""
+    """Refuse a plan that clashes with what someone else has changed meanwhile.
+
+    Nobody's change to a field is overwritten, nor a new wording archived, before it is seen.
+    """
     touched = [(before, differences(before, after)) for before, after in wanted.changed]
     touched += [(each, Edits(text=each.text)) for each in wanted.archived]
     current = {each.id: each for each in queries.load(mnemo, (each.id for each, _ in touched))}

@@ -103,7 +103,9 @@ def _change_each(
     edits_for: Callable[[Memory], Edits],
     progress: Progress,
 ) -> list[Memory]:
-    """One undoable step, in short transactions so that a large one keeps no writer waiting.
+    """Edit each memory, as one undoable step.
+
+    Its transactions are short, so that a large step keeps no writer waiting.
 
     A bad id refuses the whole step. A memory that is forgotten on the way is left out.
     """

@@ -41,7 +41,10 @@ class ChangeWriter:
     """
 
     def __init__(self, mnemo: Mnemo, action: str, note: str = "", *, typed: bool = False) -> None:
-        """With `typed`, the user has written the texts or is looking at them. No agent has."""
+        """Start a change.
+
+        With `typed`, the user has written the texts or is looking at them. No agent has.
+        """
         self.mnemo = mnemo
         self.action = action
         self.note = note

@@ -33,7 +33,7 @@ class Effect:
 
 
 def of_memory(mnemo: Mnemo, memory_id: int) -> list[Revision]:
-    """Oldest first. Revisions are numbered from 1 in this order."""
+    """List a memory's revisions, oldest first. They are numbered from 1 in this order."""
     return revisions.of_memory(mnemo.db, queries.get(mnemo, memory_id).id)
 
 

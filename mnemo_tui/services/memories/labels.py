@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Labels:
-    """Serves one request, and remembers its answers."""
+    """Works out the labels of memories. It serves one request, and remembers its answers."""
 
     def __init__(self, mnemo: Mnemo) -> None:
         self._mnemo = mnemo

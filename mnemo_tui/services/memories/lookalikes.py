@@ -41,5 +41,5 @@ def judged(
 
 
 def _terms(text: str) -> list[str]:
-    """Each once, with numbers and long words first, since those tell texts apart."""
+    """List a text's terms once each, numbers and long words first, since those tell texts apart."""
     return sorted(set(tokens.terms(text)), key=lambda term: (term.isalpha(), -len(term), term))

@@ -31,7 +31,7 @@ def ids(mnemo: Mnemo, selection: Selection, order: Order = Order.ID, limit: int 
 
 
 def load(mnemo: Mnemo, wanted: Iterable[int]) -> list[Memory]:
-    """In the order asked for, leaving out any that were forgotten meanwhile."""
+    """Load memories in the order asked for, leaving out any that were forgotten meanwhile."""
     return memories.get_many(mnemo.db, wanted)
 
 

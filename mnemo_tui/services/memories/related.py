@@ -25,7 +25,10 @@ class Related:
 
 
 def of_memory(mnemo: Mnemo, memory: Memory, limit: int = 8) -> Related:
-    """Only what could be recalled; for an agent, nothing private."""
+    """Find what a memory is connected to.
+
+    It gives only what could be recalled, and to an agent nothing private.
+    """
     db, visible = mnemo.db, _visible_from(mnemo, memory)
     names = mentions.of_memory(db, memory.id)
     entities = [each for each in graph.entities_of(db, memory.id) if not each.archived]

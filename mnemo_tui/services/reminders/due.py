@@ -64,7 +64,10 @@ def _note_shown(mnemo: Mnemo, ids: list[int]) -> None:
 
 
 def _fire(mnemo: Mnemo, reminders: list[Reminder]) -> tuple[Reminder, ...]:
-    """While the store is busy a reminder is shown but stays pending: better twice than never."""
+    """Mark reminders as fired, and return those to show.
+
+    While the store is busy a reminder is shown but stays pending: better twice than never.
+    """
     fired = {
         each.id: replace(each, status=ReminderStatus.FIRED, fired_at=mnemo.now())
         for each in reminders

@@ -34,7 +34,10 @@ def set_reminder(
     scope: str | None = None,
     expires_in_days: int | None = None,
 ) -> Reminder:
-    """Setting a reminder again renews it, and setting one that was suggested accepts it."""
+    """Set a reminder.
+
+    Setting a reminder again renews it, and setting one that was suggested accepts it.
+    """
     trigger, action, now = trigger.strip(), action.strip(), mnemo.now()
     _check(mnemo, trigger, action, expires_in_days)
     expires_at = now + timedelta(days=expires_in_days) if expires_in_days else None

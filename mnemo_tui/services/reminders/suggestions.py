@@ -27,7 +27,7 @@ _QUIET_AT_A_TIME = 3
 
 
 def note_correction(mnemo: Mnemo, memory: Memory) -> None:
-    """The user has just made, or made again, the correction that this memory holds."""
+    """Record that the user has just made, or made again, the correction that this memory holds."""
     with mnemo.db.write():
         reminder_signals.drop_before(mnemo.db, mnemo.now() - CORRECTIONS_COUNT_FOR)
         reminder_signals.add_correction(mnemo.db, memory.id, mnemo.now())

@@ -24,7 +24,10 @@ from mnemo_tui.store.erasure import ERASED
 
 
 class CheckpointExchange:
-    """Compares the copies as they are when it is made, so it serves one direction once."""
+    """Exchanges checkpoints with the remote.
+
+    It compares the copies as they are when it is made, so it serves one direction once.
+    """
 
     def __init__(self, mnemo: Mnemo, snapshot: Snapshot, items: Sequence[Item]) -> None:
         self._mnemo = mnemo
@@ -39,7 +42,7 @@ class CheckpointExchange:
         self._published = {name.item: file for name, file in files.items()}
 
     def receive(self) -> int:
-        """Return the number of checkpoints that arrived or changed."""
+        """Take in the remote's checkpoints, and return the number that arrived or changed."""
         for item in filter(self._snapshot.is_forgotten, self._items):
             with self._mnemo.db.write():
                 rows.delete(self._mnemo.db, item.uuid)

@@ -20,7 +20,10 @@ from mnemo_tui.store import block_candidates, erased_wordings, memories, selecti
 
 
 class Echoes:
-    """Serves one intake, and looks only at memories that are new to this store."""
+    """Catches arriving memories that repeat a forgotten or private one.
+
+    It serves one intake, and looks only at memories that are new to this store.
+    """
 
     def __init__(self, change: ChangeWriter) -> None:
         self._change = change
@@ -50,7 +53,7 @@ class Echoes:
                 return
 
     def _in_use(self, state: State) -> bool:
-        """The user may have stored the text again."""
+        """Tell whether an active memory has this text, since the user may have stored it again."""
         return bool(memories.with_text(self._db, state.text, state.scope, Status.ACTIVE))
 
     @cached_property

@@ -48,7 +48,10 @@ def _erase(mnemo: Mnemo, doomed: Sequence[Memory], *, withdrawn: bool) -> list[s
 
 
 def _forget_absent(mnemo: Mnemo, uuids: Sequence[str]) -> list[str]:
-    """One that was withdrawn from this store is still in its backups."""
+    """Forget memories that this store does not hold.
+
+    One that was withdrawn from this store is still in its backups.
+    """
     news = [each for each in uuids if not tombstones.exists(mnemo.db, each)]
     if not news:
         return []

@@ -13,7 +13,10 @@ from mnemo_tui.store import remote as rows
 
 
 class ProjectIds:
-    """Remembers its answers, so it serves one sync."""
+    """Matches scopes with the remote's project ids.
+
+    It remembers its answers, so it serves one sync.
+    """
 
     def __init__(self, mnemo: Mnemo) -> None:
         self._mnemo = mnemo
@@ -21,7 +24,10 @@ class ProjectIds:
         self._shared: dict[str, SharedProject | None] = {GLOBAL: None}
 
     def scope_of(self, shared: SharedProject | None) -> str:
-        """A project is matched by its repository when first met, and by its id from then on."""
+        """Give the scope here of a remote's project.
+
+        A project is matched by its repository when first met, and by its id from then on.
+        """
         if shared and shared not in self._scopes:
             db = self._mnemo.db
             with db.write():

@@ -31,7 +31,10 @@ _Key = tuple[str, ...]
 
 
 class Intake:
-    """Every step can be repeated, so a sync that was cut off simply starts again."""
+    """Takes the remote's memories into the store.
+
+    Every step can be repeated, so a sync that was cut off simply starts again.
+    """
 
     def __init__(self, mnemo: Mnemo, snapshot: Snapshot, items: Sequence[Item]) -> None:
         self._db = mnemo.db
@@ -47,7 +50,7 @@ class Intake:
         self._echoes = Echoes(self._change)
 
     def run(self, changed: Collection[str], progress: Progress) -> int:
-        """Return the number of memories that changed."""
+        """Take in the items, and return the number of memories that changed."""
         received = 0
         for start in range(0, len(self._items), _BATCH):
             progress("receive", start, len(self._items))
@@ -116,7 +119,10 @@ class Intake:
         return usable
 
     def _agree_on_origin(self, memory: Memory, files: list[RevisionFile]) -> None:
-        """Whoever sent the newest revision had seen all before it. Of twins, the older counts."""
+        """Take over the remote's account of a memory's origin, if it is the better one.
+
+        Whoever sent the newest revision had seen all before it. Of twins, the older counts.
+        """
         newest = [each for each in files if each.revision.uuid == memory.revision]
         told = with_origin(memory, (newest or files)[0].origin)
         if told != memory and (newest or told.created_at < memory.created_at):
@@ -124,13 +130,18 @@ class Intake:
 
 
 def _age(files: dict[Name, RevisionFile]) -> float:
-    """Memories that arrive together get their ids in the order they were made."""
+    """Give the time of a memory's first revision.
+
+    Memories that arrive together get their ids in the order they were made.
+    """
     return min(file.revision.at.timestamp() for file in files.values())
 
 
 class Twins:
-    """Only a memory that was never sent can be a twin: no other machine knows its UUID, so it can
-    take the arriving one's, and the two histories merge like any others.
+    """Finds the memory here that an arriving one repeats.
+
+    Only a memory that was never sent can be a twin: no other machine knows its UUID, so it can take
+    the arriving one's, and the two histories merge like any others.
     """
 
     def __init__(self, change: ChangeWriter, snapshot: Snapshot, items: Sequence[Item]) -> None:
@@ -169,6 +180,6 @@ class Twins:
 
 
 def _key(state: State) -> _Key:
-    """Memories can be one only if their keys are equal."""
+    """Make a key that two memories must share to be twins."""
     status = Status.ACTIVE if state.status is Status.PENDING_REVIEW else state.status
     return (state.scope, status, str(state.privacy.may_leave), *tokens.words(state.text))

@@ -47,7 +47,7 @@ _ADDED, _MODIFIED = "A", "M"
 
 
 def sync(mnemo: Mnemo, *, interactive: bool = False, progress: Progress = unreported) -> SyncReport:
-    """Only when `interactive` may git ask for credentials."""
+    """Exchange changes with the remote. Only when `interactive` may git ask for credentials."""
     configured(mnemo)
     mnemo = mnemo.acting_as(Actor("remote"))
     with connected(mnemo, interactive=interactive) as clone:
@@ -74,7 +74,10 @@ def sync(mnemo: Mnemo, *, interactive: bool = False, progress: Progress = unrepo
 
 
 def sync_if_due(mnemo: Mnemo) -> SyncReport | None:
-    """For background work: it neither waits for another sync nor raises. `status` has failures."""
+    """Sync in the background if it is time to.
+
+    It neither waits for another sync nor raises. `status` has failures.
+    """
     settings, remote = mnemo.config.remote, rows.get(mnemo.db)
     if not settings.background or remote is None:
         return None
@@ -177,7 +180,10 @@ def _changes(mnemo: Mnemo, snapshot: Snapshot) -> dict[str, str]:
 
 
 def _takes_text_away(changes: dict[str, str]) -> bool:
-    """A marker counts too: a sync that was cut off may have fetched a file that came and went."""
+    """Tell whether the changes may have removed any text from the remote.
+
+    A marker counts too: a sync that was cut off may have fetched a file that came and went.
+    """
     names = filter(None, map(layout.parse_path, changes))
     return any(how != _ADDED for how in changes.values()) or any(
         name.role is not layout.Role.CONTENT for name in names
@@ -207,7 +213,7 @@ def _writes(mnemo: Mnemo, snapshot: Snapshot, items: Iterable[Item], progress: P
 
 
 def _push(mnemo: Mnemo, snapshot: Snapshot, writes: Writes) -> str:
-    """Return the remote's commit afterwards."""
+    """Commit and push the writes, and return the remote's commit afterwards."""
     files = {name.path: data for name, data in writes.items()}
     if not snapshot.has_version:
         files[layout.VERSION_PATH] = layout.version_file()

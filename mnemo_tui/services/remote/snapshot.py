@@ -29,7 +29,7 @@ class Snapshot:
 
     @classmethod
     def open(cls, clone: Clone, tip: Tip) -> Self:
-        """Refuses a layout that this version cannot read."""
+        """Open the remote's files at a tip, refusing a layout that this version cannot read."""
         blob = tip.commit and clone.files(tip.commit, [layout.VERSION_PATH]).get(
             layout.VERSION_PATH
         )
@@ -38,7 +38,7 @@ class Snapshot:
         return cls(clone, tip, has_version=bool(blob))
 
     def load(self, items: Iterable[Item]) -> None:
-        """Call before asking about these items."""
+        """List the files of these items. Call it before asking about them."""
         folders = set(map(layout.folder_of, items)) - self._listed
         self._listed |= folders
         if folders and self.tip.commit:
@@ -59,7 +59,10 @@ class Snapshot:
         return self.holds(Name(item, Role.FORGOTTEN))
 
     def read(self, names: Iterable[Name], parse: Callable[[Name, bytes], T]) -> dict[Name, T]:
-        """A file that cannot be used is skipped, and the rest go on."""
+        """Read and parse the named files.
+
+        A file that cannot be used is skipped, and the rest go on.
+        """
         blobs = {name: self._files[name.item][name] for name in names}
         for name in [name for name, blob in blobs.items() if blob.size > layout.MAX_BYTES]:
             self.skip(name, f"it is too large ({blobs.pop(name).size:,} bytes)")

@@ -35,7 +35,7 @@ def search(
     include_private: bool = True,
     count_use: bool = True,
 ) -> list[Hit]:
-    """Best first. `after` and `before` bound the time of creation."""
+    """Search the memories, best first. `after` and `before` bound the time of creation."""
     selection = replace(
         access.recallable(mnemo, scope, include_private=include_private),
         categories=(category,) if category else None,

@@ -21,7 +21,10 @@ _VAGUE_ORDERS = frozenset(
 
 
 def matches(mnemo: Mnemo, prompt: str, limit: int) -> list["Hit"]:
-    """Nothing for small talk, a workflow rule for a bare command, else what bears on it."""
+    """Find the memories to bring up for a prompt.
+
+    Small talk gets nothing, a bare command gets a workflow rule, and any other what bears on it.
+    """
     if limit < 1 or is_skipped(prompt):
         return []
     from mnemo_tui.services import access
@@ -55,7 +58,10 @@ def is_skipped(prompt: str) -> bool:
 
 
 def _is_searched(query: Query) -> bool:
-    """Orders in a sentence count as a subject: "how do I run the tests" is no `git status`."""
+    """Tell whether a prompt is worth a search.
+
+    Orders in a sentence count as a subject: "how do I run the tests" is no `git status`.
+    """
     bare = without_flags(query)
     is_sentence = bare.orders and not stop_words.ENGLISH.isdisjoint(tokens.words(bare.text))
     return has_subject(query) or bool(is_sentence and not is_chatter(query))

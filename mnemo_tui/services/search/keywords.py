@@ -140,7 +140,10 @@ class Keywords:
                 self._mend(term, np.logical_or.reduce([self.holding([each]) for each in meant[:6]]))
 
     def _try_substrings(self) -> None:
-        """The last resort of a short query, since it reads every text."""
+        """Look for the query's words inside other words.
+
+        This is the last resort of a short query, since it reads every text.
+        """
         if len(self._holders) > 2 or any(each.any() for each in self._holders.values()):
             return
         fragments = {tokens.stem(word): word for word in self._unheld() if len(word) >= 3}

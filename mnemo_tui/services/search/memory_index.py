@@ -51,7 +51,7 @@ class MemoryIndex:
         return len(self.ids)
 
     def rows_of(self, ids: Sequence[int] | NDArray[np.int64]) -> Rows:
-        """Leaves out memories that arrived after the last refresh."""
+        """Give the rows of these memories, less any that arrived after the last refresh."""
         wanted = np.asarray(ids, np.int64)
         rows = np.searchsorted(self.ids, wanted)
         return rows[rows < len(self)]
@@ -94,7 +94,10 @@ class MemoryIndex:
             self._position = now
 
     def embed_missing(self, mnemo: Mnemo, wanted: Mask, seconds: float) -> None:
-        """Newest first, for as long as a search can wait. Keywords find the rest meanwhile."""
+        """Embed the memories that lack a vector, newest first, for as long as a search can wait.
+
+        Keywords find the rest meanwhile.
+        """
         deadline = time.monotonic() + seconds
         lacking = self.ids[wanted & ~self._embedded][::-1]
         while self.model and len(lacking) and time.monotonic() < deadline:

@@ -110,7 +110,7 @@ def _open_loops(mnemo: Mnemo, subject: str) -> tuple[str, ...]:
 
 
 def _in_telling_order(memories: list[Memory], loops: Sequence[str]) -> list[Memory]:
-    """The best hit leads; after it comes what touches unfinished work."""
+    """Order the memories: the best hit leads, and after it comes what touches unfinished work."""
 
     def is_aside(memory: Memory) -> bool:
         return not any(_touches(memory.text, loop) for loop in loops)
@@ -124,7 +124,10 @@ def _touches(text: str, loop: str) -> bool:
 
 
 def _extractive(told: Sequence[Memory], labels: Labels) -> str:
-    """A consolidated memory only repeats its survivor, so it is a source and adds no sentence."""
+    """Build an answer from the memories' own words.
+
+    A consolidated memory only repeats its survivor, so it is a source and adds no sentence.
+    """
     return "\n".join(
         _quoted(each, labels.of(each).outdated)
         for each in told
@@ -149,7 +152,7 @@ def _contradictions(told: Sequence[Memory]) -> tuple[Contradiction, ...]:
 
 
 def _confidence(hits: Sequence[Hit], coverage: float, contradictions: int) -> float:
-    """From how well the best hit matches and how far the leading ones are trusted."""
+    """Rate an answer by how well the best hit matches and how far the leading ones are trusted."""
     if not hits:
         return 0.0
     match, trust = min(1.0, hits[0].score), fmean(hit.memory.trust for hit in hits[:_HITS_WIDENED])

@@ -29,7 +29,7 @@ _FOR_TASKS = replace(
 
 
 def find(mnemo: Mnemo, query: Query, selection: Selection) -> list[Hit]:
-    """Best first."""
+    """Find the memories that bear on a prompt, best first."""
     hits, size = candidates(mnemo, query, selection)
     if not hits:
         return []

@@ -93,7 +93,10 @@ class _Ranking:
         return self._detailed(rows[kept], signals)
 
     def _broad_signals(self) -> tuple[Signals, Mask]:
-        """For every row. Until the last pass, the cosine stands in for the word-level signals."""
+        """Work out the signals of every row, and which rows are relevant.
+
+        Until the last pass, the cosine stands in for the word-level signals.
+        """
         weights, zeros = self.weights, np.zeros(len(self.index), np.float32)
         cosines = self.index.cosines(self.meaning.vector) if self.meaning else zeros
         cosines = cosines.clip(0)
@@ -244,7 +247,7 @@ def _total(signals: Signals) -> Floats:
 
 
 def _best(scores: Floats, among: Mask, count: int) -> Rows:
-    """Best first."""
+    """Give the rows with the highest scores, best first."""
     rows = np.flatnonzero(among)
     if len(rows) > count:
         rows = rows[np.argpartition(-scores[rows], count)[:count]]

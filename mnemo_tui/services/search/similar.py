@@ -19,7 +19,10 @@ _EMBEDDING_SECONDS = 0.2
 
 
 def to(mnemo: Mnemo, memory: Memory) -> list[Memory]:
-    """The closest first. None is private, or of another package."""
+    """Find the memories like this one, the closest first.
+
+    None is private, or of another package.
+    """
     among = access.recallable(mnemo, include_private=False)
     near = lookalikes.nearest(mnemo, memory.text, among, _CONSIDERED)
     cosines = _cosines(mnemo, memory, among, [each.id for each in near])
@@ -37,7 +40,10 @@ def to(mnemo: Mnemo, memory: Memory) -> list[Memory]:
 
 
 def _cosines(mnemo: Mnemo, memory: Memory, among: Selection, also: list[int]) -> dict[int, float]:
-    """Of the nearest by meaning and of some others, by id. Empty if the model cannot read it."""
+    """Give the cosines of the nearest by meaning and of some others, by id.
+
+    There are none if the model cannot read the memory.
+    """
     vectors = embeddings.vectors_of(mnemo, [memory.id])
     if vectors is None or not vectors.any():
         return {}

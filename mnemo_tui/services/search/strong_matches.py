@@ -20,7 +20,7 @@ OWN_WORDS = Weights(date=0, tells_when=0, link=0, neighbours=0, session=0, subst
 
 
 def find(mnemo: Mnemo, text: str, selection: Selection, limit: int) -> list[Hit]:
-    """Only hits that score well in themselves, and not far below the best."""
+    """Find the hits that score well in themselves, and not far below the best."""
     if limit < 1 or not selections.find(mnemo.db, selection, limit=1):
         return []
     hits = ranked(mnemo, refine(text), selection, limit, OWN_WORDS)

@@ -67,7 +67,10 @@ def _earlier_work(mnemo: Mnemo, prompt: str) -> Notices:
 
 
 def _any_reminder_waits(mnemo: Mnemo) -> bool:
-    """In any scope: to learn the current one takes git, which a skipped prompt can do without."""
+    """Tell whether a reminder waits in any scope.
+
+    To learn the current one takes git, which a skipped prompt can do without.
+    """
     if not sessions.any_reminder(mnemo.db):
         return False
     from mnemo_tui.core.reminders.reminder import ReminderStatus

@@ -55,7 +55,10 @@ class Brief:
 
 
 def compose(mnemo: Mnemo, *, task: str | None = None, agent: str | None = None) -> Brief:
-    """With `agent`, leave out what that agent loads from its instruction files."""
+    """Compose the brief.
+
+    With `agent`, leave out what that agent loads from its instruction files.
+    """
     reader = catalog.named(agent) if agent else None
     config = mnemo.config
     budget = Budget(config.hooks.brief_chars, reader.context_bytes if reader else None)
@@ -115,7 +118,7 @@ def _closest(mnemo: Mnemo, task: str) -> Iterator[Memory]:
 
 
 def _totals(mnemo: Mnemo, selection: Selection) -> dict[Section, int]:
-    """Of the sections that have any memories."""
+    """Count the memories of each section that has any."""
     return {
         section: count
         for section in STANDING
@@ -130,7 +133,10 @@ def _pinned(mnemo: Mnemo, selection: Selection) -> Iterator[Memory]:
 
 
 def _section_candidates(mnemo: Mnemo, selection: Selection) -> dict[Section, Iterator[Memory]]:
-    """The best first, but the latest corrections and changes cannot be crowded out by them."""
+    """Give each section's memories, the best first.
+
+    The latest corrections and changes cannot be crowded out by them.
+    """
     corrections = queries.ids(mnemo, replace(selection, corrects=True), Order.UPDATED, _LATEST)
     news = queries.load(mnemo, corrections + queries.ids(mnemo, selection, Order.UPDATED, _LATEST))
 
@@ -147,7 +153,10 @@ def _section_candidates(mnemo: Mnemo, selection: Selection) -> dict[Section, Ite
 
 
 def _best_first(mnemo: Mnemo, selection: Selection, order: Order) -> Iterator[Memory]:
-    """Read only as far as the brief gets, which is rarely beyond the first page."""
+    """Yield the selected memories in order, a page at a time.
+
+    The brief rarely gets beyond the first page.
+    """
     done, limit = 0, _FIRST_PAGE
     while ids := queries.ids(mnemo, selection, order, limit)[done:]:
         for start in range(0, len(ids), _LOADED_AT_ONCE):

@@ -124,7 +124,10 @@ class Page:
             self._notices = []
 
     def fill(self, offers: dict[Section, Iterator[Memory]], share: float = 1.0) -> None:
-        """Sections take turns, so that a large one cannot starve the others."""
+        """Add the offered memories while they fit.
+
+        Sections take turns, so that a large one cannot starve the others.
+        """
         while offers:
             offers = {
                 section: memories
@@ -166,7 +169,10 @@ class Page:
         return False
 
     def _is_outdated_bullet(self, memory: Memory) -> bool:
-        """An agent reads its block before any sync can take out what a pull has outdated."""
+        """Tell whether a memory may stand in a block and is outdated.
+
+        An agent reads its block before any sync can take out what a pull has outdated.
+        """
         is_bullet = memory.anchors and memory.reviewed and memory.source.line is None
         return bool(is_bullet and self._labels.of(memory).outdated)
 
@@ -186,7 +192,10 @@ class Page:
         return False
 
     def _arranged(self, section: Section, entries: list[tuple[Memory, str]]) -> list[str]:
-        """An episode gets a heading only where that tells it from others."""
+        """Lay out a section's lines.
+
+        An episode gets a heading only where that tells it from others.
+        """
         if not (section.newest_first and self._by_narrative):
             return [line for _, line in entries]
         episodes = defaultdict(list)

@@ -94,7 +94,10 @@ def _as_then(mnemo: Mnemo, session: Session) -> Mnemo:
 
 
 def _propose(mnemo: Mnemo, session: Session, texts: Sequence[str]) -> Iterator[Memory]:
-    """What the store has, or the user once discarded, is not proposed again."""
+    """Propose the texts for review.
+
+    What the store has, or the user once discarded, is not proposed again.
+    """
     settled = Selection(scopes=access.own_scopes(mnemo), statuses=None)
     for text in (each for each in texts if not lookalikes.restated(mnemo, each, settled)):
         draft = Draft(

@@ -31,7 +31,10 @@ class Opening(NamedTuple):
 
 
 def note_of(mnemo: Mnemo, session: Session) -> Note | None:
-    """A session that was only told to go on has the task of the one that it continues."""
+    """Compose a session's note.
+
+    A session that was only told to go on has the task of the one that it continues.
+    """
     db = mnemo.db
     parts = rows.turns(db, session.id), rows.edits(db, session.id), rows.summary(db, session.id)
     note = note_rules.compose(session, *parts)
@@ -103,7 +106,10 @@ def about(mnemo: Mnemo, question: str) -> Handover | None:
 
 
 def _sessions(mnemo: Mnemo, scope: str, limit: int = _SESSIONS_READ) -> list[Session]:
-    """Folders outside any project share a scope, but not their work."""
+    """List a scope's recent sessions.
+
+    Folders outside any project share a scope, but not their work.
+    """
     long_ago = mnemo.now() - KEPT_FOR
     return [
         each

@@ -37,7 +37,10 @@ def prompt(mnemo: Mnemo, agent: str | None, text: str, *, can_inject: bool = Tru
 
 
 def compacted(mnemo: Mnemo) -> None:
-    """For an agent that takes no text at this point: its next prompt brings the brief."""
+    """Note that the session was compacted, so that its next prompt brings the brief.
+
+    This is for an agent that takes no text at this point.
+    """
     if mnemo.session:
         with mnemo.db.write():
             rows.set_flag(mnemo.db, mnemo.session, "compacted", mnemo.now())
@@ -68,7 +71,10 @@ def _brief(mnemo: Mnemo, agent: str | None, source: str, subagent: str = "") -> 
 
 
 def _aside(mnemo: Mnemo, capturing: Callable[[], object]) -> None:
-    """A failure to capture must not cost the agent its memories."""
+    """Run a capture, and only log its failure.
+
+    A failure to capture must not cost the agent its memories.
+    """
     try:
         capturing()
     except Exception as error:

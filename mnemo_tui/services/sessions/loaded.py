@@ -64,7 +64,7 @@ class Loaded:
         return self._sources[project, name]
 
     def _nested(self, path: Path) -> _File | None:
-        """Some agents load a subfolder's file once they work there."""
+        """Read a subfolder's file, if the agent is one that loads it once it works there."""
         agent, start = self._agent, self._mnemo.cwd.resolve()
         is_below = agent and agent.reads_below_start and start in path.parent.parents
         if agent and is_below and path in instructions.files_in(agent, [path.parent]):

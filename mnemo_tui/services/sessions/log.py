@@ -89,7 +89,7 @@ def recent(
     branch: str | None = None,
     limit: int = 50,
 ) -> list[SessionSummary]:
-    """The most recently active first."""
+    """List the recent sessions, the most recently active first."""
     found = session_notes.find(mnemo.db, scope=scope, agent=agent, branch=branch, limit=limit)
     long_ago = mnemo.now() - notes.KEPT_FOR
     return _summaries(mnemo, [each for each in found if each.active_at >= long_ago])
@@ -131,7 +131,7 @@ def set_irrelevant(mnemo: Mnemo, delivery_id: int, memory_id: int, irrelevant: b
 
 
 def costs(mnemo: Mnemo, scope: str | None = None, most: int = 5) -> Costs:
-    """Of one project's sessions and the memories in their reach, or else of all."""
+    """Sum up the costs of one project's sessions and the memories in their reach, or of all."""
     chars = rows.chars_by_session(mnemo.db, scope)
     given = rows.sessions_by_memory(mnemo.db, scope)
     active = queries.ids(mnemo, Selection(scopes=(scope, GLOBAL) if scope else None), Order.OLDEST)

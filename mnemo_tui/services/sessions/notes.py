@@ -98,7 +98,10 @@ def add_edits(mnemo: Mnemo, paths: Sequence[str]) -> None:
 
 
 def set_summary(mnemo: Mnemo, summary: str) -> None:
-    """A summary retells the whole session, so one withheld turn withholds it too."""
+    """Keep the session's summary.
+
+    A summary retells the whole session, so one withheld turn withholds it too.
+    """
     if not (session := mnemo.session):
         return
     with mnemo.db.write():

@@ -55,7 +55,7 @@ def observe(mnemo: Mnemo, agent: str | None, call: ToolCall, subagent: str = "")
 
 
 def _scopes(mnemo: Mnemo) -> Sequence[str]:
-    """The session's record spares asking git which project this is."""
+    """Give the scopes to look in. The session's record spares asking git which project this is."""
     session = session_notes.get(mnemo.db, mnemo.session or "")
     is_submodule = mnemo.checkout and mnemo.checkout.superproject
     if session and session.folder == str(mnemo.root) and not is_submodule:
@@ -83,7 +83,10 @@ def _commands(mnemo: Mnemo, steps: Sequence[shell.Step]) -> Iterator[str]:
 
 
 def _errors(mnemo: Mnemo, call: ToolCall, steps: Sequence[shell.Step]) -> list[str]:
-    """Showing code that holds a message is not meeting it, but showing a log is."""
+    """Find the error anchors that a call's output meets.
+
+    Showing code that holds a message is not meeting it, but showing a log is.
+    """
     only_shows = all(anchor_match.only_looks(step.words) for step in steps)
     if not call.output or (only_shows and not call.has_failed and ".log" not in call.subject):
         return []

@@ -88,7 +88,10 @@ def _claimed(mnemo: Mnemo, matches: Sequence[Match], subagent: str) -> list[Matc
 
 
 def _fits_output(match: Match, memory: Memory | None, call: ToolCall) -> bool:
-    """An error that any failure might print counts only on a line that has more of the memory."""
+    """Tell whether a match fits the call's output.
+
+    An error that any failure might print counts only on a line that has more of the memory.
+    """
     if not (
         memory and match.kind is AnchorKind.ERROR and anchor_worth.is_common_error(match.anchor)
     ):
@@ -101,7 +104,10 @@ def _fits_output(match: Match, memory: Memory | None, call: ToolCall) -> bool:
 
 
 def _rank(match: Match, memory: Memory) -> tuple[object, ...]:
-    """Warnings first, then the closest anchor, then the memory that is about little else."""
+    """Give a match's sort key.
+
+    Warnings come first, then the closest anchor, then the memory that is about little else.
+    """
     return (
         list(_MOMENTS).index(match.kind),
         not memory.pinned,
@@ -122,7 +128,10 @@ class _Worth:
         self._is_broad = cache(self._weigh)
 
     def is_telling(self, match: Match, memory: Memory) -> bool:
-        """A path always counts if the writer gave it, or if the memory says hands off."""
+        """Tell whether a match is worth bringing up.
+
+        A path always counts if the writer gave it, or if the memory says hands off.
+        """
         if match.kind is AnchorKind.ERROR:
             return True
         if match.kind is AnchorKind.COMMAND:

@@ -40,7 +40,7 @@ class Discovered:
 
 
 def discover(mnemo: Mnemo) -> list[Discovered]:
-    """Looks only where each tool keeps its files by default."""
+    """Find what can be imported, looking only where each tool keeps its files by default."""
     return [*_stores(Path.home()), *_instructions(mnemo), *_in_project(mnemo), *_transcripts()]
 
 
@@ -85,7 +85,7 @@ def _committed_instructions(agent: Agent) -> list[str]:
 
 
 def _is_handwritten(path: Path) -> bool:
-    """A file that holds nothing but mnemo's block has nothing to import."""
+    """Tell whether a file has something to import, which mnemo's block alone is not."""
     try:
         entries = markdown.read(ImportSource(path)) if path.is_file() else ()
         return any(isinstance(record, Note) for _, record in entries)

@@ -25,7 +25,7 @@ def lines(mnemo: Mnemo, format: str = "jsonl") -> Generator[str, None, None]:
 
 
 def _everything(db: Database) -> Iterator[native.Json]:
-    """Whatever a line refers to comes before it."""
+    """Give the lines of a full export. Whatever a line refers to comes before it."""
     yield from map(native.typed_line, projects.all_projects(db))
     uuids = {}
     for memory in selections.stream(db, Selection(statuses=None)):

@@ -19,7 +19,10 @@ from mnemo_tui.store import projects as project_rows
 
 
 class Places:
-    """Asks git what it needs to know at the start, so that no write waits for git."""
+    """Decides the scope and source of what is imported.
+
+    It asks git what it needs to know at the start, so that no write waits for git.
+    """
 
     def __init__(self, mnemo: Mnemo, forced: str | None, notes: Iterable[Note]) -> None:
         self._mnemo = mnemo
@@ -34,7 +37,10 @@ class Places:
         self._folders = {each: self._source_at(each) for each in folders}
 
     def named(self, scope: str) -> str:
-        """A project here is found in any letter case, since some tools lower its name."""
+        """Give the scope here that a name in the file means.
+
+        A project here is found in any letter case, since some tools lower its name.
+        """
         if found := self.forced or self._keywords.get(scope.lower()) or self._renamed.get(scope):
             return found
         alike = (each for each in self._known if each.casefold() == scope.strip().casefold())
@@ -46,7 +52,10 @@ class Places:
         return replace(note.draft, scope=self.named(self._scope_of(note)), origin=origin)
 
     def source_of(self, note: Note) -> Source:
-        """A file in the memory's own project is named from the root, as in every work tree."""
+        """Give a note's source.
+
+        A file in the memory's own project is named from the root, as in every work tree.
+        """
         if note.file is None or note.draft.origin.source != NO_SOURCE:
             return note.draft.origin.source
         source, root = self._folders[note.folder] if note.folder else (NO_SOURCE, None)

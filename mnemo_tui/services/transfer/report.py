@@ -15,7 +15,7 @@ class Remark:
 
 @dataclass
 class ImportReport:
-    """Filled in as the import goes."""
+    """What an import did, filled in as it goes."""
 
     format: str
     dry_run: bool = False

@@ -36,7 +36,10 @@ class Writer:
         self.report = report
 
     def write(self, entry: Entry) -> None:
-        """An entry that is refused is reported. A failure of the store itself is raised."""
+        """Store one entry.
+
+        An entry that is refused is reported. A failure of the store itself is raised.
+        """
         try:
             self._write(entry)
         except (InvalidError, RefusedError) as error:
@@ -88,7 +91,10 @@ class Writer:
         return memory
 
     def _revive(self, names: tuple[str, ...]) -> None:
-        """A new observation of a deleted entity would be hidden from the graph tools."""
+        """Bring back the archived entities of these names.
+
+        A new observation of a deleted entity would be hidden from the graph tools.
+        """
         for name in names:
             if (entity := graph.entity(self._db, name)) and entity.archived:
                 graph.put_entity(self._db, replace(entity, archived=False))
@@ -114,7 +120,7 @@ class Writer:
 
 
 class ImportOutcome(StrEnum):
-    """Each value but the first two is a reason for skipping."""
+    """What became of an imported record. Each value but the first two is a reason for skipping."""
 
     ADDED = "added"
     UPDATED = "updated"

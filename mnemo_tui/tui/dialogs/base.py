@@ -34,7 +34,7 @@ class Dialog(ModalScreen[R], Part, inherit_bindings=False):
         raise NotImplementedError
 
     def on_click(self, event: events.Click) -> None:
-        """A click beside the frame backs out, unless it is half of the one that opened it."""
+        """Back out on a click beside the frame, unless it is half of the one that opened it."""
         if event.widget is self and event.chain == 1:
             self.app.post_message(events.Key("escape", None))
 

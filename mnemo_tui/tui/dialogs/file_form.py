@@ -17,7 +17,10 @@ class FileForm(Form):
     def __init__(
         self, opened: Snapshot, name: str, line: int, outside_text: str | None = None
     ) -> None:
-        """`outside_text` comes from the user's editor, and is saved at once."""
+        """Open the form at a line.
+
+        `outside_text` comes from the user's editor, and is saved at once.
+        """
         super().__init__(f"Edit {name}", EDITOR_HINT)
         self._opened = opened
         self._line = line

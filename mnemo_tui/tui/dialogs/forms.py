@@ -46,7 +46,7 @@ class TextField(TextArea):
 
 
 class Form(Dialog[bool]):
-    """Answers whether it was saved."""
+    """A dialog with fields to fill in, which answers whether it was saved."""
 
     def __init__(self, title: str, hints: Mapping[str, str] | None = None) -> None:
         super().__init__(title, hints)
@@ -61,7 +61,7 @@ class Form(Dialog[bool]):
         raise NotImplementedError
 
     async def save(self) -> bool:
-        """False keeps the form open."""
+        """Save what was typed, or return False to keep the form open."""
         raise NotImplementedError
 
     def advise(self, blocks: Sequence[Block]) -> None:

@@ -60,7 +60,7 @@ class KeyCatcher(Reading[str | None]):
         return action == "leave"
 
     def on_key(self, event: events.Key) -> None:
-        """Answers "" for the default."""
+        """Answer with the key that was pressed, or with "" for the default."""
         event.stop()
         if self.is_active:
             self.dismiss("" if event.key == "backspace" else event.key)

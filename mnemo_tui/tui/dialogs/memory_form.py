@@ -33,7 +33,10 @@ _AUTOMATIC = Option(None, muted("automatic"), muted("from the text"))
 
 class MemoryForm(Form):
     def __init__(self, start: Memory | Draft, *, outside_text: str | None = None) -> None:
-        """`outside_text` comes from the user's editor, and is saved at once."""
+        """Open the form on a memory or a draft.
+
+        `outside_text` comes from the user's editor, and is saved at once.
+        """
         self._opened = start if isinstance(start, Memory) else None
         super().__init__(f"Edit #{self._opened.id}" if self._opened else "New memory", EDITOR_HINT)
         self.saved: Memory | None = None
@@ -167,7 +170,7 @@ class MemoryForm(Form):
         return True
 
     async def _settle(self, opened: Memory, draft: Draft) -> bool:
-        """Someone else changed the same field: show both versions."""
+        """Let the user choose between two versions of a field that someone else changed too."""
         theirs = await self.services.call(queries.get, opened.id)
         writer = (await self.services.call(history.of_memory, opened.id))[-1].author
         mine = replace(opened.state, **_edits(draft))

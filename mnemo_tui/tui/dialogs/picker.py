@@ -45,7 +45,10 @@ class Picker(Dialog[Option[T] | None]):
         self._rows.show(self._options, select=id(self._first))
 
     def matching(self, typed: str) -> list[Option[T]]:
-        """Those that start with what was typed come first."""
+        """List the options that hold every typed word.
+
+        Those that start with what was typed come first.
+        """
         wanted = fold(typed)
         found = [
             each
@@ -91,7 +94,7 @@ class Picker(Dialog[Option[T] | None]):
 
 
 class NamePicker(Picker[str]):
-    """Also takes a name that is not in the list."""
+    """A picker that also takes a name that is not in the list."""
 
     def matching(self, typed: str) -> list[Option[str]]:
         found, name = super().matching(typed), typed.strip()

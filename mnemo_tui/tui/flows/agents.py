@@ -13,7 +13,7 @@ from mnemo_tui.tui.widgets.page import BLANK, Block, Hanging, bullet, problem
 
 
 async def connect(app: Shell, names: Sequence[str] = (), *, project: bool = False) -> None:
-    """With no names, every agent on this machine."""
+    """Connect the named agents or, with no names, every agent on this machine."""
     await _carry_out(app, await app.services.call(install.plan_install, names, project), "connect")
 
 

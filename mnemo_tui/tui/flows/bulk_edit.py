@@ -17,7 +17,10 @@ _MOST_DIFFS = 200
 
 
 async def run(app: Shell, selection: Selection) -> bool:
-    """Whether anything was saved. Only the user's own answer discards the draft."""
+    """Edit the selected memories in the user's editor, and say whether anything was saved.
+
+    Only the user's own answer discards the draft.
+    """
     with app.working("Writing the draft"):
         edit = await app.services.call(bulk_edit.begin, selection)
     while True:
@@ -42,7 +45,10 @@ async def run(app: Shell, selection: Selection) -> bool:
 
 
 async def _save(app: Shell, edit: BulkEdit) -> bool | None:
-    """None means that the user declined."""
+    """Confirm and save the draft, and say whether it changed anything.
+
+    None means that the user declined.
+    """
     plan = await app.services.call(bulk_edit.plan, edit)
     if plan and not await app.ask(Confirm("Save these changes?", list(_shown(plan)), "save")):
         return None

@@ -16,7 +16,10 @@ from mnemo_tui.tui.widgets.page import BLANK, bullet
 
 
 async def edit_line(app: Shell, path: Path, line: int, *, outside: bool = False) -> bool:
-    """Whether the file was saved. With `outside`, the user's editor gets a copy of it."""
+    """Edit a file at a line, and say whether it was saved.
+
+    With `outside`, the user's editor gets a copy of it.
+    """
     opened = await app.services.call(editing.open_file, path)
     typed = edit_copy(app, opened.decoded.unix_text, path.name, line) if outside else None
     if typed == opened.decoded.unix_text:

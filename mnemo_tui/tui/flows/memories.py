@@ -22,7 +22,7 @@ _MOST_QUOTED = 50
 
 
 async def pick_memory(app: Shell, title: str, groups: dict[str, Sequence[Memory]]) -> Memory | None:
-    """`groups` says why each memory is on offer."""
+    """Let the user pick a memory. `groups` says why each memory is on offer."""
     options: dict[int, Option[Memory]] = {}
     for reason, found in groups.items():
         for each in found:
@@ -85,7 +85,7 @@ async def warn_of_copies(app: Shell, notes: Sequence[str]) -> None:
 
 
 async def undo(app: Shell, change_id: int | None = None) -> None:
-    """By default the user's own last step, whatever agents have done since."""
+    """Undo a change: by default the user's own last step, whatever agents have done since."""
     with app.working("Undoing") as work:
         undone = await app.services.write(
             history.undo, change_id, author=str(USER), progress=work.report

@@ -10,24 +10,24 @@ from mnemo_tui.tui.shell import Part
 
 
 class View(Container, Part):
-    """Only the view on screen is kept up to date."""
+    """One tab of the app. Only the view on screen is kept up to date."""
 
     HINTS: ClassVar[Mapping[str, str]] = {}
     """Footer words that differ from the table's; an empty one leaves the action out."""
 
     def enter(self) -> None:
-        """Called on coming into view, and when the scope changes."""
+        """Refresh the view on coming into sight, and when the scope changes."""
         self.reload()
 
     def reload(self) -> None:
-        """Called when anyone has written to the store."""
+        """Read the view's data again, after anyone has written to the store."""
         raise NotImplementedError
 
     def show_ages(self) -> None:
-        """Called as time passes."""
+        """Redraw the ages on screen, as time passes."""
 
     def leave(self) -> None:
-        """Called when another view takes its place."""
+        """Step aside when another view takes its place."""
 
     def take_focus(self) -> None:
         self.screen.set_focus(self.screen.focus_chain[0] if self.screen.focus_chain else None)

@@ -10,7 +10,10 @@ _JUDGING_SECONDS = 15
 
 
 class ScanningView(View):
-    """A small store is checked again after every write, a large one on entering or on request."""
+    """A view that shows lint's report.
+
+    A small store is checked again after every write, a large one on entering or on request.
+    """
 
     def __init__(self) -> None:
         super().__init__()

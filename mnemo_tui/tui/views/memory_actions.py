@@ -33,14 +33,20 @@ class _Service(Protocol):
 def _applied(
     mnemo: Mnemo, service: _Service, ids: list[int], progress: Progress
 ) -> tuple[list[Memory], bool]:
-    """Also says whether anything was written: if not, undo would take back an earlier step."""
+    """Run a service on memories, and also say whether anything was written.
+
+    If not, undo would take back an earlier step.
+    """
     before = history.activity(mnemo, 1, str(mnemo.actor))
     after = service(mnemo, ids, progress=progress)
     return after, history.activity(mnemo, 1, str(mnemo.actor)) != before
 
 
 class MemoryActions(View):
-    """An action applies to the marked memories, or else to the one under the cursor."""
+    """A view with actions on memories.
+
+    An action applies to the marked memories, or else to the one under the cursor.
+    """
 
     @property
     def current(self) -> Memory | None:
@@ -51,7 +57,7 @@ class MemoryActions(View):
         return set()
 
     def unmark(self) -> None:
-        """Called once an action has been applied."""
+        """Clear the marks, once an action has been applied."""
 
     def can(self, action: str) -> bool:
         memory = self.current
@@ -68,7 +74,10 @@ class MemoryActions(View):
         return sorted(self.marked) or [each.id for each in [self.current] if each]
 
     async def apply(self, done: str, service: _Service, ids: list[int] | None = None) -> None:
-        """`done` is the remark to make, with `{}` for the memories."""
+        """Run a service on the memories, and say so.
+
+        `done` is the remark to make, with `{}` for the memories.
+        """
         with self.app.working("Saving") as work:
             changed, is_step = await self.services.write(
                 _applied, service, ids or self.targets, work.report

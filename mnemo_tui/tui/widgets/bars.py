@@ -24,7 +24,7 @@ def clickable(content: Content, action: str) -> Content:
 
 
 class Bar(Widget, Part):
-    """Clicking a `clickable` part runs its action."""
+    """A bar in which clicking a `clickable` part runs its action."""
 
     ALLOW_SELECT = False
 
@@ -35,13 +35,19 @@ class Bar(Widget, Part):
 
 
 class TabBar(Bar):
-    """Where the tabs do not all fit, some fold under others and show on a second line."""
+    """The row of tabs.
+
+    Where the tabs do not all fit, some fold under others and show on a second line.
+    """
 
     active = reactive("", layout=True)
     badges: reactive[Mapping[str, int]] = reactive(dict, layout=True)
 
     def __init__(self, names: tuple[str, ...], folds: Mapping[str, str]) -> None:
-        """`folds` gives, for each tab that may fold, the one that it goes under."""
+        """Set up the tabs.
+
+        `folds` gives, for each tab that may fold, the one that it goes under.
+        """
         super().__init__()
         self._names = names
         self._folds = folds

@@ -59,7 +59,10 @@ def _findings(mnemo: Mnemo, memory: Memory) -> list[Finding]:
 
 
 class Detail(Page):
-    """The memory's own fields show at once. What must be looked up follows."""
+    """The pane that shows one memory.
+
+    The memory's own fields show at once. What must be looked up follows.
+    """
 
     def __init__(self) -> None:
         super().__init__(id="detail")

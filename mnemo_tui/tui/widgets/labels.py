@@ -75,7 +75,7 @@ def flags(memory: Memory) -> Content:
 
 
 def dot(memory: Memory) -> Content:
-    """It has the category's colour, and is hollow if nobody has reviewed the memory."""
+    """Draw a dot in the category's colour, hollow if nobody has reviewed the memory."""
     return line("● " if memory.reviewed else "○ ", category_style(memory.category))
 
 

@@ -14,7 +14,10 @@ from mnemo_tui.tui.widgets.page import Block, fact
 
 
 def source(memory: Memory, now: datetime) -> Iterator[Block]:
-    """The user's own sentence comes first, since it is what a proposal must be judged by."""
+    """Show where a memory came from.
+
+    The user's own sentence comes first, since it is what a proposal must be judged by.
+    """
     origin = memory.source
     if origin.sentence:
         yield fact("You said", literal(f"“{origin.sentence}”", "italic"))

@@ -12,7 +12,7 @@ from mnemo_tui.tui.widgets.rows import Rows
 
 
 class SearchLine(Horizontal, Part):
-    """Arrows move through the list while this has the focus."""
+    """A field that filters a list. Arrows move through the list while this has the focus."""
 
     def __init__(self, placeholder: str, rows: Rows[Any]) -> None:
         super().__init__(classes="query")

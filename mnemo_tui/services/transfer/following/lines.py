@@ -133,7 +133,10 @@ class _Step:
             self._move(memory, note)
 
     def _was_forgotten(self, note: Note) -> bool:
-        """Only an import that the user asks for may bring such a text from another file."""
+        """Tell whether a note's text was forgotten.
+
+        Only an import that the user asks for may bring such a text from another file.
+        """
         if key_of(_wording(note)) in self._forgotten:
             return True
         scope = self._writer.places.placed(note).scope or GLOBAL

@@ -39,7 +39,10 @@ class Start:
     def __init__(
         self, mnemo: Mnemo, imported: Path, files: Sequence[ReadFile], follow: bool | None
     ) -> None:
-        """Without `follow`, it takes the instruction files, the notes, and what is followed."""
+        """Choose the files to follow.
+
+        Without `follow`, it takes the instruction files, the notes, and what is followed.
+        """
         self._mnemo = mnemo
         able = [each for each in files if each.format in importers.FOLLOWABLE]
         known = {each.path for each in listed(mnemo)} if able else set()

@@ -33,7 +33,7 @@ class Sidebar(Rows[_Entry]):
         self.show(list(_categories(None)))
 
     def switch(self) -> None:
-        """Between the categories and the timeline."""
+        """Switch between the categories and the timeline."""
         self._is_timeline = not self._is_timeline
         self.set_class(self._is_timeline, "-timeline")
         self.set_titles("Timeline" if self._is_timeline else "Categories")

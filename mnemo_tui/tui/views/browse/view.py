@@ -177,7 +177,7 @@ class Browse(MemoriesView):
         self.screen.set_focus(self._input)
 
     def do_clear(self) -> None:
-        """One layer at a time: the marks, then the words, then the other filters."""
+        """Clear one layer at a time: the marks, then the words, then the other filters."""
         if self.list.marked:
             self.list.set_marks(set())
         elif self._input.value:
@@ -206,7 +206,7 @@ class Browse(MemoriesView):
             super().do_open()
 
     def do_down(self) -> None:
-        """Arrows move through the list while the filter has the focus."""
+        """Move down the list, so that arrows work while the filter has the focus."""
         self.list.do_down()
 
     def do_up(self) -> None:
@@ -214,7 +214,7 @@ class Browse(MemoriesView):
 
     @job
     async def do_bulk_edit(self) -> None:
-        """The marked memories, or else all that are listed."""
+        """Edit the marked memories together, or else all that are listed."""
         selection = await self.services.call(selection_of, self._query)
         if self.list.marked or self._query.is_searching:
             selection = replace(selection, ids=tuple(self.list.marked or self._hits))

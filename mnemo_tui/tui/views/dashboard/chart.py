@@ -33,7 +33,7 @@ class GrowthChart(Lines):
 
     @property
     def _columns(self) -> Sequence[Growth]:
-        """The latest that fit."""
+        """The latest columns that fit."""
         return self._series[-max(1, self.line_width // self._step) :]
 
     @property

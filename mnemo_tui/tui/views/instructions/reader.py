@@ -44,7 +44,7 @@ class Reader(Rows[_Piece]):
         return self._wanted_line or (self.current.number if self.current else 1)
 
     def present(self, document: Document, line: int | None) -> None:
-        """With no line, the cursor stays where it is."""
+        """Show a document at a line. With no line, the cursor stays where it is."""
         if line or document != self._document:
             self._document, self._wanted_line = document, line
             self._lay_out()

@@ -50,7 +50,10 @@ def key(item: Item) -> Hashable:
 
 
 def listed(loadout: Loadout) -> Iterator[Item | Heading]:
-    """An import stays under the heading of the file that names it."""
+    """Give a loadout's rows under their headings.
+
+    An import stays under the heading of the file that names it.
+    """
     title = None
     for each in loadout.instructions:
         if _TITLES.get(each.kind, title) != title:

@@ -175,7 +175,7 @@ class Lint(ScanningView):
         self.app.say(f"{verb} {counted(len(settled), 'finding')}{rest}", undoable=is_step)
 
     def do_mark_all(self) -> None:
-        """First those of the cursor's kind, and on a second press all."""
+        """Mark the findings of the cursor's kind, and on a second press all."""
         listed, current = self.report.findings if self.report else [], self._rows.current
         alike = {each.key for each in listed if current and each.check is current.check}
         steps = (alike, {each.key for each in listed})
@@ -253,7 +253,10 @@ class Lint(ScanningView):
 
     @job
     async def do_edit(self, *, outside: bool = False) -> None:
-        """Of a finding in a file, the line is opened. `enter` leads to its memory."""
+        """Edit the finding's memory or, for a finding in a file, its line.
+
+        `enter` leads from such a finding to its memory.
+        """
         passages = self._rows.current.passages if self._rows.current else ()
         if passages:
             passage = await self._one_passage(passages)

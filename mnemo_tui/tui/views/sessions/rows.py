@@ -20,7 +20,7 @@ _LIVE_FOR = timedelta(minutes=10)
 
 
 def listed(mnemo: Mnemo, scope: str | None, typed: str) -> list[SessionSummary | Heading]:
-    """By project and branch: this project first, and otherwise the latest first."""
+    """List the sessions by project and branch: this project first, then the latest first."""
     scopes = access.scopes_to_read(mnemo, scope)
     found = log.recent(mnemo, scope=scopes[0] if scopes else None, limit=_MOST_LISTED)
     here, wanted = projects.current(mnemo), fold(typed).split()

@@ -44,7 +44,10 @@ Item = Remark | Entry
 
 
 def items(mnemo: Mnemo, session: str) -> list[Item | Heading]:
-    """The deliveries come newest first, since the question is mostly about the last one."""
+    """Give the rows of a session's story.
+
+    The deliveries come newest first, since the question is mostly about the last one.
+    """
     report = log.report(mnemo, session)
     ids = {told.id for each in report.deliveries for told in each.memories}
     memories = {each.id: each for each in queries.load(mnemo, ids)}

@@ -109,7 +109,7 @@ class Sessions(MemoryActions):
 
     @property
     def _entry(self) -> Entry | None:
-        """Only one that the user can see the cursor on."""
+        """The entry under the cursor, if the user can see the cursor on it."""
         item = self._story.current
         return (
             item
