@@ -90,7 +90,10 @@ def _block_places(agent: Agent, root: Path) -> list[Path]:
 
 
 def shared_through(agent: Agent, path: Path, root: Path | None) -> Path:
-    """Where a file imports another agent's, as with `@AGENTS.md`, one block there serves both."""
+    """Give the file that takes the block for this one.
+
+    Where a file imports another agent's, as with `@AGENTS.md`, one block there serves both.
+    """
     anyones = user_instruction_files()
     if root:
         anyones = [place for each in AGENTS for place in _block_places(each, root)]

@@ -14,7 +14,7 @@ _FILE_IN_ADVICE = re.compile(r"(?<= )FILE(?=[ `])")
 
 
 def show_reports(reports: FileReport | list[FileReport], as_json: bool) -> None:
-    """One line a file on standard output, and beneath it any advice on standard error."""
+    """Print one line a file on standard output, and beneath it any advice on standard error."""
     if as_json:
         show_json(reports)
         return

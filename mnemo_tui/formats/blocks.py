@@ -74,7 +74,10 @@ def as_heading(block: SyntaxTreeNode) -> tuple[int, str] | None:
 
 
 def as_bare_list(block: SyntaxTreeNode) -> list[str]:
-    """One rule a line, with no bullets. Wrapped prose goes on in lower case, or has punctuation."""
+    """Give the lines of a paragraph that has one rule a line, with no bullets.
+
+    Wrapped prose goes on in lower case, or has punctuation.
+    """
     typed = block.children[0].content if block.type == "paragraph" else ""
     lines = [line.strip() for line in typed.split("\n")]
     is_prose = any(

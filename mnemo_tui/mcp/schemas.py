@@ -33,7 +33,7 @@ def of_fields(fields: list[Field]) -> dict[str, Any]:
 
 
 def of(annotation: Any) -> dict[str, Any]:
-    """`Annotated[X, "..."]` adds a description."""
+    """Give a type's JSON schema. `Annotated[X, "..."]` adds a description."""
     if get_origin(annotation) is Annotated:
         kind, description = get_args(annotation)
         return of(kind) | {"description": description}

@@ -122,7 +122,10 @@ class Narrative(NamedTuple):
 
 
 def infer_narrative(text: str, session: str | None, created_at: datetime) -> Narrative:
-    """The period is the quarter. The event is the session, else the day and the kind of work."""
+    """Place a memory in its period and event.
+
+    The period is the quarter. The event is the session, else the day and the kind of work.
+    """
     period = f"{created_at.year} Q{(created_at.month - 1) // 3 + 1}"
     if session:
         return Narrative(period, session)

@@ -18,7 +18,10 @@ class Order(Choice):
 
 @dataclass(frozen=True, kw_only=True)
 class Selection:
-    """A memory must meet every condition; None sets no condition."""
+    """Conditions that choose memories.
+
+    A memory must meet every condition; None sets no condition.
+    """
 
     scopes: tuple[str, ...] | None = None
     first_scope: str | None = None

@@ -38,7 +38,10 @@ class Group:
     def __init__(
         self, numbers: list[int], topics: Sequence[frozenset[str]], vectors: "Floats | None"
     ) -> None:
-        """`topics` and `vectors` are those of all statements, in this group or not."""
+        """Index the numbered statements.
+
+        `topics` and `vectors` are those of all statements, in this group or not.
+        """
         self.numbers = numbers
         self._topics = topics
         self._index = _WordIndex({number: topics[number] for number in numbers})

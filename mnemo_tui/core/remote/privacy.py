@@ -104,7 +104,10 @@ def with_origin(memory: Memory, origin: Origin) -> Memory:
 
 
 def without_folders(author: str) -> str:
-    """`file:/home/kim/CLAUDE.md` becomes `file:CLAUDE.md`."""
+    """Drop the folders from an author's name.
+
+    `file:/home/kim/CLAUDE.md` becomes `file:CLAUDE.md`.
+    """
     kind, colon, name = author.partition(":")
     return kind + colon + re.split(r"[/\\]", name)[-1] if kind == "file" else author
 

@@ -120,7 +120,7 @@ def absolute(mnemo: Mnemo, path: Path) -> Path:
 
 
 def find_link(mnemo: Mnemo, path: Path) -> Link | None:
-    """A symlink and its target are one file."""
+    """Find a file's link. A symlink and its target are one file."""
     path = absolute(mnemo, path)
     known = link_rows.all_links(mnemo.db)
     by_name = (each for each in known if each.path == path)

@@ -30,7 +30,10 @@ _MOST_IN_ONE_CALL = 5000
 
 
 def create_entities(mnemo: Mnemo, nodes: Sequence[Node]) -> list[Node]:
-    """Return those that are new. One that exists still gains its new observations."""
+    """Add entities, and return those that are new.
+
+    One that exists still gains its new observations.
+    """
     _check_size(sum(1 + len(node.observations) for node in nodes))
     created, written = [], 0
     with ChangeWriter(mnemo, "create entities") as change:
@@ -49,7 +52,7 @@ def create_entities(mnemo: Mnemo, nodes: Sequence[Node]) -> list[Node]:
 
 
 def add_observations(mnemo: Mnemo, additions: Sequence[Observations]) -> list[Observations]:
-    """Return, for each entity, the texts that it did not have."""
+    """Add observations, and return for each entity the texts that it did not have."""
     _check_size(sum(1 + len(texts) for _, texts in additions))
     results: list[Observations] = []
     with ChangeWriter(mnemo, "add observations") as change:
@@ -63,7 +66,7 @@ def add_observations(mnemo: Mnemo, additions: Sequence[Observations]) -> list[Ob
 
 
 def create_relations(mnemo: Mnemo, edges: Sequence[Edge]) -> list[Edge]:
-    """Return those that are new."""
+    """Add relations, and return those that are new."""
     _check_size(len(edges))
     created = []
     with mnemo.db.write():

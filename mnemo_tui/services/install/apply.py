@@ -15,7 +15,7 @@ from mnemo_tui.store import installs
 
 
 def apply_plan(mnemo: Mnemo, plan: Plan) -> Plan:
-    """Return the plan as it turned out."""
+    """Carry out a plan, and return it as it turned out."""
     steps, notes = [], []
     # Holding sync's lock also keeps two installs apart.
     with filesync.paused(mnemo):

@@ -55,7 +55,10 @@ def write(mnemo: Mnemo, part: Part, tools: str | None) -> None:
 
 
 def withdraw(mnemo: Mnemo, part: Part, siblings: list[Part]) -> None:
-    """`siblings` are our other parts in the same file, which stay."""
+    """Take a part out of its config.
+
+    `siblings` are our other parts in the same file, which stay.
+    """
     if any(each.kind is part.kind for each in siblings):
         return  # Another agent reads the same entry through a symlink.
     current, file = read_if_present(part.path), part.path.resolve()

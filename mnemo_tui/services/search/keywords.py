@@ -55,7 +55,7 @@ class Keywords:
         return math.log(1 + (self._count - count + 0.5) / (count + 0.5))
 
     def credit_entities(self, scopes: tuple[str, ...] | None) -> list[str]:
-        """An entity's observations count as holding its name. Returns the entities named."""
+        """Count an entity's observations as holding its name, and return the entities named."""
         named = []
         for name in mentions.entities_within(self._db, self._query.text, scopes)[:_MAX_TERMS]:
             terms = [term for term in tokens.terms(name) if term in self._holders]
