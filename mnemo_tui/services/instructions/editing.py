@@ -40,7 +40,7 @@ class Sharing:
 
     @property
     def needs_consent(self) -> bool:
-        """It would add a block, take a memory from another scope, or publish a private one."""
+        """Whether it adds a block, takes a memory from another scope or publishes a private one."""
         are_plain = (
             each.scope == self.project and each.privacy.may_leave for each in self.memories
         )
