@@ -60,6 +60,23 @@ def fill_as_agent(server: Client) -> None:
     )
 
 
+def fill_as_session(home: Scratch, project: Path) -> None:
+    """Add a followed file, a memory about a folder, and a session that is told of it."""
+    (project / "db").mkdir()
+    (project / "db" / "001.sql").touch()
+    (project / "AGENTS.md").write_text("- Prices are stored in cents\n", encoding="utf-8")
+    home.run("import", "AGENTS.md", cwd=project)
+    home.run("add", "Never edit an applied migration", "--path", "db/*.sql", cwd=project)
+    for event in (
+        {"hook_event_name": "SessionStart"},
+        {"hook_event_name": "UserPromptSubmit", "prompt": "Add partial refunds to the checkout"},
+        {"hook_event_name": "Stop", "last_assistant_message": "The refund model is in place."},
+        {"hook_event_name": "SessionEnd"},
+    ):
+        fields = {**event, "session_id": "refunds", "cwd": str(project)}
+        home.run("hook", "--agent", "claude", stdin=json.dumps(fields), cwd=project)
+
+
 def fill(home: Scratch) -> None:
     home.paths.home.mkdir()
     home.paths.config.write_text(_SETTINGS, encoding="utf-8")
@@ -71,6 +88,7 @@ def fill(home: Scratch) -> None:
         [MNEMO, "serve", "--tools", "core,facts,graph,admin"], home.environment, project
     ) as server:
         fill_as_agent(server)
+    fill_as_session(home, project)
     findings = json.loads(home.run("lint", "--scope", "all", "--json"))["findings"]
     home.run("lint", "--scope", "all", "--apply", findings[0]["key"], "dismiss")
     with (home.home / _SKILL).open("a", encoding="utf-8") as skill:

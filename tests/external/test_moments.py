@@ -14,12 +14,12 @@ from mnemo_tui.agents.base import HOOK_TOOL
 from mnemo_tui.core.model.choices import Status
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.memories import queries
+from tests.external import first_release
 from tests.external.clients import AGENTS, running, writing
 from tests.support import eventually
 
 pytestmark = pytest.mark.external
 
-FIRST_RELEASE = "1b8992d"
 PAIRS = list(zip(AGENTS, [*AGENTS[1:], AGENTS[0]], strict=True))
 TASK = "Add partial refunds to the billing service"
 ANSWER = "The refund model is in place. The webhook handler is still missing."
@@ -112,7 +112,7 @@ def test_the_first_releases_hooks_work_until_install_adds_the_new_ones(
 ):
     checkout = Path(__file__).parents[2]
     archive = subprocess.check_output(
-        ["git", "archive", "--format=zip", FIRST_RELEASE], cwd=checkout
+        ["git", "archive", "--format=zip", first_release.COMMIT], cwd=checkout
     )
     with zipfile.ZipFile(io.BytesIO(archive)) as files:
         files.extractall(tmp_path / "release")
