@@ -17,6 +17,12 @@ def page(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
+def headings(path):
+    """A page's headings, as links spell them."""
+    titles = re.findall(r"(?m)^#+ (.+)", path.read_text(encoding="utf-8"))
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}
+
+
 def commands(group=root, path=()):
     context = click.Context(group)
     for name in group.list_commands(context):
@@ -55,8 +61,11 @@ def test_every_tool_and_argument_is_documented(serve):
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", path.read_text(encoding="utf-8")):
-        assert (path.parent / target).exists(), target
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", path.read_text(encoding="utf-8"))
+    for name, heading in links:
+        target = path.parent / name if name else path
+        assert target.exists(), name
+        assert not heading or heading in headings(target), (name, heading)
 
 
 def test_the_readme_lists_every_page():
