@@ -1,5 +1,6 @@
 import os
 import shutil
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -129,6 +130,18 @@ def test_follow_is_safe_and_vouches_for_nothing_else(shop, agent):
     assert after.text == "Both src/sync/mod.rs and db/changes/ matter, unlike src/sync.rs.bak"
     assert (after.paths, after.reviewed) == (("db/changes/*.sql",), False)
     assert not findings(shop)
+
+
+def test_undoing_a_followed_rename_brings_the_mark_back(shop, clock):
+    shop.add(IN_SYNC)
+    shop.git("mv", "src/sync.rs", "src/retry.rs")
+    shop.commit()
+    clock.now = datetime.now(UTC) + timedelta(minutes=1)  # git dates the rename by the real clock
+    [found] = fixes.fix_safe(shop.mnemo, lint.run(shop.mnemo))
+    assert not findings(shop)
+
+    history.undo(shop.mnemo)
+    assert [each.detail for each in findings(shop)] == [found.detail]
 
 
 def test_only_verifying_clears_the_mark(shop, agent):

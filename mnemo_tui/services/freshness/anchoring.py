@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from itertools import groupby
 from pathlib import Path
 
 from mnemo_tui.core.freshness import candidates
@@ -17,6 +19,7 @@ from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.freshness.lookup import Lookup
 from mnemo_tui.store import anchors as rows
 from mnemo_tui.store import memories as memory_rows
+from mnemo_tui.store import revisions
 
 _BATCH = 500
 _HISTORY_SECONDS = 10
@@ -49,7 +52,7 @@ def _anchor_all(mnemo: Mnemo, memories: Sequence[Memory]) -> None:
     anchors: dict[Memory, list[StoredAnchor]] = {}
     for home, group in by_home.items():
         root = projects.folder_of(mnemo, home) if home else None
-        found = _in_project(root, group) if root else {}
+        found = _in_project(mnemo, root, group) if root else {}
         # A project that is not checked out here may be later.
         for memory in (each for each in group if root or each.scope == GLOBAL):
             own = [*_still_named(mnemo, memory), *found.get(memory.id, ())]
@@ -62,21 +65,34 @@ def _anchor_all(mnemo: Mnemo, memories: Sequence[Memory]) -> None:
     mnemo.db.write_if_free(save)
 
 
-def _in_project(root: Path, memories: Sequence[Memory]) -> _Found:
+def _in_project(mnemo: Mnemo, root: Path, memories: Sequence[Memory]) -> _Found:
     """Look in the work tree, and then in the commit that each memory was written at."""
     head, history = Checkout(root).head_commit(), History(root, _HISTORY_SECONDS)
     found = _look_up(WorkTree(root), memories, head)
     by_commit = defaultdict(list)
     for memory in memories:
         if _spellings(memory) - {each.spelling for each in found[memory.id]}:
-            is_as_written = memory.source.commit and memory.updated_at == memory.created_at
-            commit = memory.source.commit if is_as_written else history.commit_at(memory.updated_at)
+            worded_at = _first_worded_at(mnemo, memory)
+            is_as_written = memory.source.commit and worded_at == memory.created_at
+            commit = memory.source.commit if is_as_written else history.commit_at(worded_at)
             by_commit[commit].append(memory)
     for commit, group in by_commit.items():
         if commit not in (None, head):
             for memory_id, earlier in _look_up(WorkTree(root, commit), group, commit).items():
                 found[memory_id] += earlier
     return found
+
+
+def _first_worded_at(mnemo: Mnemo, memory: Memory) -> datetime:
+    """Say when the memory first had its text. One that an undo brings back is as old as it was."""
+    if memory.updated_at == memory.created_at:
+        return memory.created_at
+    history = revisions.of_memory(mnemo.db, memory.id)
+    wordings = [next(same) for _, same in groupby(history, lambda each: each.state.text)]
+    for wording in wordings[:-1]:
+        if wording.state.text == memory.text:
+            return memory.created_at if wording is history[0] else wording.at
+    return memory.updated_at
 
 
 def _look_up(tree: WorkTree, memories: Sequence[Memory], commit: str | None) -> _Found:
