@@ -15,6 +15,11 @@ def listener(session: str, subagent: str) -> str:
     return f"{session}/{subagent}" if subagent else session
 
 
+def briefed(listener: str) -> str:
+    """The key under which a context's brief is noted, apart from all else that it is told."""
+    return f"{listener}#brief"
+
+
 def told(db: Database, session: str) -> set[int]:
     """The memories that the session has been given, unless they were reworded since."""
     return set(
@@ -34,7 +39,7 @@ def note_told(db: Database, session: str, ids: Iterable[int], at: datetime) -> N
 
 
 def clear_told(db: Database, session: str) -> None:
-    db.run("DELETE FROM injections WHERE session = ?", [session])
+    db.run("DELETE FROM injections WHERE session IN (?, ?)", [session, briefed(session)])
     db.run("DELETE FROM tried_anchors WHERE listener = ?", [session])
 
 

@@ -196,16 +196,23 @@ def test_calls_made_side_by_side_bring_a_memory_once(store, call):
     assert sum(SEED in text for text in texts) == 1
 
 
+def test_a_warning_from_the_brief_is_repeated_once_when_it_matters(store, call, hook, repo):
+    store(SEED)
+    assert SEED in hook("SessionStart", cwd=str(repo.cwd))
+
+    assert SEED in call("Bash", "make seed")
+    assert call("Bash", "make seed") == ""
+
+
 def test_a_subagent_and_a_compacted_session_are_told_afresh(store, call, hook, repo):
     hook("SessionStart", cwd=str(repo.cwd))
     memory = store(SEED)
     call("Bash", "make seed")
 
     assert SEED in call("Bash", "make seed", agent_id="helper")
-    repo.paths.config.write_text("[hooks]\nbrief_chars = 200")
     hook("SessionStart", source="compact", cwd=str(repo.cwd))
     assert SEED in call("Bash", "make seed")
-    assert [each.trigger for each in log.deliveries_of(repo, memory.id)] == ["make seed"] * 3
+    assert [each.trigger for each in log.deliveries_of(repo, memory.id)].count("make seed") == 3
 
 
 def test_another_projects_or_a_private_memory_stays_out(store, call, add):

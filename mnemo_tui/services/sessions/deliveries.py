@@ -12,6 +12,7 @@ from mnemo_tui.store import session_notes, sessions
 
 _WORDS_NAMED = 4
 _LONGEST_TRIGGER = 300
+_BRIEFS = (Occasion.START, Occasion.COMPACTION, Occasion.SUBAGENT)
 
 
 def record(
@@ -51,7 +52,9 @@ def record(
         # A server cannot tell which context searched: it may have been a subagent's.
         if moment is not Occasion.SEARCH:
             given = [each.memory_id for each in offers if not each.is_cut]
-            sessions.note_told(db, sessions.listener(session, subagent), given, now)
+            listener = sessions.listener(session, subagent)
+            key = sessions.briefed(listener) if moment in _BRIEFS else listener
+            sessions.note_told(db, key, given, now)
 
     if mnemo.session and (text or offers):
         db.write_if_free(write, notes.PATIENCE)
@@ -74,13 +77,16 @@ def offer_of(memory_id: int, text: str, score: float, query: str, moment: Occasi
     return Offer(memory_id, f"{reason} (score {score:.2f})", words_cue(moment, shared))
 
 
-def told(mnemo: Mnemo, subagent: str = "") -> set[int]:
-    """The memories that the session, or one of its subagents, has in view."""
-    return (
-        sessions.told(mnemo.db, sessions.listener(mnemo.session, subagent))
-        if mnemo.session
-        else set()
-    )
+def told(mnemo: Mnemo, moment: Occasion, subagent: str = "") -> set[int]:
+    """The memories that the session, or one of its subagents, need not be told at this moment.
+
+    A tool call may repeat the brief: a warning counts when the agent is about to do the thing.
+    """
+    if not mnemo.session:
+        return set()
+    listener = sessions.listener(mnemo.session, subagent)
+    keys = [listener, sessions.briefed(listener)] if moment is Occasion.PROMPT else [listener]
+    return {memory_id for key in keys for memory_id in sessions.told(mnemo.db, key)}
 
 
 def has_given(mnemo: Mnemo, extra: str) -> bool:

@@ -32,7 +32,8 @@ def deliver(
     labels = Labels(mnemo)
     offers = _arranged(offers, labels)
     # What the agent has is dropped, not made up for: the next best are no more relevant for it.
-    told, welcome = deliveries.told(mnemo, subagent), deliveries.welcome(mnemo, offers.values())
+    told = deliveries.told(mnemo, moment, subagent)
+    welcome = deliveries.welcome(mnemo, offers.values())
     fresh = [each for each, offer in offers.items() if each.id not in told and offer in welcome]
     loaded = Loaded(mnemo, reader)
     unseen = [memory for memory in fresh if not loaded.holds(memory)]
