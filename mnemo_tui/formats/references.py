@@ -28,11 +28,28 @@ _EXAMPLE = re.compile(
 _HYPOTHETICAL = re.compile(
     r"\b(?:if|unless|optional\w*|when present|will|would|planned|future|todo|to be|yet|create\w*"
     r"|add|new|generat\w+|writ(?:es?|ten)|sav(?:es?|ed)|outputs?|produces?|emits?|copy|gitignored)\b"
-    r"|\b(?:that|other|separate|upstream) repo|如果|若|创建|新建|新增|生成|写入|输出|计划",
+    r"|如果|若|创建|新建|新增|生成|写入|输出|计划",
     re.IGNORECASE | re.ASCII,
 )
 _CONDITION = re.compile(r"\b[Ii]f\b[^,.;]*$|如果[^，。；]*$", re.ASCII)
-_PAST = re.compile(r"\b(?:(?:now|was|since|been) (?:deleted|removed)|moved (?:out of|from))\b")
+_TO_BE_MADE = re.compile(
+    r"(?:\b(?:creates?|generates?|add an?)\b[^,:;(`]{0,30}|\badd "
+    r"|(?:创建|新建|生成)[^，：；`]{0,10}"
+    r"|\b(?:store|save|put|place|write)s?\b[^,:;(`]*\b(?:in|into|to|under) )[`*]*$",
+    re.IGNORECASE | re.ASCII,
+)
+_OTHER_PROJECT = re.compile(
+    r"(?:\b(?:that|(?:an)?other|separate|upstream|sibling|private|external)|\b(?:in|from) the"
+    r" (?:\w+ )?`[\w./-]+`) repo(?:sitory)?\b|(?:另一个|上游)仓库",
+    re.IGNORECASE | re.ASCII,
+)
+_SENTENCE_END = re.compile(r"[.!?]\s+(?=[A-Z*])|[。；]")
+_PAST = re.compile(
+    r"\b(?:(?:now|was|were|since|been|is|are) (?:deleted|removed|gone|retired)|no longer|used to be"
+    r"|(?:moved|renamed|ported|extracted) (?:out of|from)|former(?:ly)?|previously|the old)\b"
+    r"|已(?:删除|移除|废弃)",
+    re.IGNORECASE | re.ASCII,
+)
 _NEAR = 30
 _FORBIDDING = re.compile(r"\W*?(?:❌|never\b|don['’]?t\b|do not\b|不要|禁止)", re.IGNORECASE)
 _RUN = re.compile(
@@ -45,6 +62,7 @@ _RUN = re.compile(
 _ALSO_RUN_PROGRAMS = ("pnpm", "yarn", "yarn run", "bun run")
 _SURELY_A_SCRIPT = re.compile(r"\w+:.+|test|build|dev|start|lint|format|type-?check")
 _SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "fish", "powershell")
+_PLAIN_TEXT = ("text", "txt", "plaintext", "tree")
 
 
 class Use(Enum):
@@ -72,9 +90,11 @@ class NamedScript(NamedTuple):
 def paths(markdown: str) -> Iterator[NamedPath]:
     """Find the paths that a text names.
 
-    Patterns, URLs and paths that are named only to forbid them are left out.
+    Patterns, URLs, sample code and paths that the text does not expect here are left out.
     """
     for number, line, language in _lines(markdown):
+        if language not in (None, *_SHELLS, *_PLAIN_TEXT):
+            continue
         rest = _URL.sub(" ", _LINK.sub(" ", line)).replace("**", " ", 0 if "/**" in line else -1)
         words = _CODE.sub(" ", rest)
         is_example = language is not None or _EXAMPLE.search(words)
@@ -83,9 +103,8 @@ def paths(markdown: str) -> Iterator[NamedPath]:
             if _as_path(path.replace(" ", "_").lstrip("./")) and not _PLACEHOLDER.search(path):
                 yield NamedPath(number, path, Use.LINK)
         for path in filter(None, map(_as_path, _WORD.findall(rest))):
-            # "If there is a src/a.ts" allows for none, and `../a.js` is some other file's import.
-            is_condition = _CONDITION.search(line.partition(path)[0][-200:])
-            if not (path.startswith("../") or is_condition or _is_forbidden(line, path)):
+            # `../a.js` is some other file's import.
+            if not path.startswith("../") and _is_expected(line, path):
                 is_loose = is_example or _HYPOTHETICAL.search(words) or _PLACEHOLDER.search(path)
                 yield NamedPath(number, path, Use.LOOSE if is_loose else Use.STATED)
 
@@ -104,12 +123,28 @@ def scripts(markdown: str) -> Iterator[NamedScript]:
             runner, name = found["runner"], found["name"]
             command = f"{runner} {name}"
             is_script = runner not in _ALSO_RUN_PROGRAMS or _SURELY_A_SCRIPT.fullmatch(name)
-            if is_script and not (language is None and _is_forbidden(line, command)):
+            if is_script and (language is not None or _is_expected(line, command)):
                 yield NamedScript(number, runner.split()[0], name, command)
 
 
 def is_file_name(path: str) -> bool:
     return _EXTENSION.search(path) is not None
+
+
+def _is_expected(line: str, name: str) -> bool:
+    """Tell whether the sentence that names a path or a script takes it to be in this project.
+
+    It does not if that is a condition, an example, a thing to make, or another repository's.
+    """
+    before, _, after = line.partition(name)
+    before, after = _SENTENCE_END.split(before[-200:])[-1], _SENTENCE_END.split(after[:200])[0]
+    return not (
+        _CONDITION.search(before)
+        or _EXAMPLE.search(_CODE.sub(" ", before).rpartition(")")[2])
+        or _TO_BE_MADE.search(before)
+        or _OTHER_PROJECT.search(before + name + after)
+        or _is_forbidden(line, name)
+    )
 
 
 def _is_forbidden(line: str, name: str) -> bool:

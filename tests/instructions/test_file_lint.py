@@ -82,6 +82,50 @@ import "src/sample.py"
     assert found(text) == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Keep modules small (e.g. `src/old_sync.rs`).",
+        "Store one-off scripts in `tools/`.",
+        "Add `npm run seed` to the scripts.",
+        "If you changed the schema run `make migrate`.",
+        "The engine is in the `harbor-pro` repo, at `src/old_sync.rs`.",
+        "Sync was ported from `src/old_sync.rs`.",
+        "`src/old_sync.rs` 已删除。",
+        "Rules: `.cursor/rules/`",
+        "```rust\n// As in src/old_sync.rs\n```",
+    ],
+)
+def test_what_a_sentence_does_not_expect_here_is_not_dead(found, text):
+    assert found(text) == []
+
+
+def test_an_excuse_covers_only_its_own_sentence(found):
+    text = "The UI is in another repo. Create a branch. Sync is in `src/old_sync.rs`."
+    assert [each[1] for each in found(text)] == [Check.DEAD_PATH]
+
+
+@pytest.mark.parametrize("folder", ["templates/api", "docs/archive"])
+def test_a_template_or_an_archive_is_not_held_to_this_tree(found, folder):
+    text = f"Run `make seed` on `src/old_sync.rs`.\nUse {SECRET}"
+    assert [each[1] for each in found(text, f"{folder}/AGENTS.md")] == [Check.SECRET]
+
+
+def test_a_key_passes_only_if_it_is_made_up_and_in_an_example(found):
+    made_up = "AKIA" + "Q7XW2M4P9EXAMPLE"
+    text = f"""\
+Bad example:
+```
+key = "{made_up}"
+token = "{SECRET}"
+```
+Deploy with {made_up}.
+HOOK_SECRET="/private_$(openssl rand -hex 16)"
+The webhook slug is `hb_mcp_webhook_proxy_dev`.
+"""
+    assert [each[:2] for each in found(text)] == [(4, Check.SECRET), (6, Check.SECRET)]
+
+
 def test_a_long_history_must_know_a_path_or_its_namesake(found, repo, write):
     for number in range(50):
         write(repo / f"old/{number}.rs", "")
@@ -121,6 +165,8 @@ def test_a_skill_must_begin_with_its_frontmatter(found):
     [finding] = found("# Ship\n---\nname: ship\ndescription: Ships\n---\n", "ship/SKILL.md")
     assert finding[:2] == (1, Check.SKILL_FORMAT)
     assert found("# Broken on purpose", "tests/fixtures/ship/SKILL.md") == []
+    assert found("# Broken on purpose", "tests/cases/ship/SKILL.md") == []
+    assert len(found("# Runs the tests", "skills/test/SKILL.md")) == 1
 
 
 def test_plain_lint_reads_what_agents_load_without_a_link(mnemo, repo, write):
@@ -178,8 +224,13 @@ Only acceptable when:
 Never acceptable:
 
 - Timeout: 30 seconds
+- Open: `http://localhost:5100`
+- Open docs: `http://localhost:8100/docs`
+- `legacy`: the first API. Requests go to port 8410.
+- `modern`: the second API. Requests go to port 8420.
 """
     assert found(text) == []
+    assert [each[1] for each in found(f"- {PORT}\n- {OTHER_PORT}")] == [Check.CONTRADICTION]
 
 
 def test_several_findings_are_dismissed_in_one_step(mnemo, repo, write):
@@ -205,9 +256,19 @@ def test_the_command_fits_ci(cli, repo, write, home):
     assert not (home / "mnemo").exists()
 
 
-def test_two_files_that_ask_for_different_tools_contradict(mnemo, repo, write):
-    files = [
-        write(repo / "CLAUDE.md", "- Use pnpm, never npm"),
-        write(repo / "AGENTS.md", "- Always use npm to install packages"),
-    ]
-    assert list(lint.of_files(mnemo.at(repo), files).counts) == [Check.CONTRADICTION]
+@pytest.mark.parametrize(
+    ("one", "other", "conflict"),
+    [
+        ("Use pnpm, never npm", "Always use npm to install packages", True),
+        ("Use tabs for indentation", "Use spaces for indentation", True),
+        ("Always squash commits before merging", "Never squash commits before merging", True),
+        ("使用 pnpm 安装依赖", "使用 npm 安装依赖", True),
+        ("It is rebuilt on each push", "It is never rebuilt on each push", False),
+        ("Plain Async Client", "Plain Sync Client", False),
+        ("Keep fixtures synchronized with models", "Invoice syncing (`SyncTask`)", False),
+        ("Show both DO and DON'T examples", 'For example, "rent for May"', False),
+    ],
+)
+def test_two_files_contradict_only_with_rules(mnemo, repo, write, one, other, conflict):
+    files = [write(repo / "CLAUDE.md", f"- {one}"), write(repo / "AGENTS.md", f"- {other}")]
+    assert list(lint.of_files(mnemo.at(repo), files).counts) == [Check.CONTRADICTION] * conflict

@@ -38,6 +38,7 @@ _CODE = (".py", ".ts", ".tsx", ".jsx", ".rs", ".go", ".rb", ".java", ".sh")
 _LONG_HISTORY = 50
 _SKILL_FOLDERS = ("references/", "scripts/", "assets/")
 _TELLING_NAME = re.compile(r"\w[/_-]\w|[a-z][A-Z]")
+_TOOLS_FOLDER = re.compile(r"\.[\w-]+/(?:[\w-]+/?)?")
 _GENERATE_MAKEFILES = ("CMakeLists.txt", "configure", "configure.ac", "*.pro")
 
 
@@ -119,6 +120,8 @@ class Project:
             return False
         if named.use is Use.LINK:
             return True
+        if _TOOLS_FOLDER.fullmatch(named.path):
+            return False  # `.cursor/rules/` is where a tool looks, whether or not it holds files.
         # A lone name such as `config.json` is as often a file that the program's users have.
         is_projects = named.use is Use.STATED and named.path.endswith(("/", ".js", *_CODE))
         if "/" not in named.path.strip("/") and not is_projects:

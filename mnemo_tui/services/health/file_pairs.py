@@ -13,11 +13,19 @@ from mnemo_tui.core.health.findings import LintSubject, Passage
 from mnemo_tui.core.health.pair_checks import Pair
 from mnemo_tui.core.pairs.verdicts import VERY_SURE, Verdict
 from mnemo_tui.core.text.compare import read
-from mnemo_tui.core.text.compare.differences import says_otherwise
+from mnemo_tui.core.text.compare.differences import Difference, says_otherwise
 from mnemo_tui.files.linked import real_path
 from mnemo_tui.services.health.instruction_files import InstructionFile
 
 _WORDS_OF_A_SHORT_RULE = 5
+_WORDS_OF_A_SIMPLE_RULE = 8
+_DIRECTS = re.compile(
+    r"^(?:do not|don['’]t|no|avoid|run|write|keep)\b|\b(?:uses?|prefer|always|never|must|should)\b"
+    r"|用|不要|禁止|必须|总是",
+    re.IGNORECASE | re.ASCII,
+)
+_TITLE = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)+(?: \(.*\))?")
+_ENTRY = re.compile(r"[\s*+-]*(?:`|[^:`]+: `[^`]+`\s*$)")
 
 
 def without_noise(pairs: Iterable[Pair], files: Iterable[InstructionFile]) -> Iterator[Pair]:
@@ -40,7 +48,17 @@ def _is_fault(pair: Pair, files: list[InstructionFile]) -> bool:
         return all(each.is_linked for each in files)
     if one is None or other is None:
         return True
-    return _have_same_readers(one, other, files) and _conflict_plainly(pair, one == other)
+    if one == other and _are_entries(pair, files[0]):
+        return False
+    return _have_same_readers(one, other, files) and _conflict_plainly(pair)
+
+
+def _are_entries(pair: Pair, file: InstructionFile) -> bool:
+    """Tell whether they are the same row of two sections, or two entries of a glossary."""
+    rules = [each for each in (pair.older, pair.newer) if isinstance(each, Passage)]
+    labels = {re.sub(r"^\W+", "", each.text.partition(": ")[0]) for each in rules}
+    lines = file.text.split("\n")
+    return len(labels) == 1 or all(_ENTRY.match(lines[each.line - 1]) for each in rules)
 
 
 def _file_of(source: LintSubject) -> Path | None:
@@ -69,14 +87,21 @@ def _subfolder_of(path: Path, roots: list[Path]) -> Path | None:
     return path.parent if is_nested and path.name in names else None
 
 
-def _conflict_plainly(pair: Pair, in_one_file: bool) -> bool:
+def _conflict_plainly(pair: Pair) -> bool:
     texts = pair.older.text, pair.newer.text
     # "Tests (SQLite): ..." and "Tests (Postgres): ..." each hold under their own condition.
     # "See #12" and "See #34" only point somewhere.
     if all(re.search(r"[(（]|#\d", text) for text in texts):
         return False
-    labels = {re.sub(r"^\W+", "", text.partition(": ")[0]) for text in texts}
-    if in_one_file and (len(labels) == 1 or all(text.startswith("`") for text in texts)):
-        return False  # These are the same row of two sections, or two entries of a glossary.
-    are_short = all(len(read(text).keys) <= _WORDS_OF_A_SHORT_RULE for text in texts)
-    return pair.judgement.margin >= VERY_SURE or (are_short and says_otherwise(*texts))
+    # A title is no rule, and the subject of "It is never ..." is in some other sentence.
+    if any(_TITLE.fullmatch(text) or text.startswith(("It ", "They ")) for text in texts):
+        return False
+    first, second = map(read, texts)
+    difference, longest = Difference(first, second), max(len(first.keys), len(second.keys))
+    if difference.is_plain_conflict:
+        return True
+    # Long sentences hold conditions, and short notes that give no order are mostly unrelated.
+    if pair.judgement.margin >= VERY_SURE and difference.common:
+        return longest <= _WORDS_OF_A_SIMPLE_RULE
+    are_orders = all(map(_DIRECTS.search, texts))
+    return are_orders and longest <= _WORDS_OF_A_SHORT_RULE and says_otherwise(*texts)

@@ -16,14 +16,19 @@ from mnemo_tui.files.git.checkout import find_checkout
 from mnemo_tui.files.linked import real_path
 from mnemo_tui.files.packaged import SKILL_FILE
 from mnemo_tui.files.text import read_text
-from mnemo_tui.formats import frontmatter
+from mnemo_tui.formats import frontmatter, sample_keys
 from mnemo_tui.services import filesync, projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.health.dead_references import Project, dead_imports
 
 _PROSE = ("", ".md", ".mdc", ".txt")
 # A skill in such a folder is broken on purpose.
-_TEST_DATA = frozenset({"fixtures", "__fixtures__", "testdata"})
+_TEST_DATA = frozenset({"fixtures", "__fixtures__", "testdata", "test", "tests", "__tests__"})
+# A file in such a folder speaks of another project, or of this one as it once was.
+_NOT_OF_THIS_TREE = frozenset(
+    {"fixtures", "__fixtures__", "testdata", "template", "templates", "archive", "archived"}
+    | {"vendor", "third_party", "node_modules"}
+)
 
 
 class InstructionFile(NamedTuple):
@@ -107,12 +112,15 @@ def _own_text(path: Path) -> str:
 
 def _check(file: InstructionFile, project: Project | None) -> Iterator[Finding]:
     path, scope, text = file.path, file.scope, file.text
-    yield from file_checks.check_secrets(path, scope, text)
+    yield from file_checks.check_secrets(path, scope, sample_keys.blanked(text))
+    folders = path.parent.parts[len(file.root.parts) :] if file.root else ()
+    if file.root and path.is_relative_to(file.root) and _NOT_OF_THIS_TREE.intersection(folders):
+        project = None
     faults = {Check.DEAD_PATH: list(project.dead_paths(path, text)) if project else []}
     if path.name == SKILL_FILE:
         is_alone = (path.parent / ".git").exists() or path.parent.name in ("skill", "skills")
         folder = None if is_alone else path.parent.name
-        if _TEST_DATA.isdisjoint(path.parent.parts[len(file.root.parts) :] if file.root else ()):
+        if _TEST_DATA.isdisjoint(folders[:-1]):
             faults[Check.SKILL_FORMAT] = list(skill_checks.faults(text, folder))
     else:
         if path.suffix != ".mdc":  # Only Cursor reads these, and it has no known limit.
