@@ -90,6 +90,8 @@ def lint_command(
         way_back = f"; `mnemo lint --apply {key} reopen` takes it back"
         say(f"Applied {applied} to {key}{way_back if applied is Fix.DISMISS else ''}.")
     if fix:
+        for finding in fixed if show_all else fixed[:_SHOWN_OF_A_KIND]:
+            say(f"{finding.fixes[0]}: {finding.detail}")
         undo = "; `mnemo undo` takes it back" if fixed else ""
         say(f"Fixed {counted(len(fixed), 'finding')}{undo}.")
     if fail_under is not None and report.health_score < fail_under:

@@ -264,3 +264,10 @@ def test_undo_takes_back_a_dismissal_and_not_the_step_before_it(mnemo, add):
     fixes.apply(mnemo, finding, Fix.DISMISS)
     history.undo(mnemo)
     assert only_finding(mnemo) == finding
+
+
+def test_fixing_says_what_it_changed(add, cli):
+    add("The queue is NATS", category="project")
+    add("The queue is NATS.", category="project")
+    [line, _] = cli("lint", "--fix").stderr.splitlines()[-2:]
+    assert line.startswith("merge: ")
