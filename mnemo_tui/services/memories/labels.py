@@ -20,6 +20,7 @@ class Labels:
     def __init__(self, mnemo: Mnemo) -> None:
         self._mnemo = mnemo
         self._known: dict[int, Label] = {}
+        self._rivals: dict[int, Memory | None] = {}
 
     def of(self, memory: Memory) -> Label:
         if memory.id not in self._known:
@@ -33,6 +34,11 @@ class Labels:
 
     def newer_rival(self, memory: Memory) -> Memory | None:
         """Find the newest memory in use that is known to contradict this one."""
+        if memory.id not in self._rivals:
+            self._rivals[memory.id] = self._newest_rival(memory)
+        return self._rivals[memory.id]
+
+    def _newest_rival(self, memory: Memory) -> Memory | None:
         ids = contradictions.newer_than(self._mnemo.db, memory.id)
         if not ids:
             return None
