@@ -58,7 +58,7 @@ def candidates(db: Database, audience: Audience, limit: int) -> list[Candidate]:
     }
     return [
         Candidate(each, statement(text, entity), *rest)
-        for each, text, entity, *rest in map(rows.__getitem__, sorted(rows))
+        for each, (_, text, entity, *rest) in sorted(rows.items())
     ]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from mnemo_tui.core.filesync.bullet_merge import Match, MergeOutcome
-from mnemo_tui.core.filesync.bullets import Version, text_of, tidy
+from mnemo_tui.core.filesync.bullets import Version, text_of, version_of
 from mnemo_tui.core.filesync.document import Document
 from mnemo_tui.core.filesync.left_out import Absent, Note, mark
 from mnemo_tui.core.filesync.link import Link
@@ -46,7 +46,7 @@ def read_note(
         marks = _marks(mnemo, memory.id, version)
         if marks & note.retired and not marks & note.standing:
             # The bullet is missed as if it had been there all along.
-            if memory.status is Status.ACTIVE and tidy(memory.statement) == version.text:
+            if memory.status is Status.ACTIVE and version_of(memory).text == version.text:
                 base[memory.id] = wanted[memory.id] = Version(version.text, memory.category)
         elif marks & note.standing or not by_others:
             by_others &= text_of(wanted.get(memory.id)) == version.text

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.filesync import sightings
-from mnemo_tui.core.filesync.bullets import Version, tidy
+from mnemo_tui.core.filesync.bullets import Version, version_of
 from mnemo_tui.core.filesync.document import Document
 from mnemo_tui.core.filesync.link import Link
 from mnemo_tui.core.filesync.wording import fingerprint
@@ -103,7 +103,7 @@ def _after_pull(mnemo: Mnemo, merge_base: MergeBase, document: Document) -> Merg
     for memory in memories.get_many(mnemo.db, known):
         agreed = base.get(memory.id)
         # If only the file has moved, even a return to an earlier wording is somebody's edit.
-        is_edit = agreed and agreed.text in (tidy(memory.statement), known[memory.id].text)
+        is_edit = agreed and agreed.text in (version_of(memory).text, known[memory.id].text)
         if not is_edit and absences.stands(mnemo, link, memory):
             base[memory.id] = known[memory.id]
     return replace(merge_base, bullets=base)
