@@ -122,3 +122,9 @@ def add_memory(mnemo, draft):
     """Store a draft as it is, without the search for restatements that `admission` makes."""
     with ChangeWriter(mnemo, "add", typed=True) as change:
         return change.create(draft)
+
+
+def seeds(default):
+    """The seeds of a property test. MNEMO_TEST_SEEDS may give others, as `7` or `100-200`."""
+    first, _, last = os.environ.get("MNEMO_TEST_SEEDS", default).partition("-")
+    return range(int(first), int(last or first) + 1)

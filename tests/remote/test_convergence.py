@@ -1,4 +1,3 @@
-import os
 import random
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -14,8 +13,8 @@ from mnemo_tui.core.remote.revision_merge import CONFLICT, converge, merge, over
 from mnemo_tui.services import remote
 from mnemo_tui.services.memories import editing
 from tests.remote.machines import sync
+from tests.support import seeds
 
-SEEDS = range(int(os.environ.get("MNEMO_TEST_SEEDS", 3)))
 STATE = State(text="Port 1", category=Category.GENERAL, scope="global", reviewed=True)
 ROOT = Revision(
     uuid="root",
@@ -119,7 +118,7 @@ class Player:
             self.written[memory.text] = memory.uuid
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", seeds("0-2"))
 def test_three_stores_converge_after_random_edits_forgets_and_syncs(hub, seed):
     machines, player = [hub.machine(name) for name in "abc"], Player(seed)
     for step in range(60):

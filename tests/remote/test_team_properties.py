@@ -1,10 +1,6 @@
-"""Two machines of one user and a teammate do ordinary things in a random order.
-
-MNEMO_TEST_SEEDS may give a range of seeds to explore, such as 100-200.
-"""
+"""Two machines of one user and a teammate do ordinary things in a random order."""
 
 import itertools
-import os
 import random
 import re
 
@@ -17,8 +13,8 @@ from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.services import backup, filesync, forget
 from mnemo_tui.services.memories import admission, editing, history
 from tests.remote.team import Team
+from tests.support import seeds
 
-FIRST, _, LAST = os.environ.get("MNEMO_TEST_SEEDS", "3").partition("-")
 STEPS = [
     *("type", "reword", "edit", "remove", "correct", "supersede", "forget", "hide", "discard"),
     *("type", "reword", "restore", "approve", "approve", "reformat", "reformat", "save", "save"),
@@ -211,7 +207,7 @@ def was_only_reformatted(member, memory):
     return any(old != new and fingerprint(old) == fingerprint(new) for old, new in edits)
 
 
-@pytest.mark.parametrize("seed", range(int(FIRST), int(LAST or FIRST) + 1))
+@pytest.mark.parametrize("seed", seeds("3"))
 def test_nothing_leaves_use_unless_removed_and_nothing_erased_returns(hub, seed):
     story = Story(hub, seed)
     story.begin()
