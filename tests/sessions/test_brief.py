@@ -177,6 +177,17 @@ def test_what_an_agent_loads_from_a_file_is_left_out_for_it_alone(mnemo, add, ho
     assert by_hand.id in shown("codex"), "Codex does not read that far"
 
 
+def test_a_bullet_counts_as_loaded_however_the_block_spells_it(mnemo, add, bring, home):
+    entity = {"type": "entity", "name": "legacy-billing", "entityType": "service"}
+    bring("graph.jsonl", [entity | {"observations": ["Must never be deployed"]}])
+    add("Ask @alice before a release")
+    filesync.link_file(mnemo, home / ".claude/CLAUDE.md", user_level=True)
+
+    composed = brief.compose(mnemo, agent="claude")
+
+    assert (composed.memory_ids, composed.in_files) == ((), 2)
+
+
 def test_the_command_prints_the_brief_with_its_size_and_cuts(mnemo, cli):
     fill(mnemo, (f"Fact number {n} of many others" for n in range(200)), category=Category.PROJECT)
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from mnemo_tui.core.filesync.lines import fenced, split_lines
+from mnemo_tui.core.filesync.lines import BULLET_PREFIX, fenced, split_lines
 from mnemo_tui.core.model.choices import Category
 from mnemo_tui.core.model.memory import Memory, statement
 from mnemo_tui.core.text import at_signs
@@ -33,7 +33,6 @@ _BY_TITLE = {
 _RANK = {category: rank for rank, category in enumerate(_TITLES)}
 
 _HEADING = re.compile(r"#{1,6}[ \t]")
-_PREFIX = re.compile(r"(?!\* \* \*\s*$) {0,3}(?:[-*+]|\d{1,9}[.)])[ \t\u00a0\u3000](?=\s*\S)")
 # A marker inside a memory gains one backslash, which Markdown does not show.
 _TO_ESCAPE = re.compile(r"<(\\*!-- ?mnemo:)", re.IGNORECASE)
 _ESCAPED = re.compile(r"<\\(\\*!-- ?mnemo:)", re.IGNORECASE)
@@ -89,7 +88,7 @@ def category_of(line: str) -> Category | None:
 
 
 def is_bullet(line: str) -> bool:
-    return _PREFIX.match(line) is not None
+    return BULLET_PREFIX.match(line) is not None
 
 
 def spell_heading(category: Category, newline: str = "\n") -> str:
@@ -131,7 +130,7 @@ def parse(lines: Sequence[str]) -> tuple[Section, ...]:
             kept, gap = _split_gap(items)
             sections.append(Section(heading, category, kept))
             heading, category, items = _raw(gap) + line, category_of(line), []
-        elif place not in code and (prefix := _PREFIX.match(line)):
+        elif place not in code and (prefix := BULLET_PREFIX.match(line)):
             end = _bullet_end(lines, place)
             items.append(_bullet(lines[place:end], prefix.end()))
         else:
@@ -224,7 +223,7 @@ def _bullet(lines: Sequence[str], width: int) -> Item:
 
 
 def _prefix_width(raw: str) -> int:
-    found = _PREFIX.match(raw)
+    found = BULLET_PREFIX.match(raw)
     return found.end() if found else 0
 
 

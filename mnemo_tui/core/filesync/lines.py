@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+BULLET_PREFIX = re.compile(r"(?!\* \* \*\s*$) {0,3}(?:[-*+]|\d{1,9}[.)])[ \t\u00a0\u3000](?=\s*\S)")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _FENCE = re.compile(r"( {0,3})(`{3,}|~{3,})")
 

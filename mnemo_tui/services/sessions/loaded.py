@@ -12,12 +12,13 @@ from mnemo_tui.agents.at_imports import text_of
 from mnemo_tui.agents.base import Agent
 from mnemo_tui.agents.loadout import Loads
 from mnemo_tui.core.display import one_line
+from mnemo_tui.core.filesync.lines import BULLET_PREFIX
 from mnemo_tui.core.model.memory import Memory
+from mnemo_tui.core.text import at_signs
 from mnemo_tui.services import projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import followed
 
-_BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)]) ")
 _WHERE_AN_IMPORT_JOINS = re.compile(r"\n|[:：;] ?| > ")
 _NO_LETTER = re.compile(r"[\W_]+")
 
@@ -39,7 +40,8 @@ class Loaded:
         """Whether the memory came from one of the files, or its text stands there whole."""
         if self._agent is None:
             return False
-        is_written = bool(self._lines) and self._lines.issuperset(_bare_lines(memory.text))
+        spellings = {memory.text, memory.statement} if self._lines else ()
+        is_written = any(self._lines.issuperset(_bare_lines(each)) for each in spellings)
         return is_written or self._came_from_them(memory)
 
     def _came_from_them(self, memory: Memory) -> bool:
@@ -88,9 +90,10 @@ class Loaded:
 
 
 def _bare_lines(text: str) -> Iterator[str]:
-    for line in filter(None, map(one_line, text.replace("\\@", "@").splitlines())):
-        bullet = _BULLET.match(line)
-        yield line[bullet.end() :] if bullet else line
+    """Give a text's lines without the indentation, dashes and escapes that a bullet adds."""
+    for line in filter(None, map(one_line, text.splitlines())):
+        bullet = BULLET_PREFIX.match(line)
+        yield at_signs.unescaped(line[bullet.end() :] if bullet else line)
 
 
 def _says(file: str, text: str) -> bool:
