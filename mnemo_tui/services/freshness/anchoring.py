@@ -126,8 +126,8 @@ def _spellings(memory: Memory) -> set[str]:
 
 def _still_named(mnemo: Mnemo, memory: Memory) -> Iterator[StoredAnchor]:
     """Keep the earlier anchors, or mending a typo would make an outdated memory look fresh."""
-    named = _spellings(memory)
     earlier = rows.of_memory(mnemo.db, memory.id)
+    named = _spellings(memory) if earlier else set()
     return (
         each
         for each in earlier

@@ -125,7 +125,8 @@ class ChangeWriter:
                 current, state = self._refiled(current, wanted, scope), replace(state, scope=scope)
         if state == current.state:
             return current
-        return self._write(current, [self._revision(current.revision, state)], Origin())
+        with self:
+            return self._write(current, [self._revision(current.revision, state)], Origin())
 
     def replay(self, history: Sequence[Revision], origin: Origin) -> Memory:
         """Take revisions made elsewhere: unknown ones only, parents first, the current one last."""
@@ -134,7 +135,9 @@ class ChangeWriter:
         for revision in history:
             check_state(revision.state)
             refuse_secrets(*revision.state.texts)
-        return self._write(existing, history, origin)
+        with self:
+            placed = [self._with_resolved_scope(revision, existing) for revision in history]
+            return self._write(existing, placed, origin)
 
     def held_if_suspicious(self, state: State) -> State:
         """Make text that tries to steer an agent wait for review, unless the user typed it."""
@@ -207,18 +210,17 @@ class ChangeWriter:
         )
 
     def _write(self, before: Memory | None, history: Sequence[Revision], origin: Origin) -> Memory:
+        """Save revisions whose scopes are resolved, inside the caller's transaction."""
         db = self.mnemo.db
-        with self:
-            history = [self._with_resolved_scope(revision, before) for revision in history]
-            if before:
-                memory = _revised(before, history[-1])
-                memories.update(db, before, memory)
-            else:
-                memory = self._new_memory(history, origin)
-                memories.insert(db, memory)
-            for revision in history:
-                revisions.append(db, memory.id, self.record(), revision)
-            self._index(before, memory)
+        if before:
+            memory = _revised(before, history[-1])
+            memories.update(db, before, memory)
+        else:
+            memory = self._new_memory(history, origin)
+            memories.insert(db, memory)
+        for revision in history:
+            revisions.append(db, memory.id, self.record(), revision)
+        self._index(before, memory)
         return memory
 
     def _with_resolved_scope(self, revision: Revision, before: Memory | None) -> Revision:

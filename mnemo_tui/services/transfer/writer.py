@@ -158,7 +158,7 @@ def _store_note(
     for bare in memories.with_text(db, note.wording, scope) if note.wording else ():
         if bare.source.file is None and revisions.of_memory(db, bare.id)[0].action == IMPORT:
             return ImportOutcome.SAME_TEXT, bare
-    return ImportOutcome.ADDED, change.create(draft)
+    return ImportOutcome.ADDED, change.create(replace(draft, category=state.category))
 
 
 def _restore(
