@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from mnemo_tui.core.filesync.lines import fenced
-from mnemo_tui.core.freshness import candidates
+from mnemo_tui.core.freshness.unwanted import is_unwanted
 
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _CODE = re.compile(r"`+([^`\n]+)`+")
@@ -153,7 +153,7 @@ def _is_forbidden(line: str, name: str) -> bool:
     before, _, after = line.partition(name)
     is_past = _PAST.search(f"{before[-_NEAR:]} {after[:_NEAR]}")
     is_banned = _FORBIDDING.match(first) and name in first
-    return bool(is_past or is_banned) or candidates.is_unwanted(line, name)
+    return bool(is_past or is_banned) or is_unwanted(line, name)
 
 
 def _as_path(word: str) -> str | None:

@@ -1,6 +1,6 @@
 import pytest
 
-from mnemo_tui.core.freshness import candidates
+from mnemo_tui.core.freshness.unwanted import is_unwanted
 from mnemo_tui.core.model.source import Source
 from mnemo_tui.services.memories import editing, history, queries
 
@@ -68,11 +68,15 @@ def test_the_commands_and_tools_take_and_show_them(shop, cli, serve):
         ("We replaced src/b.py with src/a.py", False),
         ("Never use src/b.py; src/a.py has the client", False),
         ("src/a.py does not retry", False),
+        ("Don't forget to update src/a.py", False),
+        ("别忘了更新 src/a.py", False),
+        ("特别注意 src/a.py 的重试", False),
+        ("别用 src/a.py", True),
         ("src/a.py lists the users that we have removed", False),
     ],
 )
 def test_a_path_may_be_named_only_to_be_rid_of_it(text, unwanted):
-    assert candidates.is_unwanted(text, "src/a.py") is unwanted
+    assert is_unwanted(text, "src/a.py") is unwanted
 
 
 def test_an_imported_source_cannot_steer_git_or_leave_the_project(mnemo, bring):

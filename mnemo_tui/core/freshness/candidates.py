@@ -45,18 +45,6 @@ _FAILURE = re.compile(
 _ERROR_NAME = re.compile(
     r"\b(?:[A-Z]\w+(?:Error|Exception)|(?:E|TS|CS|ORA-)\d{4,5}|E[A-Z_]{3,})\b", re.ASCII
 )
-_CLAUSE_END = re.compile(r"[,;!?，。；！？\n]|\.(?:\s|$)| (?:but|so|by|with|instead(?! of)) ")
-_FORBIDS = re.compile(
-    r"\b(?:never|do not|don['’]?t|must not|avoid|no longer|instead of|removed?|deleted?|dropped)\b"
-    r"|\b(?:not|no|old|former|replaced|moved from|renamed(?: from)?)\W*$"
-    r"|不要|别|禁止|不再|[删移]除|删[掉了]",
-    re.IGNORECASE | re.ASCII,
-)
-_WAS_REMOVED = re.compile(
-    r"\W*(?:\w+ ){0,3}(?:removed|deleted|dropped|gone|replaced|renamed|moved|no longer exists)\b"
-    r"|\W*[已被经]{1,2}(?:[删移]|废弃)",
-    re.IGNORECASE | re.ASCII,
-)
 
 
 def paths(text: str) -> list[str]:
@@ -134,16 +122,6 @@ def errors(text: str) -> list[str]:
     """Find the messages that a text quotes, and the names and codes of errors."""
     names = filter(_is_error_name, _ERROR_NAME.findall(text))
     return _few([*_quoted_messages(text), *names])
-
-
-def is_unwanted(text: str, spelling: str) -> bool:
-    """Whether the text names this only to forbid it, or to say that it was removed."""
-    clauses = [each.partition(spelling) for each in _CLAUSE_END.split(text) if spelling in each]
-    unwanted = [
-        _FORBIDS.search(_CODE.sub("", before)) or _WAS_REMOVED.match(after)
-        for before, _, after in clauses
-    ]
-    return bool(unwanted) and all(unwanted)
 
 
 def _quoted_messages(text: str) -> Iterator[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from mnemo_tui.core.errors import MnemoError
 from mnemo_tui.core.freshness import candidates
 from mnemo_tui.core.freshness.anchor import Evidence, StoredAnchor
+from mnemo_tui.core.freshness.unwanted import is_unwanted
 from mnemo_tui.core.health import calibration
 from mnemo_tui.core.model.source import AnchorKind
 from mnemo_tui.files.git.work_tree import Mention, WorkTree, relative_path
@@ -65,7 +66,7 @@ class Lookup:
                 versions = self._declared(file)
                 claims = calibration.claimed_versions(text, versions)
                 for name in (*claims, *candidates.dependencies(text, versions)):
-                    is_meant = is_history or candidates.is_unwanted(text.lower(), name)
+                    is_meant = is_history or is_unwanted(text.lower(), name)
                     has_version = name in claims and (claims[name] or not is_meant)
                     evidence = Evidence.VERSION if has_version else Evidence.MENTION
                     yield StoredAnchor(AnchorKind.SYMBOL, name, name, (file,), evidence=evidence)

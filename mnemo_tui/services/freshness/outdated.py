@@ -75,7 +75,7 @@ class Freshness:
             _is_in(each, anchor) for each in history.other_work_trees
         ):
             return None
-        from mnemo_tui.core.freshness.candidates import is_unwanted
+        from mnemo_tui.core.freshness.unwanted import is_unwanted
 
         # "Never edit db/migrations" must follow a move, but is only borne out by a removal.
         is_meant = not departure.now_at and is_unwanted(memory.text, anchor.spelling)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from mnemo_tui.core.freshness.candidates import is_unwanted
+from mnemo_tui.core.freshness.unwanted import is_unwanted
 from mnemo_tui.core.health.findings import Check, Finding, Fix, finding, label
 from mnemo_tui.core.health.memory_checks import paths_in
 from mnemo_tui.core.model.choices import GLOBAL, Category
