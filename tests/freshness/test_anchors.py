@@ -23,6 +23,8 @@ def listed(memory):
         ("`make seed` wipes staging", {"command make seed"}),
         ("Never run cargo clean, and make sure to wait", {"command cargo clean"}),
         ('"address already in use" means a stale server', {"error address already in use"}),
+        ('On "linker `cc` not found", install gcc', {"error linker `cc` not found"}),
+        ('Say `print("all is well here")` at the end', set()),
         ("EADDRINUSE is not an EXAMPLE", {"error EADDRINUSE"}),
     ],
 )

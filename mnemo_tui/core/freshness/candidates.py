@@ -11,8 +11,10 @@ from mnemo_tui.core.text import glossary, stop_words
 
 _MOST_OF_A_KIND = 16
 _CODE = re.compile(r"`+([^`\n]{1,200})`+")
+# Code is matched only to be passed over, with any quotes in it. A quote may hold code.
 _QUOTED = re.compile(
-    r'"([^"\n]{6,200})"|“([^”\n]{4,200})”|「([^」\n]{4,200})」|(?<!\w)\'([^\'\n]{6,200})\'(?!\w)'
+    r"`+[^`\n]{1,200}`+"
+    r'|"([^"\n]{6,200})"|“([^”\n]{4,200})”|「([^」\n]{4,200})」|(?<!\w)\'([^\'\n]{6,200})\'(?!\w)'
 )
 _URL = re.compile(r"\w+://\S+|[\w.-]+@[\w-]+\.\S+", re.ASCII)
 _PATH = re.compile(r"(?<![\w~$:\\/.-])(?:[A-Za-z]:)?[\w.*/\\@+\[\]-]{2,200}", re.ASCII)
@@ -126,7 +128,7 @@ def errors(text: str) -> list[str]:
 
 def _quoted_messages(text: str) -> Iterator[str]:
     is_about_failure = _FAILURE.search(text) is not None
-    for quote in map("".join, _QUOTED.findall(_CODE.sub(" ", text))):
+    for quote in map("".join, _QUOTED.findall(text)):
         if len(quote.split()) >= (2 if is_about_failure else 3) or _FAILURE.search(quote):
             yield quote.strip(" .,")
     for span in _CODE.findall(text):
