@@ -25,3 +25,9 @@ def test_paths_follow_a_change_of_folder():
 
     assert edit.written == ("db/my file.sql",)
     assert (show.named, show.written) == (("db/x.sql", "db/out.txt"), ("db/out.txt",))
+
+
+def test_a_change_of_folder_ends_with_its_subshell():
+    steps = shell.steps("cd db; (cd old && cat a.sql); cat b.sql")
+
+    assert [step.named for step in steps] == [("db/old/a.sql",), ("db/b.sql",)]

@@ -75,6 +75,9 @@ def test_a_files_warning_comes_once_a_session(name, tool, given, store, call, re
     [
         ("make seed", "cd api && ENV=x make -j4 clean seed | tail", True),
         ("make seed", "make seeds", False),
+        ("make seed", "sudo -u deploy timeout 1.5m make seed", True),
+        ("make seed", "docker compose exec -T app make seed", True),
+        ("make seed", "docker build -t make seed", False),
         ("make seed", 'grep -r "make seed" docs; echo make seed', False),
         ("git push --force", "git -C api push origin main -f", True),
         ("git push --force", "git push origin main", False),
@@ -88,7 +91,9 @@ def test_a_files_warning_comes_once_a_session(name, tool, given, store, call, re
     ],
 )
 def test_a_command_anchor_fits_the_runs_that_it_means(anchor, line, fits):
-    assert any(anchor_match.is_run_by(anchor, step.words) for step in shell.steps(line)) is fits
+    runs = (run for step in shell.steps(line) for run in shell.runs(step))
+
+    assert any(anchor_match.is_run_by(anchor, run) for run in runs) is fits
 
 
 @pytest.mark.parametrize(

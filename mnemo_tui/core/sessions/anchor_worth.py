@@ -56,7 +56,7 @@ def is_broad(anchor: str, files: Sequence[str], memories: int) -> bool:
     if folder in _SOURCE_FOLDERS or memories > _MOST_MEMORIES_OF_A_FOLDER:
         return True
     share = 0.5 if "/" in folder else 0.25
-    covered = sum(covers(anchor, each) for each in files)
+    covered = sum(covers(anchor, each) for each in files if each.startswith(folder))
     return covered >= max(_FEWEST_FILES_IN_BROAD, share * len(files))
 
 

@@ -14,7 +14,7 @@ _TOKEN = re.compile(
     r"""|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\[^\n]|(?!\$\()[^\s;&|()<>`"'\\])+"""
 )
 _QUOTED = re.compile(r""""((?:\\.|[^"\\])*)"|'([^']*)'|\\(\s)""")
-_SETTING = re.compile(r"[A-Za-z_]\w*=|\d+[smh]?$|-")
+_SETTING = re.compile(r"[A-Za-z_]\w*=|[\d.]*\d[smh]?$|-")
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$", re.MULTILINE)
 
 # Words that only lead up to the program.
@@ -22,6 +22,8 @@ _LEADERS = {"sudo", "time", "timeout", "env", "nice", "nohup", "exec", "xargs", 
 _LEADERS |= {"uvx", "if", "then", "else", "do", "while", "!", "{"}
 _RUNNERS = {"uv run", "poetry run", "pipenv run", "bundle exec", "pnpm exec", "python -m"}
 _SHELLS = ("sh", "bash", "zsh")
+_RUN_ELSEWHERE = ("docker", "docker-compose", "podman", "kubectl")
+_MOST_CARRIED = 20
 
 
 class Step(NamedTuple):
@@ -40,8 +42,8 @@ def steps(line: str) -> list[Step]:
 
     Quoted text and here-documents are data, so `echo "make seed"` runs only `echo`.
     """
-    found, folder = [], ""
-    for words, targets in _split(_HEREDOC.sub(r"\3", line)[:_LONGEST_LINE]):
+    found, folder, outside = [], "", []
+    for words, targets, end in _split(_HEREDOC.sub(r"\3", line)[:_LONGEST_LINE]):
         run = _from_program(words)
         program = program_name(run[0]) if run else ""
         if program in _SHELLS and run[2:] and run[1].startswith("-") and run[1].endswith("c"):
@@ -55,7 +57,23 @@ def steps(line: str) -> list[Step]:
             named = [*run[: "/" in run[0]], *arguments, *targets]
             paths = (_from(folder, named), _from(folder, [*edited, *targets]))
             found.append(Step((program, *run[1:]), *paths))
+        # A change of folder ends with its subshell.
+        if end.endswith("("):
+            outside.append(folder)
+        elif end == ")" and outside:
+            folder = outside.pop()
     return found
+
+
+def runs(step: Step) -> list[tuple[str, ...]]:
+    """List what a step may run: its own words and, for `docker exec` and its like, their tails.
+
+    Only the container's tool knows at which word its own options end.
+    """
+    words = step.words
+    is_carrier = words[0] in _RUN_ELSEWHERE and ("exec" in words or "run" in words)
+    starts = range(1, len(words))[:_MOST_CARRIED] if is_carrier else ()
+    return [words, *((program_name(words[at]), *words[at + 1 :]) for at in starts)]
 
 
 def patched_files(text: str) -> list[str]:
@@ -68,14 +86,14 @@ def program_name(word: str) -> str:
     return "python" if name.startswith("python3") else name
 
 
-def _split(line: str) -> Iterator[tuple[list[str], list[str]]]:
-    """The words of each simple command, and the files that its output is sent to."""
+def _split(line: str) -> Iterator[tuple[list[str], list[str], str]]:
+    """Give each simple command's words, the files that it writes to, and the sign that ends it."""
     words: list[str] = []
     targets: list[str] = []
     is_target = False
     for token in _TOKEN.finditer(line + "\n"):
         if token["end"]:
-            yield words, targets
+            yield words, targets, token["end"]
             words, targets = [], []
         elif not token.lastgroup:
             word = _QUOTED.sub(lambda quoted: "".join(quoted.groups("")), token[0])
@@ -87,7 +105,8 @@ def _from_program(words: list[str]) -> list[str]:
     for start, word in enumerate(words):
         pairs = (words[max(0, start - 1) : start + 1], words[start : start + 2])
         is_runner = any(" ".join(map(program_name, pair)) in _RUNNERS for pair in pairs)
-        if not (word in _LEADERS or is_runner or _SETTING.match(word)):
+        is_user = pairs[0] == ["-u", word]
+        if not (word in _LEADERS or is_runner or is_user or _SETTING.match(word)):
             return words[start:]
     return []
 

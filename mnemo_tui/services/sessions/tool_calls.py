@@ -75,7 +75,7 @@ def _paths(mnemo: Mnemo, files: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 
 def _commands(mnemo: Mnemo, steps: Sequence[shell.Step]) -> Iterator[str]:
-    runs = [step.words for step in steps if not anchor_match.only_looks(step.words)]
+    runs = [run for step in steps for run in shell.runs(step) if not anchor_match.only_looks(run)]
     for program in {words[0] for words in runs}:
         for anchor in rows.values_holding(mnemo.db, AnchorKind.COMMAND, program):
             if any(anchor_match.is_run_by(anchor, words) for words in runs):
