@@ -6,6 +6,7 @@ import pytest
 
 from mnemo_tui.core.health.findings import Check, Fix
 from mnemo_tui.core.model.draft import Draft
+from mnemo_tui.services.freshness import outdated as checks
 from mnemo_tui.services.health import fixes, lint
 from mnemo_tui.services.memories import editing, history, queries
 from mnemo_tui.services.search import explicit
@@ -208,3 +209,16 @@ def test_a_plain_word_goes_with_its_definition(shop):
     memory = shop.add("The render function is slow")
     shop.commit({"src/view.rs": "fn draw() { cache.render(); }\n"})
     assert shop.outdated(memory) == "render is no longer in src/view.rs"
+
+
+def test_a_question_that_git_had_no_time_for_is_asked_again(shop, monkeypatch):
+    first, second = shop.add(IN_SYNC), shop.add("The server starts in src/main.rs")
+    shop.move("src", "source")
+    shop.commit()
+    with monkeypatch.context() as hurried:
+        hurried.setattr(checks, "_QUICK_SECONDS", 1e-9)
+        freshness = checks.Freshness(shop.mnemo)
+        reasons = [freshness.reason(each) for each in (first, second)]
+
+    assert reasons == ["src/sync.rs is gone", "src/main.rs is gone"]
+    assert shop.outdated(second) == "src/main.rs moved to source/main.rs"

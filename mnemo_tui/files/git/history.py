@@ -25,7 +25,12 @@ class History:
     def __init__(self, root: Path, seconds: float) -> None:
         self._root = root
         self._seconds = seconds
+        self.was_asked = False
         self._renames: dict[str | None, dict[str, str]] = {}
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return self._seconds <= 0
 
     def stamp(self, witnesses: Sequence[str]) -> str:
         """Make a mark that changes when HEAD moves, or when the witnesses or their folders do."""
@@ -46,7 +51,7 @@ class History:
             is_in_head = self._ask("cat-file", "-e", f"HEAD:{present}") is not None
             commit = None if is_in_head else self._last_commit(since, "--", present)
             if not (is_in_head or commit or step):
-                return Departure(was_here=self._seconds <= 0)
+                return Departure(was_here=self.is_out_of_time)
             first_commit = first_commit or commit
             moved = (is_in_head or commit) and _target(present, self._renamed_by(commit))
             if not moved:
@@ -68,7 +73,7 @@ class History:
         if commit := self._last_commit(since, f"-S{symbol}", "--", *witnesses):
             return Departure(commit=commit)
         in_head = self._ask("grep", "-qwF", f"-e{symbol}", "HEAD", "--", *witnesses) is not None
-        return Departure(was_here=in_head or self._seconds <= 0)
+        return Departure(was_here=in_head or self.is_out_of_time)
 
     @cached_property
     def other_work_trees(self) -> list[Path]:
@@ -104,9 +109,9 @@ class History:
             yield from (each.relative_to(self._root).as_posix() for each in edited)
 
     def _ask(self, *arguments: str) -> str | None:
-        if self._seconds <= 0:
+        if self.is_out_of_time:
             return None
-        began = time.monotonic()
+        self.was_asked, began = True, time.monotonic()
         answer = ask_git(self._root, "--literal-pathspecs", *arguments, seconds=self._seconds)
         self._seconds -= time.monotonic() - began
         return answer

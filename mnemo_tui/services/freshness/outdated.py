@@ -93,7 +93,13 @@ class Freshness:
             and _still_stands(anchor, root, known[1], is_current=known[0] == stamp)
         ):
             return known[1]
+        had_all_the_time = not history.was_asked
         departure = self._ask_history(anchor, root, history)
+        if history.is_out_of_time:
+            # The next request may do better. If none can, this holds until the work tree changes.
+            if not had_all_the_time:
+                return departure
+            departure = departure._replace(commit=None)
         # Any write makes an open app run lint again, so an answer that is known is not written.
         if known != (stamp, departure):
             db.write_if_free(lambda: rows.put_departure(db, *key, stamp, departure))
