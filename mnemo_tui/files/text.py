@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,9 @@ _CODECS = {
     codecs.BOM_UTF32_BE: "utf-32-be",
 }
 """For writing back after each byte-order mark. Python's own codecs write this machine's order."""
+
+# What a line break of UTF-16 or UTF-32 becomes in a narrower encoding, or in the other byte order.
+_MISREAD_BREAK = r"\x00\n|\n\x00{1,3}(?!\x00)|\u0a00"
 
 
 class Decoded(NamedTuple):
@@ -47,6 +51,11 @@ class Decoded(NamedTuple):
 def decode(data: bytes, source: object, errors: str = "strict") -> Decoded:
     """Read UTF-8, UTF-16 or UTF-32. Legacy code pages cannot be told apart, so none is guessed."""
     encoding = json.detect_encoding(data)
+    if errors != "replace" and re.search(_MISREAD_BREAK, data[:4000].decode(encoding, "replace")):
+        raise InvalidError(
+            f"{source}: it is not a text file, or is UTF-16 or UTF-32 without a byte-order mark; "
+            "save it as UTF-8"
+        )
     try:
         text = data.decode(encoding, errors)
     except UnicodeDecodeError as error:
