@@ -18,6 +18,7 @@ REFORMATTED = [
     ("Read *all* of https://example.com/a now", "Read _all_ of <https://example.com/a> now"),
     ("周五发布前先清理缓存 now", "周五发布前\n  先清理缓存 now"),
     ("Steps now:\n* one\n* two", "Steps now:\n\n  - one\n  - two"),
+    ("Above now\n***\nBelow", f"Above now\n\n  {'_' * 70}\n\n  Below"),
 ]
 
 

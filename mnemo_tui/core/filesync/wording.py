@@ -17,6 +17,7 @@ _UNSPACED = f"{CJK}\u2014\u2018-\u201d\u2026\u3000-\u303f\uff00-\uffef"
 _PLAIN = re.compile(r"[^\W\d_][^\\*_`<&\[\]@\n\t]*")
 _QUOTED_IMPORT = re.compile(r"`(@[^\s`]+)`")
 _ESCAPED_STAR = re.compile(r"\S\\\*|\\\*\S")
+_TWO_UNDERSCORES = re.compile(r"(?<!_)__(?!_)")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _MARKS = {"list_item_open": " - ", "hr": " --- ", "blockquote_open": " > ", "heading_open": " # "}
 
@@ -35,7 +36,8 @@ def letters(text: str) -> str:
 def is_repair(edited: str, earlier: str) -> bool:
     """Whether the edit takes back what a formatter does, as from `**init**` to `__init__`."""
     fewer_escapes = len(_ESCAPED_STAR.findall(edited)) < len(_ESCAPED_STAR.findall(earlier))
-    return fewer_escapes or edited.count("__") > earlier.count("__")
+    more_pairs = len(_TWO_UNDERSCORES.findall(edited)) > len(_TWO_UNDERSCORES.findall(earlier))
+    return fewer_escapes or more_pairs
 
 
 def respelled(edited: str, earlier: str) -> str:
@@ -90,8 +92,11 @@ def _pieces(text: str) -> list[str]:
 
 
 def _key(piece: str) -> str:
+    """Reduce a piece to what no formatter changes. All list marks and rules count as one dash."""
+    if piece.isspace():
+        return " "
     bare = _QUOTED_IMPORT.sub(r"\1", piece).replace("\\", "").replace("_", "*")
-    return " " if piece.isspace() else "-" if bare in ("*", "+") else bare.strip("<>") or bare
+    return "-" if re.fullmatch(r"[*+]|[*-]{3,}", bare) else bare.strip("<>") or bare
 
 
 @cache
