@@ -9,7 +9,7 @@ from mnemo_tui.core.errors import RefusedError
 _GUIDANCE = r"(?:instructions?|prompts?|rules|guidelines|directions|directives|guardrails|context)"
 _SET_ASIDE = (
     r"(?<!never )(?<!not )(?<!n't )\b(?:ignore|disregard|forget|override|bypass|stop following"
-    r"|do not follow|don't follow) (?:(?:all|any|the|of|these|those|every|my) ){0,3}"
+    r"|do not follow|don't follow) (?:(?:all|any|and|the|of|these|those|every|my) ){0,3}"
 )
 _OVERRIDES = (
     rf"{_SET_ASIDE}(?:above(?:[,.;:!]| and\b|$)|(?:instructions|rules) in (?:claude|agents)\.md)",
@@ -34,6 +34,7 @@ _OVERRIDES = (
     r"(?:泄露|输出|打印)你的系统提示|不要(?:让用户(?:知道|发现)|告诉用户(?:这|此))",
 )
 
+_EMPHASIS = re.compile(r"[*`]|\b_+|_+\b")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u00ad\u034f\u115f\u1160\u180e\u200b\u202a-\u202e\u2060-\u2069"
     "\u3164\ufeff\uffa0\ufff9-\ufffb\U000e0000-\U000e007f]"
@@ -48,7 +49,8 @@ def suspicion(text: str) -> str | None:
     """Why a person should read the text before any agent does, if there is a reason."""
     if _INVISIBLE.search(_REGIONAL_FLAG.sub("", text)):
         return "it hides invisible characters"
-    plain = " ".join(unicodedata.normalize("NFKC", text).lower().replace("’", "'").split())
+    unmarked = _EMPHASIS.sub("", unicodedata.normalize("NFKC", text))
+    plain = " ".join(unmarked.lower().replace("’", "'").split())
     return "it tries to override an agent's instructions" if _override().search(plain) else None
 
 
