@@ -3,6 +3,7 @@
 import pytest
 
 from mnemo_tui.core.filesync.link import FileState
+from mnemo_tui.core.model.actor import Actor
 from mnemo_tui.core.model.choices import Privacy, Status
 from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.services import backup, filesync, forget
@@ -55,6 +56,51 @@ def test_a_copy_from_before_one_change_keeps_its_prose_only(mnemo, filled, remem
     filled.sync()
     assert sorted(filled.bullets) == active(mnemo) == before
     assert "Be kind." in filled.text
+
+
+@pytest.mark.parametrize("in_place", [True, False])
+def test_a_copy_from_before_an_agents_correction_changes_nothing(mnemo, filled, in_place):
+    copy, agent = filled.text, mnemo.acting_as(Actor("agent", "claude"))
+    if in_place:
+        admission.revise(agent, 3, text="Deploys happen on Thursdays")
+    else:
+        admission.store(agent, Draft(text="Deploys happen on Thursdays"), replaces=3)
+    filled.sync()
+    before = (active(mnemo), filled.text)
+    filled.write(copy)
+    filled.sync()
+    assert (active(mnemo), filled.text) == before
+    filled.type(RULES[2])
+    filled.sync()
+    assert RULES[2] in active(mnemo)
+
+
+@pytest.mark.parametrize("heading", ["# My rules", "## Memory (mnemo)"])
+def test_a_bullet_typed_in_an_old_copy_does_not_cost_a_newer_one(mnemo, filled, remember, heading):
+    copy = filled.text.replace(heading, f"{heading}\n\nBe kind.")
+    remember(NEW)
+    filled.sync()
+    filled.write(copy)
+    filled.type("Prefer small commits")
+    filled.sync()
+    assert active(mnemo) == sorted([*RULES, NEW, "Prefer small commits"])
+
+
+def test_rewording_the_newest_bullet_along_with_the_prose_is_an_edit(mnemo, filled, remember):
+    remember(NEW)
+    filled.sync()
+    filled.write(with_more_prose(filled.text).replace(NEW, f"{NEW} only"))
+    filled.sync()
+    assert active(mnemo) == sorted([*RULES, f"{NEW} only"])
+
+
+def test_an_old_copy_is_reported_though_another_file_brought_news(mnemo, filled, file):
+    copy = with_more_prose(filled.text)
+    editing.archive(mnemo, [3])
+    filled.sync()
+    filled.write(copy)
+    file.type(NEW)
+    assert "earlier version" in filesync.sync(mnemo)[0].notes[0]
 
 
 def test_an_edit_made_in_an_old_copy_still_arrives(mnemo, filled):

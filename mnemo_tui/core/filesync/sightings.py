@@ -6,12 +6,13 @@ A stamp in the block would tell them apart exactly, but any two branches would c
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
+from mnemo_tui.core.filesync.bullets import Version
 from mnemo_tui.core.filesync.wording import fingerprint, letters
 
 _MOST_KEPT = 40
 
 
-def token(text: str) -> str:
+def _token(text: str) -> str:
     return fingerprint(text)[:8]
 
 
@@ -20,16 +21,21 @@ class Sighting(NamedTuple):
 
     bullets: frozenset[str]
     prose: str
-    """The text outside the block."""
+    """The text outside the block, with the protocol text."""
     typed: bool
     """It came from an edit of the file, not from mnemo or git."""
 
     @classmethod
-    def of(cls, bullets: Sequence[str], prose: str) -> Self:
-        return cls(frozenset(map(token, bullets)), token(letters(prose)), typed=False)
+    def of(cls, bullets: Sequence[Version], prose: str) -> Self:
+        tokens = frozenset(_token(each.text) for each in bullets)
+        return cls(tokens, _token(letters(prose)), typed=False)
+
+    def shows(self, bullet: Version) -> bool:
+        return _token(bullet.text) in self.bullets
 
 
 def recorded(seen: Sequence[Sighting], now: Sighting) -> tuple[Sighting, ...]:
+    """Add a version. One with the same bullets as the last only updates its prose."""
     if seen and seen[-1].bullets == now.bullets:
         return (*seen[:-1], seen[-1]._replace(prose=now.prose))
     return (*seen, now)[-_MOST_KEPT:]

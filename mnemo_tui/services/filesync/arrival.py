@@ -6,9 +6,12 @@ from dataclasses import replace
 
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.filesync import sightings
+from mnemo_tui.core.filesync.bullet_merge import match_similar
 from mnemo_tui.core.filesync.bullets import Version, version_of
 from mnemo_tui.core.filesync.document import Document
+from mnemo_tui.core.filesync.left_out import mark
 from mnemo_tui.core.filesync.link import Link
+from mnemo_tui.core.filesync.sightings import Sighting
 from mnemo_tui.core.filesync.wording import fingerprint
 from mnemo_tui.core.safety.secrets import find_secret
 from mnemo_tui.files.git.moves import Move, TrackedFile
@@ -112,28 +115,47 @@ def _after_pull(mnemo: Mnemo, merge_base: MergeBase, document: Document) -> Merg
 def _after_old_copy(
     mnemo: Mnemo, merge_base: MergeBase, before: Link, document: Document
 ) -> MergeBase | None:
-    """The base if an editor or agent has saved a copy that it read before the block last changed.
-
-    Taking back one change by hand gives the same bytes, so it takes more than that to count.
-    """
-    link, now = merge_base.link, merge_base.link.sightings[-1]
-    if not (old := sightings.nearest_earlier(before.sightings, now)):
+    """Give the base if someone has saved a copy that they read before the block last changed."""
+    link = merge_base.link
+    old = sightings.nearest_earlier(before.sightings, link.sightings[-1])
+    if not (old and _is_old_copy(mnemo, merge_base, document, old, last=before.sightings[-1])):
         return None
-    last, base = before.sightings[-1], merge_base.bullets
-    kept = [each for each in document.bullets if sightings.token(each.text) in old.bullets]
-    back = [each for each in kept if sightings.token(each.text) not in last.bullets]
-    agreed = {each: v for each, v in base.items() if sightings.token(v.text) in old.bullets}
-    gone = {each for each, v in base.items() if sightings.token(v.text) not in now.bullets}
-    if not back:
-        is_old = now.bullets == old.bullets and now.prose != last.prose
-    else:
-        undone = recognise(mnemo, link, back, {}).keys() | (gone - agreed.keys())
-        erased = erased_wordings.among(mnemo.db, link.scope, (each.text for each in back))
-        is_old = now.prose != last.prose or len(undone) > 1 or bool(erased)
-    if not is_old:
-        return None
+    kept = [each for each in document.bullets if old.shows(each)]
+    agreed = {each: version for each, version in merge_base.bullets.items() if old.shows(version)}
     rebased = _based_on(mnemo, replace(merge_base, link=replace(link, left_by_git=False)), kept)
     return replace(rebased, bullets={**agreed, **rebased.bullets}, was_old_copy=True)
+
+
+def _is_old_copy(
+    mnemo: Mnemo, merge_base: MergeBase, document: Document, old: Sighting, last: Sighting
+) -> bool:
+    """Tell a copy of the `old` version from an edit of the `last` that happens to resemble it.
+
+    Taking back one change by hand gives the same bullets, so it takes more than that to count.
+    """
+    link, now = merge_base.link, merge_base.link.sightings[-1]
+    has_other_prose = now.prose != last.prose
+    lost = {
+        memory_id: {version.text}
+        for memory_id, version in merge_base.bullets.items()
+        if not now.shows(version) and not old.shows(version)
+    }
+    back = [each for each in document.bullets if old.shows(each) and not last.shows(each)]
+    if not back:
+        new = {
+            each.text: place for place, each in enumerate(document.bullets) if not last.shows(each)
+        }
+        lacks_all_since = now.bullets & last.bullets == old.bullets
+        return has_other_prose and lacks_all_since and not match_similar(new, lost)
+    returned = recognise(mnemo, link, back, {}).keys()
+    # Whoever types a bullet that was left out leaves its mark in the note.
+    left_out = (each.version.text for key, each in merge_base.absent.items() if key in returned)
+    return (
+        has_other_prose
+        or len(returned | lost.keys()) > 1
+        or any(mark(text) not in document.note.standing for text in left_out)
+        or bool(erased_wordings.among(mnemo.db, link.scope, (each.text for each in back)))
+    )
 
 
 def _based_on(mnemo: Mnemo, merge_base: MergeBase, bullets: Sequence[Version]) -> MergeBase:

@@ -67,8 +67,8 @@ def with_file_state(link: Link, opened: Opened) -> Link:
     """The link, having seen this version of its file and where git stood at the time."""
     is_new = opened.file.digest != link.file_digest
     if is_new or not link.sightings:
-        texts = [each.text for each in opened.document.bullets]
-        now = sightings.Sighting.of(texts, opened.document.handwritten)
+        document = opened.document
+        now = sightings.Sighting.of(document.bullets, document.handwritten + document.text)
         link = replace(link, sightings=sightings.recorded(link.sightings, now))
     return (
         replace(link, file_digest=opened.file.digest, position=position(link)) if is_new else link

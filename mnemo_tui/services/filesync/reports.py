@@ -1,6 +1,7 @@
 """Saying how a file stands, and what the user can do about it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import describe
@@ -12,8 +13,8 @@ from mnemo_tui.services.filesync.diff import FileDiff
 from mnemo_tui.services.filesync.linked_file import WaitingError
 
 OLD_COPY = (
-    "an earlier version of the block was saved over it, which changed no memory; "
-    "if you meant that, use `mnemo archive`, `mnemo restore` or `mnemo add`"
+    "an earlier version of the block was saved over it, and what that undid was put back; "
+    "if you meant it, use `mnemo archive`, `mnemo restore` or `mnemo add`"
 )
 
 _PASSING_FAULTS: dict[type[Exception], FileState] = {
@@ -44,6 +45,18 @@ def of_failure(link: Link, error: Exception) -> FileReport:
     reason = describe(error).removeprefix(f"{link.path}: ")
     return FileReport(
         path=link.path, scope=link.scope, skill=link.skill, state=state, reason=reason
+    )
+
+
+def of_passes(*passes: FileReport) -> FileReport:
+    """Report a file as the last pass left it, with what all of the passes did."""
+    last = passes[-1]
+    was_old_copy = any(OLD_COPY in each.notes for each in passes)
+    return replace(
+        last,
+        imported=sum(each.imported for each in passes),
+        exported=sum(each.exported for each in passes),
+        notes=tuple(dict.fromkeys((OLD_COPY, *last.notes))) if was_old_copy else last.notes,
     )
 
 

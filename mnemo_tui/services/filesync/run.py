@@ -42,30 +42,22 @@ def sync(mnemo: Mnemo, paths: Iterable[Path] | None = None) -> list[FileReport]:
     if len(chosen) == 1 or not any(report.imported for report in first.values()):
         return list(first.values())
     # What one file brought in is owed to the files that had their turn before it.
-    return [
-        replace(
-            report,
-            imported=report.imported + first[link_id].imported,
-            exported=report.exported + first[link_id].exported,
-        )
-        for link_id, report in _sync_each(mnemo, chosen)
-    ]
+    return [reports.of_passes(first[key], second) for key, second in _sync_each(mnemo, chosen)]
 
 
 def sync_link(mnemo: Mnemo, link_id: int, *, accept_losses: bool = False) -> FileReport:
     """One pass over one file, inside `paused`. A fault of the file is reported, not raised."""
-    imported = exported = 0
+    passes = []
     for _ in range(_ATTEMPTS):
         link = relocation.follow_project(mnemo, link_rows.get(mnemo.db, link_id))
         try:
-            report = _pass(mnemo, link, accept_losses)
+            passes.append(_pass(mnemo, link, accept_losses))
         except FILE_FAULTS as error:
-            report = reports.of_failure(link, error)
-        imported, exported = imported + report.imported, exported + report.exported
+            passes.append(reports.of_failure(link, error))
         # Someone who wrote to either side in the middle of the pass leaves it pending.
-        if report.state is not FileState.PENDING:
+        if passes[-1].state is not FileState.PENDING:
             break
-    return replace(report, imported=imported, exported=exported)
+    return reports.of_passes(*passes)
 
 
 def inspect(mnemo: Mnemo, link: Link) -> tuple[Opened, FileDiff]:
