@@ -65,7 +65,7 @@ def _observation(fields: Fields) -> list[Record]:
             created_at=fields.time("created_at", "created_at_epoch"),
         ),
     )
-    return [*long_notes.titled(Note(draft), title if body else "")]
+    return long_notes.titled(Note(draft), title if body else "")
 
 
 def _listed(fields: Fields, name: str) -> list[str]:

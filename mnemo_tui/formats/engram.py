@@ -65,4 +65,4 @@ def _observation(fields: Fields, projects: Mapping[str, object]) -> list[Record]
             updated_at=fields.time("updated_at"),
         ),
     )
-    return [*long_notes.titled(Note(draft), title if content else "")]
+    return long_notes.titled(Note(draft), title if content else "")

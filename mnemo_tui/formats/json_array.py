@@ -5,9 +5,9 @@ from typing import Any
 
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.model.draft import Draft
-from mnemo_tui.formats import native, unread
+from mnemo_tui.formats import long_notes, native, unread
 from mnemo_tui.formats.fields import Fields
-from mnemo_tui.formats.memory_fields import TEXT_NAMES, foreign_draft_from
+from mnemo_tui.formats.memory_fields import TEXT_NAMES, foreign_notes_from
 from mnemo_tui.formats.records import Entry, Note, Record, numbered, read_each
 from mnemo_tui.formats.source import ImportSource, parse_json
 
@@ -23,15 +23,17 @@ def recognises(source: ImportSource) -> bool:
     if not isinstance(source.document, dict):
         return isinstance(source.document, list)
     fields = Fields(source.document)
-    is_spread_record = fields.get(*TEXT_NAMES) is not None and len(source.first_lines) > 1
-    is_line_of_ours = fields.get(*TEXT_NAMES) is not None and source.suffix in native.SUFFIXES
-    return is_spread_record or (bool(_lists(fields)) and not is_line_of_ours)
+    if fields.get(*TEXT_NAMES) is None:
+        return bool(_lists(fields))
+    # One record on one line is JSON Lines, unless it has lists of further memories.
+    is_spread = len(source.first_lines) > 1
+    return is_spread or (bool(_lists(fields)) and source.suffix not in native.SUFFIXES)
 
 
 def read(source: ImportSource) -> Iterator[Entry]:
     def records(item: object) -> Iterable[Record]:
         if isinstance(item, str):
-            return [Note(Draft(text=item))]
+            return long_notes.split(Note(Draft(text=item)))
         return unread.read_object(source.fields(item), _records)
 
     document = source.document or parse_json(source.text)
@@ -57,5 +59,5 @@ def _lists(document: Fields) -> dict[str, list[Any]]:
 def _records(fields: Fields) -> list[Record]:
     is_typed = fields.get(*TEXT_NAMES) is None and fields.get("type") is not None
     if is_typed or (fields.get("uuid") and fields.has("history", list)):
-        return [native.record_from(fields)]
-    return [Note(foreign_draft_from(fields))]
+        return native.records_from(fields)
+    return foreign_notes_from(fields)

@@ -9,8 +9,9 @@ from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.core.model.limits import tags_and_paths, tidy_paths, tidy_tags
 from mnemo_tui.core.model.memory import Emotion
 from mnemo_tui.core.model.source import SOURCE_FIELDS, Source
-from mnemo_tui.formats import headings
+from mnemo_tui.formats import long_notes
 from mnemo_tui.formats.fields import Fields
+from mnemo_tui.formats.records import Note, Record
 
 TEXT_NAMES = ("text", "content", "memory", "fact", "note", "内容", "记忆")
 TAG_NAMES = ("tags", "tag", "标签")
@@ -19,6 +20,13 @@ _CATEGORY_NAMES = ("category", "分类", "类别")
 
 def draft_from(fields: Fields) -> Draft:
     return replace(attributes_from(fields), origin=_origin_from(fields))
+
+
+def foreign_notes_from(fields: Fields) -> list[Record]:
+    """Make a note from another tool's record, or several from a long one, under its title."""
+    note, title = Note(foreign_draft_from(fields)), fields.text("title", "标题") or ""
+    has_title = title in note.draft.text
+    return long_notes.split(note, title) if has_title else long_notes.titled(note, title)
 
 
 def foreign_draft_from(fields: Fields) -> Draft:
@@ -31,13 +39,11 @@ def foreign_draft_from(fields: Fields) -> Draft:
     except InvalidError:
         tags = [*_tags_from(fields), fields.text(*_CATEGORY_NAMES)]
         fields = fields.changed({**dict.fromkeys(_CATEGORY_NAMES), "tags": tags})
-    draft = draft_from(with_whole_text(fields))
-    title = fields.text("title", "标题") or ""
-    return draft if title in draft.text else replace(draft, text=headings.under(title, draft.text))
+    return draft_from(with_whole_text(fields))
 
 
 def attributes_from(fields: Fields) -> Draft:
-    """The fields that a revision records."""
+    """Read the fields that a revision records."""
     draft = Draft(
         text=fields.required(*TEXT_NAMES),
         summary=fields.text("summary"),

@@ -12,10 +12,9 @@ from mnemo_tui.core.model.limits import check_text
 from mnemo_tui.core.model.memory import STATE_FIELDS, Memory, State
 from mnemo_tui.core.model.project import Project
 from mnemo_tui.core.model.revision import Revision
-from mnemo_tui.core.reminders.reminder import MAX_ACTION, MAX_TRIGGER, Reminder, ReminderStatus
-from mnemo_tui.core.reminders.reminder import ReminderSource as ReminderSource
+from mnemo_tui.core.reminders.reminder import MAX_ACTION, MAX_TRIGGER, Reminder, ReminderSource, ReminderStatus
 from mnemo_tui.core.serialize import plain
-from mnemo_tui.formats import unread
+from mnemo_tui.formats import long_notes, unread
 from mnemo_tui.formats.fields import Fields, as_uuid, present, quoted
 from mnemo_tui.formats.memory_fields import attributes_from, draft_from, with_whole_text
 from mnemo_tui.formats.records import Entry, Note, Record, Subject
@@ -34,14 +33,16 @@ def recognises(source: ImportSource) -> bool:
 
 
 def read(source: ImportSource) -> Iterator[Entry]:
-    return unread.read_object_lines(source, lambda fields: [record_from(fields)])
+    return unread.read_object_lines(source, records_from)
 
 
-def record_from(fields: Fields) -> Record:
+def records_from(fields: Fields) -> list[Record]:
+    """Read one line. A long memory is split, unless it comes with its history."""
     kind = (fields.text("type") or "memory").strip().lower()
     if kind not in READERS:
         raise InvalidError(f"unknown type {quoted(kind)}; use one of: {', '.join(READERS)}")
-    return READERS[kind](fields)
+    record = READERS[kind](fields)
+    return long_notes.split(record) if isinstance(record, Note) and not record.history else [record]
 
 
 def memory_line(memory: Memory, history: Sequence[Revision]) -> Json:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import chain
 
 from mnemo_tui.core.model.choices import GLOBAL, Category
-from mnemo_tui.formats import long_notes, unread
+from mnemo_tui.formats import unread
 from mnemo_tui.formats.fields import Fields
-from mnemo_tui.formats.memory_fields import foreign_draft_from
-from mnemo_tui.formats.records import Entry, Note, numbered
+from mnemo_tui.formats.memory_fields import foreign_notes_from
+from mnemo_tui.formats.records import Entry, Record, numbered
 from mnemo_tui.formats.source import ImportSource, parse_json
 
 _LEGACY_CATEGORIES = {
@@ -29,15 +29,12 @@ def recognises(source: ImportSource) -> bool:
 
 
 def read(source: ImportSource) -> Iterator[Entry]:
-    def notes(fields: Fields) -> list[Note]:
-        return long_notes.split(_note(fields))
-
     if not _is_search_export(source):
-        return unread.read_object_lines(source, notes)
+        return unread.read_object_lines(source, _notes)
     export = source.fields(source.document)
     results = numbered(export.items("results"), "result")
     return chain(
-        unread.read_objects(source, results, notes, _OF_THE_SEARCH),
+        unread.read_objects(source, results, _notes, _OF_THE_SEARCH),
         unread.rest_of_document(export, _OF_THE_SEARCH),
     )
 
@@ -46,7 +43,7 @@ def _is_search_export(source: ImportSource) -> bool:
     return isinstance(source.document, dict) and source.document.get("type") == "memory-export"
 
 
-def _note(fields: Fields) -> Note:
+def _notes(fields: Fields) -> list[Record]:
     metadata = fields.get("metadata")
     extra = Fields(parse_json(metadata) if isinstance(metadata, str) else metadata or {})
     evolution = extra.inner("evolution")
@@ -62,7 +59,7 @@ def _note(fields: Fields) -> Note:
         "expires_at": evolution.get("validUntil"),
         **_place(fields.text("scope") or GLOBAL),
     }
-    return Note(foreign_draft_from(fields.changed(ours)))
+    return foreign_notes_from(fields.changed(ours))
 
 
 def _place(scope: str) -> dict[str, str]:

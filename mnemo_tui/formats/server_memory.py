@@ -6,7 +6,7 @@ from itertools import chain
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.core.model.graph import Entity, Relation, observation
-from mnemo_tui.formats import unread
+from mnemo_tui.formats import long_notes, unread
 from mnemo_tui.formats.fields import Fields
 from mnemo_tui.formats.records import Entry, Note, Omission, Problem, Record, Subject, numbered
 from mnemo_tui.formats.source import ImportSource
@@ -48,7 +48,8 @@ def _entity(fields: Fields) -> Iterator[Record]:
         if not isinstance(text, str):
             yield Problem(f"observation {number} must be a string")
         elif text.strip():
-            yield Note(observation(entity, text), entities=(entity.name,))
+            note = Note(observation(entity, text), entities=(entity.name,))
+            yield from long_notes.split(note, entity.name)
         else:
             yield Omission("an observation is empty")
 

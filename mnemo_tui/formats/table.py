@@ -8,11 +8,11 @@ from typing import NamedTuple
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.formats import unread
 from mnemo_tui.formats.fields import keeping_repeats, plain_key
-from mnemo_tui.formats.memory_fields import TAG_NAMES, TEXT_NAMES, foreign_draft_from
-from mnemo_tui.formats.records import Entry, Note, Omission, Record, read_each
-from mnemo_tui.formats.source import ImportSource, check_decoded
+from mnemo_tui.formats.memory_fields import TAG_NAMES, TEXT_NAMES, foreign_notes_from
+from mnemo_tui.formats.records import Entry, Omission, Record, read_each
+from mnemo_tui.formats.source import MAX_BYTES, ImportSource, check_decoded
 
-MAX_ROW_LINES = 400
+MAX_ROW_LINES = 5000
 
 # The first is in no file, so that a lone column may hold commas.
 _DELIMITERS = "\x1f,;\t|"
@@ -32,6 +32,7 @@ def recognises(source: ImportSource) -> bool:
 
 
 def read(source: ImportSource) -> Iterator[Entry]:
+    csv.field_size_limit(MAX_BYTES)
     lines = source.text.split("\n")
     header = _header(lines[:100])
     if header is None:
@@ -44,8 +45,7 @@ def read(source: ImportSource) -> Iterator[Entry]:
             raise InvalidError('a quote is stray or never closed; write one inside a cell as ""')
         if not any(cells) or _names(cells) == header.names:
             return []
-        fields = source.fields(_named(cells, header))
-        return unread.read_object(fields, lambda each: [Note(foreign_draft_from(each))])
+        return unread.read_object(source.fields(_named(cells, header)), foreign_notes_from)
 
     for number, line in enumerate(lines[: header.place], 1):
         if any(map(str.isalnum, line)):
@@ -54,7 +54,7 @@ def read(source: ImportSource) -> Iterator[Entry]:
 
 
 def _header(lines: Sequence[str]) -> _Header | None:
-    """The first of the widest rows that name a text column. Whatever is above it is a title."""
+    """Find the first row that names a text column, preferring one with further columns."""
     candidates = (
         _Header(place, delimiter, _names(_row(lines, place, delimiter)[0] or []))
         for place in range(len(lines))

@@ -130,7 +130,7 @@ def test_a_suspicious_checkpoint_or_reminder_is_refused(bring):
         (b'{"text": "a", "created_at": "01/02/2026"}', "--dates"),
         (b'{"text": "a", "scope": "all"}', "cannot name a project"),
         (b'{"type": "poem"}', "unknown type"),
-        (b'{"text": "' + b"x" * 4001 + b'"}', "limit is 4,000"),
+        (b'{"text": "a", "summary": "' + b"x" * 4001 + b'"}', "limit is 4,000"),
         (b"[" * 100_000, "nested too deeply"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -64,7 +64,7 @@ def test_an_export_with_any_field_replaced_is_imported_or_named(mnemo, add, othe
             assert report.imported + report.updated + len(report.skipped + report.problems) == 1
 
     check()
-    assert all(native.record_from(Fields(json.loads(each))) for each in export.lines(other))
+    assert all(native.records_from(Fields(json.loads(each))) for each in export.lines(other))
 
 
 @pytest.mark.parametrize("format", ["md", "claude-memory", "csv", "json"])

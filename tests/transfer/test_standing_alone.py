@@ -1,5 +1,7 @@
 """Each memory that comes from Markdown makes sense without the file around it."""
 
+import json
+
 import pytest
 
 from mnemo_tui.core.model.limits import MAX_TEXT
@@ -83,6 +85,34 @@ def test_a_long_note_is_split_and_each_piece_keeps_its_name_and_type(bring, stor
     assert {(each.category, each.tags) for each in stored()} == {("preference", ("scanner",))}
     assert all(each.startswith("scanner: Gate") for each in stored("text"))
     assert " ".join(stored("text")).replace("scanner: ", "") == " ".join(sentences)
+
+
+@pytest.mark.parametrize("format", ["jsonl", "json", "strings", "csv", "server-memory"])
+def test_a_long_record_is_split_whatever_its_format(bring, stored, format):
+    lines = [f"I prefer short answer {n}" for n in range(250)] + [f"Gate {n}" for n in range(450)]
+    text = "\n".join(lines)
+    entity = {"type": "entity", "name": "Pier", "entityType": "place", "observations": [text]}
+    name, content, title = {
+        "jsonl": ("a.jsonl", [{"text": text}], ""),
+        "json": ("a.json", json.dumps([{"title": "Pier", "text": text}]), "Pier: "),
+        "strings": ("a.json", json.dumps([text]), ""),
+        "csv": ("a.csv", f'title,text\nPier,"{text}"', "Pier: "),
+        "server-memory": ("memory.jsonl", [entity], "Pier: "),
+    }[format]
+
+    assert bring(name, content).problems == []
+
+    assert all(each.startswith(title) for each in stored("text"))
+    assert "\n".join(each.removeprefix(title) for each in stored("text")) == text
+    assert len(set(stored("category"))) == 1
+    assert bring(name, content).imported == 0
+
+
+def test_a_secret_costs_the_whole_long_note_and_no_other(bring, stored):
+    leaky = "The gate opens late. " * 300 + "ghp_" + "a1B2c3D4e5F6" * 3
+    entity = {"type": "entity", "name": "a", "entityType": "b", "observations": [leaky, "Kept"]}
+    assert len(bring("memory.jsonl", [entity]).problems) == 1
+    assert stored("text") == ["Kept"]
 
 
 def test_long_code_is_fenced_in_each_piece(bring, stored):
