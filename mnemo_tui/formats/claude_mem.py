@@ -8,9 +8,9 @@ from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.core.model.limits import tidy_tags
 from mnemo_tui.formats import long_notes
 from mnemo_tui.formats.fields import Fields, storable
+from mnemo_tui.formats.observation_lists import ObservationLists, OtherList
 from mnemo_tui.formats.records import Entry, Note, Record
 from mnemo_tui.formats.source import ImportSource, parse_json
-from mnemo_tui.formats.unread import Tables
 
 _CATEGORIES = {
     "bugfix": Category.CASE,
@@ -20,38 +20,42 @@ _CATEGORIES = {
     "feature": Category.EVENT,
     "refactor": Category.EVENT,
 }
-_NO_MEMORIES = {
-    "sessions": "the list of sessions",
-    "summaries": "the summaries of sessions",
-    "prompts": "your prompts",
-}
-_TABLES = {"sessions": "sdk_sessions", "summaries": "session_summaries", "prompts": "user_prompts"}
+_OTHER_LISTS = (
+    OtherList("sessions", "sdk_sessions", "the list of sessions"),
+    OtherList("summaries", "session_summaries", "the summaries of sessions"),
+    OtherList("prompts", "user_prompts", "your prompts"),
+)
+_NOT_KEPT = ("query", "files_read", "files_modified", "metadata")
+_SAVED_BY_HAND = "Manual memory"
 
 
 def recognises(source: ImportSource) -> bool:
     if source.is_database:
         return {"observations", "sdk_sessions"} <= source.table_names
     document = source.document
-    if not isinstance(document, dict) or "observations" not in document:
-        is_bare = isinstance(document, list)
-        return is_bare and any(
-            e.get("narrative") and e.get("created_at_epoch") for e in source.sample
-        )
-    return not document.keys().isdisjoint({"summaries", "totalObservations", "exportedAtEpoch"})
+    if isinstance(document, list):
+        return any(each.get("narrative") and each.get("created_at_epoch") for each in source.sample)
+    keys = set(document) if isinstance(document, dict) else set()
+    marks = {"summaries", "totalObservations", "exportedAtEpoch"}
+    return "observations" in keys and bool(keys & marks)
 
 
 def read(source: ImportSource) -> Iterator[Entry]:
-    tables = Tables(source, "claude-mem", "observations", _NO_MEMORIES, **_TABLES)
-    return tables.read(_observation, not_kept=("query", "files_read", "files_modified", "metadata"))
+    return ObservationLists(source, "claude-mem", _OTHER_LISTS).entries(_observation, _NOT_KEPT)
 
 
 def _observation(fields: Fields) -> list[Record]:
     kind, title = fields.text("type") or "", fields.text("title") or ""
+    names = ("subtitle", "narrative", "text")
     prose = (
-        fields.required(each) for each in ("subtitle", "narrative", "text") if fields.get(each)
+        fields.required(each) for each in names if fields.get(each) not in (None, _SAVED_BY_HAND)
     )
     facts = (f"- {each}" for each in _listed(fields, "facts"))
     body = "\n".join([*dict.fromkeys(prose), *facts])
+    # What was saved by hand has its own first words for a title.
+    repeats = fields.get("subtitle") == _SAVED_BY_HAND and body.startswith(
+        title.removesuffix("...")
+    )
     # Work in a worktree is filed under `repository/worktree`.
     project = (fields.text("merged_into_project", "project") or GLOBAL).partition("/")[0]
     draft = Draft(
@@ -65,7 +69,7 @@ def _observation(fields: Fields) -> list[Record]:
             created_at=fields.time("created_at", "created_at_epoch"),
         ),
     )
-    return long_notes.titled(Note(draft), title if body else "")
+    return long_notes.titled(Note(draft), title if body and not repeats else "")
 
 
 def _listed(fields: Fields, name: str) -> list[str]:

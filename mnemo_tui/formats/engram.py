@@ -7,9 +7,9 @@ from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.core.model.limits import tidy_tags
 from mnemo_tui.formats import long_notes
 from mnemo_tui.formats.fields import Fields
+from mnemo_tui.formats.observation_lists import ObservationLists, OtherList
 from mnemo_tui.formats.records import Entry, Note, Omission, Record
 from mnemo_tui.formats.source import ImportSource
-from mnemo_tui.formats.unread import Tables
 
 _CATEGORIES = {
     "architecture": Category.PROJECT,
@@ -20,12 +20,12 @@ _CATEGORIES = {
     "preference": Category.PREFERENCE,
     "session_summary": Category.EVENT,
 }
-_NO_MEMORIES = {
-    "sessions": "the list of sessions",
-    "prompts": "your prompts",
-    "mutations": "the log of changes",
-    "relations": "the links between observations",
-}
+_OTHER_LISTS = (
+    OtherList("sessions", "sessions", "the list of sessions"),
+    OtherList("prompts", "user_prompts", "your prompts"),
+    OtherList("mutations", "mutations", "the log of changes"),
+    OtherList("relations", "relations", "the links between observations"),
+)
 
 
 def recognises(source: ImportSource) -> bool:
@@ -38,10 +38,10 @@ def recognises(source: ImportSource) -> bool:
 
 
 def read(source: ImportSource) -> Iterator[Entry]:
-    tables = Tables(source, "engram", "observations", _NO_MEMORIES, prompts="user_prompts")
-    sessions = (Fields(each) for each in tables.rows("sessions") if isinstance(each, dict))
+    store = ObservationLists(source, "engram", _OTHER_LISTS)
+    sessions = (Fields(each) for each in store.lists.items("sessions") if isinstance(each, dict))
     projects = {str(each.get("id")): each.get("project") for each in sessions}
-    return tables.read(lambda fields: _observation(fields, projects))
+    return store.entries(lambda fields: _observation(fields, projects))
 
 
 def _observation(fields: Fields, projects: Mapping[str, object]) -> list[Record]:

@@ -22,8 +22,8 @@ T = TypeVar("T")
 C = TypeVar("C", bound=Choice)
 
 MAX_COUNT = 1_000_000_000
+UUID_PATTERN = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _PUNCTUATION = re.compile(r"[\W_]+")
 _NO_VALUE = frozenset({"", "-", "null", "none", "n/a", "#n/a", "na", "nan"})
 _TRUTH = dict.fromkeys(("true", "yes", "y", "1", "x", "是"), True) | dict.fromkeys(
@@ -53,8 +53,7 @@ class Fields:
     """Reads the fields of one record.
 
     A getter takes a field's names, best first, and gives None for a missing or blank value.
-
-    It remembers what was asked for, so that the rest can be reported.
+    The object remembers what was asked for, so that the rest can be reported.
     """
 
     def __init__(self, values: object, date_order: DateOrder | None = None) -> None:
@@ -183,7 +182,7 @@ def present(value: T | None, what: str) -> T:
 def as_uuid(spelling: str) -> str:
     """Turn an identifier into a UUID. One of any other kind always maps to the same UUID."""
     lowered = spelling.lower()
-    return lowered if _UUID.fullmatch(lowered) else str(uuid5(NAMESPACE_OID, spelling))
+    return lowered if re.fullmatch(UUID_PATTERN, lowered) else str(uuid5(NAMESPACE_OID, spelling))
 
 
 def quoted(spelling: str) -> str:

@@ -9,7 +9,7 @@ _LONGEST_PATH = 120
 _FEWEST_WORDS = 2
 _CJK_CHARACTERS_A_WORD = 2
 _NUMBERING = re.compile(
-    r"^(?:\d{1,2}(?:\.\d{1,2})*[.)、]|\d{1,2}(?:\.\d{1,2})+ |[一二三四五六七八九十]+、)"
+    r"^(?:\d{1,2}(?:\.\d{1,2})+ |\d{1,2}(?:\.\d{1,2})*[.)、](?!\d)|[一二三四五六七八九十]+、)"
 )
 _ORNAMENT = re.compile(r"^[^\w`\[(.@/<\"'$-]+|\*\*")
 _FILE_NAME = re.compile(r"(?<!\S)\S+\.(?:md|mdc|markdown)\b", re.IGNORECASE)

@@ -43,6 +43,8 @@ _NOT_A_MEMORY = {
     "an image or a badge": r"\[?!\[[^\n]*\)",
     "a table of contents": r"(?:\s*(?:(?:[-*]|[\d.]+) )?\[[^\]\n]*\]\(#[^)\s]*\))+",
 }
+# What git checks out for a symlink where there are none, as on Windows.
+_SYMLINK = re.compile(r"[\w./-]+\.mdc?")
 _GLOBS = ("globs", "paths", "applyTo")
 _EVERYWHERE = frozenset({"*", "**", "**/*"})
 _TOPICS = {
@@ -75,6 +77,9 @@ def is_rules_folder(folder: Path) -> bool:
 
 def read(source: ImportSource) -> Iterator[Entry]:
     check_size(len(source.data), MAX_BYTES)
+    if _SYMLINK.fullmatch(source.text):
+        yield Entry("line 1", Omission("the file only names another file"))
+        return
     linked = document.parse_block(source.text)
     settings, body = frontmatter.split(linked.handwritten if linked else source.text)
     fields = source.fields(settings)

@@ -18,34 +18,10 @@ _CODE_TAG = re.compile(
 )
 _LONE_TAG = re.compile(r" {0,3}<(/?)([A-Za-z][\w-]*)((?:\s+[\w-]+=[^<>]*)?)\s*/?>\s*")
 _ATTRIBUTE = re.compile(r"=\s*[\"']([^\"']*)")
-_LAYOUT_TAGS = frozenset(
-    [
-        "a",
-        "br",
-        "center",
-        "details",
-        "div",
-        "h1",
-        "h2",
-        "hr",
-        "img",
-        "li",
-        "ol",
-        "p",
-        "picture",
-        "section",
-        "source",
-        "span",
-        "sub",
-        "summary",
-        "table",
-        "tbody",
-        "td",
-        "th",
-        "thead",
-        "tr",
-        "ul",
-    ]
+_LAYOUT_TAG = re.compile(
+    "a|br|center|details|div|h[12r]|img|li|[ou]l|p|picture|section|source|span|sub|summary"
+    "|table|tbody|thead|t[dhr]",
+    re.IGNORECASE,
 )
 _SUMMARY = re.compile(r"\s*(?:<details>\s*)?<summary>(.*)</summary>\s*")
 _DIVIDER = re.compile(r" {0,3}(?:([=*_#-])\1{2,} [^|]{1,80} \1{3,}|[─━═—]{3,})\s*")
@@ -135,7 +111,7 @@ def _plain_line(line: str) -> str:
     if summary := _SUMMARY.fullmatch(line):
         return f"###### {summary[1]}"
     if tag := _LONE_TAG.fullmatch(line):
-        if tag[2].lower() in _LAYOUT_TAGS:
+        if _LAYOUT_TAG.fullmatch(tag[2]):
             return "######" if tag[1] and tag[2] == "details" else ""
         words = [tag[2].replace("_", " ").replace("-", " "), *_ATTRIBUTE.findall(tag[3])]
         return "######" if tag[1] else f"###### {' '.join(words)}"

@@ -17,6 +17,7 @@ from mnemo_tui.formats.source import ImportSource, parse_json
 _LISTS = ("results", "memories", "data")
 _MARKS = ("user_id", "agent_id", "run_id", "app_id", "hash", "categories")
 _NOT_KEPT = ("metadata", "structured_attributes", "old_memory", "next", "previous")
+_TAGS = ("categories", "category", "type")
 _BLOCK = re.compile(r"^---\n(id: .*\n(?:\w+:.*\n)+)---\n", re.MULTILINE)
 _EXPORT_NAME = re.compile(r"mem0-export-(.+)-\d{4}-\d\d-\d\d")
 
@@ -41,7 +42,7 @@ def read(source: ImportSource) -> Iterator[Entry]:
     elif isinstance(source.document, dict) and "memory" not in source.document:
         yield from _reply(source)
     elif source.document is None and not source.sample:
-        parse_json(source.text)
+        parse_json(source.text)  # It is broken, and this says where.
     else:
         yield from unread.read_object_lines(source, _memory, _NOT_KEPT)
 
@@ -67,9 +68,9 @@ def _latest_rows(source: ImportSource) -> Iterator[tuple[str, dict[str, Any]]]:
     rows = source.tables("history").get("history")
     if rows is None or (rows and "memory_id" not in rows[0]):
         raise InvalidError("this database has no history of memories, so it is not mem0's")
-    for number, row in enumerate({each["memory_id"]: each for each in rows}.values(), 1):
+    for place, row in numbered({each["memory_id"]: each for each in rows}.values(), "memory"):
         memory = {"id": row.pop("memory_id"), "memory": row.pop("new_memory", None)}
-        yield f"memory {number}", row | memory
+        yield place, row | memory
 
 
 def _markdown(source: ImportSource) -> Iterator[Entry]:
@@ -96,7 +97,7 @@ def _memory(fields: Fields) -> list[Record]:
         text=fields.required("memory"),
         scope=metadata.text("project") or fields.text("app_id") or GLOBAL,
         tags=tidy_tags(
-            [*fields.texts("categories"), *fields.texts("type"), *metadata.texts("type")]
+            tag for each in (fields, metadata) for name in _TAGS for tag in each.texts(name)
         ),
         expires_at=fields.time("expiration_date"),
         origin=Origin(

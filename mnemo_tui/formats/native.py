@@ -12,7 +12,13 @@ from mnemo_tui.core.model.limits import check_text
 from mnemo_tui.core.model.memory import STATE_FIELDS, Memory, State
 from mnemo_tui.core.model.project import Project
 from mnemo_tui.core.model.revision import Revision
-from mnemo_tui.core.reminders.reminder import MAX_ACTION, MAX_TRIGGER, Reminder, ReminderSource, ReminderStatus
+from mnemo_tui.core.reminders.reminder import (
+    MAX_ACTION,
+    MAX_TRIGGER,
+    Reminder,
+    ReminderSource,
+    ReminderStatus,
+)
 from mnemo_tui.core.serialize import plain
 from mnemo_tui.formats import long_notes, unread
 from mnemo_tui.formats.fields import Fields, as_uuid, present, quoted

@@ -17,7 +17,7 @@ from mnemo_tui.core.remote.privacy import ORIGIN_FIELDS, Item, ItemKind, without
 from mnemo_tui.core.safety.secrets import refuse_secrets
 from mnemo_tui.core.serialize import plain
 from mnemo_tui.formats import native
-from mnemo_tui.formats.fields import Fields, present
+from mnemo_tui.formats.fields import UUID_PATTERN, Fields, present
 from mnemo_tui.formats.memory_fields import source_from
 
 VERSION = 1
@@ -26,10 +26,9 @@ VERSION_PATH = f"{ROOT}/layout.json"
 MAX_BYTES = 3_000_000
 """Above the largest checkpoint that the gate lets in."""
 
-_UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _PATH = re.compile(
-    rf"{ROOT}/(memories|checkpoints)/([0-9a-f]{{2}})/(?=\2)({_UUID})(?:\.({_UUID}))?"
-    r"\.(json|withdrawn|forgotten)"
+    rf"{ROOT}/(memories|checkpoints)/([0-9a-f]{{2}})/(?=\2)({UUID_PATTERN})"
+    rf"(?:\.({UUID_PATTERN}))?\.(json|withdrawn|forgotten)"
 )
 
 

@@ -5,23 +5,20 @@ are only listed.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
-from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.text.tokens import count_cjk
 from mnemo_tui.formats.fields import Fields, plain_key, quoted
 from mnemo_tui.formats.records import (
     Entry,
-    Omission,
     Problem,
     Record,
     Unread,
-    numbered,
     read_each,
     read_lines,
 )
-from mnemo_tui.formats.source import ImportSource, parse_json
+from mnemo_tui.formats.source import ImportSource
 
 Read = Callable[[Fields], Iterable[Record]]
 
@@ -63,39 +60,6 @@ def rest_of_document(document: Fields, not_kept: Collection[str] = ()) -> Iterat
 def names(fields: Fields, within: str) -> list[Record]:
     """List the unread fields of an inner object."""
     return [Unread(f"{within}.{name}") for name in fields.unread()]
-
-
-class Tables:
-    """The lists of another tool's store, from its database or from its export as JSON."""
-
-    def __init__(
-        self, source: ImportSource, tool: str, main: str, others: Mapping[str, str], **tables: str
-    ) -> None:
-        """Read the lists from the source.
-
-        `others` describes the lists without memories; `tables` renames them for a database.
-        """
-        self._source, self._main, self._others = source, main, others
-        if source.is_database:
-            named = {tables.get(each, each): each for each in (main, *others)}
-            document = {named[name]: rows for name, rows in source.tables(*named).items()}
-        else:
-            document = source.document or parse_json(source.text)
-        document = {main: document} if isinstance(document, list) else document
-        if not isinstance(document, dict) or main not in document:
-            raise InvalidError(f"it has no {main}, so it is not {tool}'s")
-        self._document = source.fields(document)
-
-    def rows(self, name: str) -> list[Any]:
-        return self._document.items(name)
-
-    def read(self, read: Read, not_kept: Collection[str] = ()) -> Iterator[Entry]:
-        rows = numbered(self.rows(self._main), self._main.removesuffix("s"))
-        yield from read_objects(self._source, rows, read, not_kept)
-        for name, description in self._others.items():
-            if count := len(self.rows(name)):
-                yield Entry(f"{name}: {count:,}", Omission(description))
-        yield from rest_of_document(self._document, not_kept)
 
 
 def _rest(

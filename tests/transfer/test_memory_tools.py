@@ -106,17 +106,25 @@ def test_claude_mem_keeps_the_whole_observation(mnemo, home, write, stored, form
     assert (first.tags, second.privacy) == (("bugfix", "gotcha"), "private")
 
 
+@pytest.mark.parametrize(("title", "start"), [("The cache out...", ""), ("Boats", "Boats: ")])
+def test_what_was_saved_by_hand_in_claude_mem_is_said_once(bring, stored, title, start):
+    row = CLAUDE_MEM | {"title": title, "subtitle": "Manual memory", "facts": "[]"}
+    bring("a.json", json.dumps([row]))
+    assert stored("text") == [start + "The cache outlived the timetable."]
+
+
 @pytest.mark.parametrize("wrap", [list, lambda items: {"count": 2, "results": items}])
 def test_mem0_keeps_projects_categories_and_dates(bring, stored, wrap):
     dated = {
         "id": "m2",
         "memory": "Port 81",
         "app_id": "ferry",
+        "metadata": {"category": "ops"},
         "created_at": "2026-03-01T02:00-07",
     }
     report = bring("a.json", json.dumps(wrap([MEM0, dated])))
     assert (report.format, report.problems) == ("mem0", [])
-    assert (stored("scope"), stored("tags")) == (["global", "ferry"], [("food",), ()])
+    assert (stored("scope"), stored("tags")) == (["global", "ferry"], [("food",), ("ops",)])
     assert stored("created_at")[1] == MARCH
 
 

@@ -16,6 +16,8 @@ SNIPPET = (
     ("markdown", "texts"),
     [
         ("# Ferry\n## 🚀 2. Future ideas\n- Offline tickets", ["Future ideas: Offline tickets"]),
+        ("## 2.1 Gates\n- They open late", ["Gates: They open late"]),
+        ("../AGENTS.md", []),
         ("# Future ideas\n- Offline tickets", ["Future ideas: Offline tickets"]),
         ("# 渡轮\n## 待办\n- 离线车票", ["待办: 离线车票"]),
         ("禁用全局变量\n提交之前先跑测试！", ["禁用全局变量", "提交之前先跑测试！"]),
