@@ -2,7 +2,7 @@
 
 import click
 
-from mnemo_tui.cli.options import id_argument, json_option, pass_mnemo
+from mnemo_tui.cli.options import LIMIT, id_argument, json_option, pass_mnemo
 from mnemo_tui.cli.output import say, show, show_json, show_table
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.model.memory import State
@@ -64,9 +64,7 @@ def undo_command(mnemo: Mnemo, change: int | None, as_json: bool) -> None:
 
 @click.command("audit")
 @click.option("--author", help="user, agent, file, remote, or one such as agent:codex.")
-@click.option(
-    "--limit", "-n", type=click.IntRange(1, 2**31), default=50, metavar="N", help="Default: 50."
-)
+@click.option("--limit", "-n", type=LIMIT, default=50, metavar="N", help="Default: 50.")
 @json_option
 @pass_mnemo
 def audit_command(mnemo: Mnemo, author: str | None, limit: int, as_json: bool) -> None:

@@ -7,6 +7,7 @@ from functools import wraps
 import click
 
 from mnemo_tui.cli.options import (
+    LIMIT,
     OneOf,
     category_option,
     id_argument,
@@ -45,9 +46,7 @@ def filter_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--tag", "-t", help="Only memories with this tag.")
     @click.option("--author", help="user, agent, file, or one such as agent:codex.")
     @click.option("--sort", type=OneOf(Order), default="id", help=", ".join(Order))
-    @click.option(
-        "--limit", "-n", type=click.IntRange(1, 2**31), metavar="N", help="Default: no limit."
-    )
+    @click.option("--limit", "-n", type=LIMIT, metavar="N", help="Default: no limit.")
     @wraps(command)
     def with_selection(
         mnemo: Mnemo,

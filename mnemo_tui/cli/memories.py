@@ -12,13 +12,11 @@ from mnemo_tui.cli.options import (
     json_option,
     pass_mnemo,
 )
-from mnemo_tui.cli.output import report_memories, say, show, show_json
+from mnemo_tui.cli.output import report_memories, say, show, show_json, shown_if_refused
 from mnemo_tui.core.display import one_line
-from mnemo_tui.core.errors import MnemoError
 from mnemo_tui.core.model.choices import Privacy
 from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.memory import Edits, Memory
-from mnemo_tui.core.safety.secrets import find_secret
 from mnemo_tui.files.text import decode, read_input
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import admission, editing, history, placing, queries
@@ -169,11 +167,6 @@ def _without_blanks(options: dict[str, Any]) -> dict[str, Any]:
 
 def _edit_in_editor(mnemo: Mnemo, memory_id: int) -> Memory:
     opened = queries.get(mnemo, memory_id)
-    typed = click.edit(opened.text + "\n", extension=".md", require_save=False) or ""
-    try:
-        return editing.edit(mnemo, memory_id, opened=opened, text=typed.strip())
-    except MnemoError:
-        # The editor's file is gone, so this is the only copy of what was typed.
-        if typed.strip() and not find_secret(typed):
-            show(typed.strip())
-        raise
+    typed = (click.edit(opened.text + "\n", extension=".md", require_save=False) or "").strip()
+    with shown_if_refused(typed):
+        return editing.edit(mnemo, memory_id, opened=opened, text=typed)

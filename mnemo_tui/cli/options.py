@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -12,6 +13,10 @@ from mnemo_tui.core.model.choices import Category, Choice
 from mnemo_tui.services.context import Mnemo
 
 R = TypeVar("R")
+
+PATH = click.Path(path_type=Path, readable=False)
+"""Any path. The service says what is wrong with one that it cannot use."""
+LIMIT = click.IntRange(1, 2**31)
 
 
 def pass_mnemo(command: Callable[..., R]) -> Callable[..., R]:

@@ -11,7 +11,7 @@ from typing import NoReturn
 import click
 
 from mnemo_tui.core.display import one_line, printable
-from mnemo_tui.core.errors import RefusedError
+from mnemo_tui.core.errors import MnemoError, RefusedError
 from mnemo_tui.core.model.choices import Status
 from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.progress import Progress
@@ -22,7 +22,7 @@ _BAR_WIDTH = 24
 
 
 def show(text: str = "") -> None:
-    """Data for a person to read."""
+    """Print data for a person to read."""
     click.echo(printable(text))
 
 
@@ -31,7 +31,7 @@ def show_json(value: object) -> None:
 
 
 def say(message: str) -> None:
-    """A remark about what happened."""
+    """Print a remark about what happened."""
     click.echo(printable(message), err=True)
 
 
@@ -41,7 +41,7 @@ def fail(message: str) -> NoReturn:
 
 
 def show_table(rows: Iterable[Sequence[object]]) -> None:
-    """Aligned columns. The last one is never padded or cut, so it can hold long text."""
+    """Print aligned columns. The last one is never padded or cut, so it can hold long text."""
     from rich.cells import cell_len
 
     table = [[printable(one_line(str(cell))) for cell in row] for row in rows]
@@ -55,7 +55,7 @@ def show_table(rows: Iterable[Sequence[object]]) -> None:
 
 
 def memory_row(memory: Memory, now: datetime) -> list[object]:
-    """A memory as every table shows it."""
+    """Give a memory's cells, as every table shows them."""
     notes = [
         *([memory.status] if memory.status is not Status.ACTIVE else []),
         *([f"in {memory.package}"] if memory.package else []),
@@ -75,6 +75,19 @@ def report_memories(verb: str, changed: Sequence[Memory], as_json: bool = False)
         say(f"{verb} {memory.id}: {one_line(memory.text, 80)}")
 
 
+@contextmanager
+def shown_if_refused(typed: str) -> Iterator[None]:
+    """Print a text that cannot be saved, unless it holds a secret. The editor's file is gone."""
+    from mnemo_tui.core.safety.secrets import find_secret
+
+    try:
+        yield
+    except MnemoError:
+        if typed and not find_secret(typed):
+            show(typed)
+        raise
+
+
 def agrees(question: str) -> bool:
     try:
         return click.confirm(printable(question), err=True)
@@ -91,7 +104,7 @@ def confirm(question: str, yes: bool) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar on a terminal; elsewhere a line every few seconds."""
+    """Show progress as a bar on a terminal, and elsewhere as a line every few seconds."""
     on_terminal = sys.stderr.isatty()
     pause = 0.1 if on_terminal else 3.0
     shown_at = time.monotonic()

@@ -11,7 +11,7 @@ from mnemo_tui.services.context import Mnemo
 
 
 def toolset_names(_: click.Context, __: click.Parameter, spelling: str) -> list[str]:
-    """Reads the value of a `--tools` option."""
+    """Read the value of a `--tools` option."""
     names = spelling.lower().replace(",", " ").split()
     unknown = [name for name in names if name not in toolsets.NAMES]
     if unknown or not names:

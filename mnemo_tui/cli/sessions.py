@@ -5,7 +5,7 @@ from datetime import datetime
 
 import click
 
-from mnemo_tui.cli.options import json_option, pass_mnemo
+from mnemo_tui.cli.options import LIMIT, json_option, pass_mnemo
 from mnemo_tui.cli.output import memory_row, say, show, show_json, show_table
 from mnemo_tui.core.display import counted, one_line
 from mnemo_tui.core.sessions import handover_text
@@ -20,7 +20,7 @@ _NOTE_CHARS = 3000
 
 @click.command("sessions")
 @click.argument("session", required=False)
-@click.option("--limit", "-n", type=click.IntRange(min=1), default=50, help="How many to list.")
+@click.option("--limit", "-n", type=LIMIT, default=50, metavar="N", help="How many to list.")
 @json_option
 @pass_mnemo
 def sessions_command(mnemo: Mnemo, session: str | None, limit: int, as_json: bool) -> None:

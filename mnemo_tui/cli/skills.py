@@ -1,16 +1,14 @@
-"""skills: the skills and the protocol text, and their copies."""
+"""`mnemo skills`."""
 
 from pathlib import Path
 
 import click
 
 from mnemo_tui.cli.file_reports import show_reports
-from mnemo_tui.cli.options import json_option, pass_mnemo
-from mnemo_tui.cli.output import say, show, show_json, show_table
-from mnemo_tui.cli.sync import FILE
+from mnemo_tui.cli.options import PATH, json_option, pass_mnemo
+from mnemo_tui.cli.output import say, show, show_json, show_table, shown_if_refused
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.errors import MnemoError, NotFoundError
-from mnemo_tui.core.safety.secrets import find_secret
+from mnemo_tui.core.errors import NotFoundError
 from mnemo_tui.core.times import age
 from mnemo_tui.services import filesync, projects
 from mnemo_tui.services.context import Mnemo
@@ -19,7 +17,7 @@ from mnemo_tui.services.filesync import skills
 _names_argument = click.argument("names", metavar="[NAME]...", nargs=-1)
 _project_option = click.option("--project", is_flag=True, help="In this project, not for the user.")
 _folder_option = click.option(
-    "--folder", type=FILE, help="A skills folder, instead of those of the agents present."
+    "--folder", type=PATH, help="A skills folder, instead of those of the agents present."
 )
 
 
@@ -60,9 +58,8 @@ def list_skills(mnemo: Mnemo, as_json: bool) -> None:
         return
     for name, own in copies.items():
         version = "edited" if skills.is_edited(mnemo, name) else "as packaged"
-        show(
-            f"{name}: {version}, {counted(len(own), 'copy', 'copies') if own else 'not installed'}"
-        )
+        installed = counted(len(own), "copy", "copies") if own else "not installed"
+        show(f"{name}: {version}, {installed}")
         for copy in own:
             show(f"  {copy.state:<9} {copy.path}")
 
@@ -110,7 +107,7 @@ def remove_skills(
 
 
 @skills_command.command("update")
-@click.argument("files", metavar="[FILE]...", nargs=-1, type=FILE)
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=PATH)
 @json_option
 @pass_mnemo
 def update_copies(mnemo: Mnemo, files: tuple[Path, ...], as_json: bool) -> None:
@@ -122,7 +119,7 @@ def update_copies(mnemo: Mnemo, files: tuple[Path, ...], as_json: bool) -> None:
 
 
 @skills_command.command("take")
-@click.argument("file", type=FILE)
+@click.argument("file", type=PATH)
 @json_option
 @pass_mnemo
 def take_from_copy(mnemo: Mnemo, file: Path, as_json: bool) -> None:
@@ -168,13 +165,8 @@ def edit_text(mnemo: Mnemo, name: str) -> None:
     if edited is None or edited == opened:
         say("Nothing was changed.")
         return
-    try:
+    with shown_if_refused(edited):
         reports = skills.save_text(mnemo, name, edited, opened)
-    except MnemoError:
-        # The editor's file is gone, so this is the only copy of what was typed.
-        if not find_secret(edited):
-            show(edited)
-        raise
     show_reports(reports, as_json=False)
     say(f"Saved {name}.")
 

@@ -1,4 +1,4 @@
-"""link, unlink, sync and watch."""
+"""Commands about linked files: link, unlink, sync, watch."""
 
 import signal
 import threading
@@ -10,7 +10,7 @@ import click
 
 from mnemo_tui.cli.file_reports import show_reports
 from mnemo_tui.cli.following import sync_followed
-from mnemo_tui.cli.options import OneOf, dry_run_option, json_option, pass_mnemo
+from mnemo_tui.cli.options import PATH, OneOf, dry_run_option, json_option, pass_mnemo
 from mnemo_tui.cli.output import say
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import NotFoundError
@@ -18,13 +18,11 @@ from mnemo_tui.core.filesync.link import FileReport, FileState, Resolution
 from mnemo_tui.services import filesync
 from mnemo_tui.services.context import Mnemo
 
-FILE = click.Path(path_type=Path, readable=False)
-
 _NOTHING_LINKED = "No files are linked yet; `mnemo link FILE` or `mnemo install` starts."
 
 
 @click.command("link")
-@click.argument("file", type=FILE)
+@click.argument("file", type=PATH)
 @click.option("--user", is_flag=True, help="Show global memories, even inside a repository.")
 @click.option("--no-protocol", is_flag=True, help="Leave the protocol text out of the block.")
 @click.option("--outside", is_flag=True, help="Accept a symlink that leads out of its project.")
@@ -50,7 +48,7 @@ def link_command(
 
 
 @click.command("unlink")
-@click.argument("file", type=FILE)
+@click.argument("file", type=PATH)
 @json_option
 @pass_mnemo
 def unlink_command(mnemo: Mnemo, file: Path, as_json: bool) -> None:
@@ -64,7 +62,7 @@ def unlink_command(mnemo: Mnemo, file: Path, as_json: bool) -> None:
 
 
 @click.command("sync")
-@click.argument("files", metavar="[FILE]...", nargs=-1, type=FILE)
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=PATH)
 @click.option(
     "--resolve", type=OneOf(Resolution), help="Settle conflicts: file, store, both or edit."
 )
@@ -109,12 +107,10 @@ def sync_command(
         side = Resolution.FILE if release else Resolution.STORE
         reports = [filesync.release(mnemo, file, side) for file in files]
     else:
-        only_followed = (
-            followed - {each.path.resolve() for each in filesync.links(mnemo)} if files else set()
-        )
-        linked = tuple(each for each in files if each.resolve() not in only_followed)
+        # A file that is only followed has been dealt with.
+        rest = [e for e in files if e.resolve() not in followed or filesync.is_linked(mnemo, e)]
         run = filesync.links if dry_run else filesync.sync
-        reports = run(mnemo, linked or None) if linked or not files else []
+        reports = run(mnemo, rest or None) if rest or not files else []
     if not (reports or followed):
         say(_NOTHING_LINKED)
     show_reports(reports, as_json)

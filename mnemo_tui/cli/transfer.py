@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mnemo_tui.cli.following import show_followed, stop_following
-from mnemo_tui.cli.options import OneOf, dry_run_option, json_option, pass_mnemo
+from mnemo_tui.cli.options import PATH, OneOf, dry_run_option, json_option, pass_mnemo
 from mnemo_tui.cli.output import fail, progress_bar, say, show, show_json, show_table
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.errors import InvalidError
@@ -32,7 +32,7 @@ def _known_format(context: click.Context, option: click.Parameter, name: str | N
 
 
 @click.command("import")
-@click.argument("path", required=False, type=click.Path(path_type=Path, readable=False))
+@click.argument("path", required=False, type=PATH)
 @click.option(
     "--format",
     metavar="FORMAT",
@@ -164,14 +164,13 @@ def _show_report(report: "ImportReport") -> None:
     if report.scopes:
         show_table(["", f"{count:,}", f"in {scope}"] for scope, count in report.scopes.items())
     if report.updated:
-        show(f"Newer revisions for {counted(report.updated)}.")
+        show(f"Updated {counted(report.updated)}.")
     if report.retired:
         show(f"Archived, since their lines are gone: {counted(report.retired)}.")
     if report.followed:
         verb = "Would follow" if report.dry_run else "Following"
-        show(
-            f"{verb} {counted(len(report.followed), 'file')}; `mnemo import --unfollow PATH` stops."
-        )
+        files = counted(len(report.followed), "file")
+        show(f"{verb} {files}; `mnemo import --unfollow PATH` stops.")
     if report.pending_review:
         show(f"Waiting for `mnemo review`: {counted(report.pending_review)}.")
     places = defaultdict(list)

@@ -50,6 +50,7 @@ def test_stored_escapes_never_reach_the_terminal(add, cli):
         (("add", " "), 1, "empty"),
         (("add", "x", "--category", "misc"), 2, "use one of"),
         (("list", "--scope", "nowhere"), 1, "no project 'nowhere'"),
+        (("sessions", "--limit", 10**30), 2, "not in the range"),
         (("forget",), 2, "either IDs or --scope"),
         (("lisst",), 2, "No such command"),
     ],

@@ -119,6 +119,8 @@ def test_the_dates_option_settles_it(bring, stored, order, month):
             "not a text file|not recognised",
         ),
         ("a.py", "print(1)", "--format"),
+        ("a.json", "", "is empty"),
+        ("a.db", "", "is empty"),
     ],
 )
 def test_a_file_that_cannot_be_read_names_the_cause(bring, name, content, cause):

@@ -22,14 +22,11 @@ from mnemo_tui.core.times import days_between
 
 QUIET_AFTER = timedelta(days=14)
 CORRECTIONS_COUNT_FOR = timedelta(days=30)
+MAX_SUGGESTIONS = 5
 
 _SAME_TOPIC = 0.6
 _LONGEST_WORD = 40
 _LONGEST_CJK_WORD = 4
-
-
-MAX_SUGGESTIONS = 5
-
 _MIN_CONFIDENCE = 0.6
 _LIFE = timedelta(days=7)
 _TIME_TO_ANSWER = timedelta(days=1)
@@ -58,6 +55,7 @@ def from_open_loops(checkpoints: Sequence[Checkpoint], now: datetime) -> Iterato
     listings = [set(map(_fingerprint, each.open_loops)) for each in checkpoints]
     for loop in checkpoints[0].open_loops if checkpoints else ():
         subject = _fingerprint(loop)
+        # How many checkpoints in a row have listed it.
         unbroken = [*(subject in listing for listing in listings), False].index(False)
         times = [each.created_at for each in checkpoints[:unbroken]]
         if (days := days_between(times[-1], now)) >= 1:
@@ -128,13 +126,9 @@ def from_workflows(runs: Iterable[WorkflowRun], now: datetime) -> Iterator[Remin
 def from_quiet_memory(memory: Memory, now: datetime) -> Reminder:
     days = days_between(memory.last_accessed_at or memory.created_at, now)
     strength = 0.5 + 0.3 * min(days / 42, 1) + 0.2 * min(memory.access_count / 10, 1)
+    action = f"Check whether this still holds: {memory.text}"
     return replace(
-        _about(
-            memory,
-            ReminderSource.QUIET_MEMORY,
-            f"Check whether this still holds: {memory.text}",
-            now,
-        ),
+        _about(memory, ReminderSource.QUIET_MEMORY, action, now),
         confidence=0.7 * strength,
         evidence=f"used {memory.access_count:,} times, then not for {counted(int(days), 'day')}",
     )

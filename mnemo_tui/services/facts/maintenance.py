@@ -20,10 +20,8 @@ _OVERSIZED = 300
 _MANY_USES = 30
 _LOW_HELPFUL_RATE = 0.05
 _AGING = timedelta(days=60)
-# The original reports no pair below this, so its callers may take a lower score for none.
+# npm mnemo reports no pair below this, so its callers may take a lower score for none.
 _LEAST_SCORE = 0.3
-
-
 _TIERS = list(Tier)
 
 

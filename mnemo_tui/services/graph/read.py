@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from mnemo_tui.core.model.graph import Edge, Graph, Node
+from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.text import tokens
 from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
@@ -35,8 +36,12 @@ def search_nodes(mnemo: Mnemo, query: str) -> Graph:
     return _recalled(mnemo, graph, nodes or _ranked(mnemo, graph.nodes, query))
 
 
+def _visible(mnemo: Mnemo) -> Selection:
+    return access.recallable(mnemo, include_private=False)
+
+
 def _load(mnemo: Mnemo, names: list[str] | None) -> Graph:
-    visible = access.recallable(mnemo, include_private=False)
+    visible = _visible(mnemo)
     scopes, wanted = visible.scopes or (), None if names is None else set(names)
     texts: dict[str, list[str]] = defaultdict(list)
     with mnemo.db.read():
@@ -60,7 +65,7 @@ def _ranked(mnemo: Mnemo, nodes: list[Node], query: str) -> list[Node]:
     terms = tokens.terms(query)
     if not terms:
         return []
-    visible = access.recallable(mnemo, include_private=False)
+    visible = _visible(mnemo)
     ids = tuple(each.memory_id for each in rows.observed(mnemo.db, visible))
     hits = strong_matches.find(mnemo, query, replace(visible, ids=ids), _FALLBACK_HITS)
     bar = _LOOKUP_MIN_SCORE if len(terms) <= _LOOKUP_TERMS else 0
@@ -74,8 +79,6 @@ def _recalled(mnemo: Mnemo, graph: Graph, nodes: list[Node]) -> Graph:
     """These nodes with every relation that touches one. Their observations count as used."""
     names = {node.name for node in nodes}
     if sum(len(node.observations) for node in nodes) <= _MOST_COUNTED_AS_USED:
-        shown = rows.observed(
-            mnemo.db, access.recallable(mnemo, include_private=False), list(names)
-        )
+        shown = rows.observed(mnemo.db, _visible(mnemo), list(names))
         usage.note_use(mnemo, queries.load(mnemo, (each.memory_id for each in shown)))
     return Graph(nodes, [each for each in graph.edges if names & {each.source, each.target}])

@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterator
 
-from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.serialize import compact_json
 from mnemo_tui.formats import native, readable
@@ -10,13 +9,9 @@ from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import checkpoints, graph, projects, reminders, revisions, selections
 from mnemo_tui.store.database import Database
 
-FORMATS = ("jsonl", "md")
-
 
 def lines(mnemo: Mnemo, format: str = "jsonl") -> Generator[str, None, None]:
-    """Lines without their ends, all from one moment. `md` shows only the active memories."""
-    if format not in FORMATS:
-        raise InvalidError(f"unknown format {format[:40]!r}; use one of: {', '.join(FORMATS)}")
+    """Give the lines of one moment, without their ends. `md` shows only the active memories."""
     with mnemo.db.read():
         if format == "md":
             yield from readable.lines(selections.stream(mnemo.db, Selection()))

@@ -22,7 +22,7 @@ class ImportReport:
     imported: int = 0
     """New memories."""
     updated: int = 0
-    """Memories that were already here and gained newer revisions."""
+    """Memories that were already here, and that the file has changed."""
     retired: int = 0
     """Memories that were archived because their followed file no longer holds them."""
     pending_review: int = 0

@@ -18,7 +18,7 @@ from mnemo_tui.services.freshness import anchoring
 from mnemo_tui.services.memories.gate import ChangeWriter
 from mnemo_tui.services.transfer import sources
 from mnemo_tui.services.transfer.following import changes
-from mnemo_tui.services.transfer.following.manage import Start
+from mnemo_tui.services.transfer.following.manage import NewFollowing
 from mnemo_tui.services.transfer.importers import FOLLOWABLE
 from mnemo_tui.services.transfer.places import Places
 from mnemo_tui.services.transfer.report import ImportReport, Remark
@@ -43,10 +43,9 @@ def run(
     the files whose later changes reach their memories.
     """
     found = sources.read(path, format, dates, progress)
-    report = ImportReport(
-        ", ".join(sorted({each.format for each in found if each.format})), dry_run
-    )
-    if follow and (path == STANDARD_INPUT or all(e.format not in FOLLOWABLE for e in found)):
+    formats = {each.format for each in found if each.format}
+    report = ImportReport(", ".join(sorted(formats)), dry_run)
+    if follow and (path == STANDARD_INPUT or formats.isdisjoint(FOLLOWABLE)):
         raise InvalidError("only Markdown files and auto memory can be followed")
     if dry_run:
         with backup.dry_run_copy(mnemo) as copy:
@@ -75,7 +74,8 @@ def _store(
     notes = (each for _, each in entries if isinstance(each, Note))
     change = ChangeWriter(mnemo, IMPORT, printable(path.name))
     writer = Writer(change, Places(mnemo, scope, notes), report)
-    following = Start(mnemo, sources.located(path), [] if path == STANDARD_INPUT else files, follow)
+    on_disk = [] if path == STANDARD_INPUT else files
+    following = NewFollowing(mnemo, sources.located(path), on_disk, follow)
 
     def write(part: ReadFile | Entry) -> None:
         if isinstance(part, ReadFile):

@@ -25,7 +25,7 @@ class ReadFile:
     """None if it could not be read, or is not a file to import."""
     entries: list[Entry]
     stamp: str = ""
-    """Of the file just before it was read."""
+    """The file's stamp just before it was read."""
 
 
 def read(
@@ -70,7 +70,8 @@ def _read_file(source: ImportSource, format: str | None, progress: Progress) -> 
             if count % _ENTRIES_A_STEP == 0:
                 progress("read", count, max(count, lines))
     except InvalidError as error:
-        raise InvalidError(f"{source.path}: {error}") from None
+        is_empty = source.path.is_file() and source.path.stat().st_size == 0
+        raise InvalidError(f"{source.path}: {'the file is empty' if is_empty else error}") from None
     return reading
 
 
@@ -95,7 +96,7 @@ def _read_folder(
 
 
 def _read_part(name: str, source: ImportSource, format: str | None) -> ReadFile:
-    """One file of a folder. Its failure is no more than a problem in the report."""
+    """Read one file of a folder. Its failure is no more than a problem in the report."""
     stamp = stamp_of(source.path)
     try:
         is_known = source.path.name.lower().endswith(_SUFFIXES) and source.path.is_file()

@@ -7,6 +7,7 @@ from typing import TypeVar
 from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.model.checkpoint import Checkpoint
 from mnemo_tui.core.model.choices import Status
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.graph import Entity, Relation
 from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.project import Project
@@ -28,7 +29,21 @@ FROM_FILES = (IMPORT, FOLLOW)
 """The actions by which a file's words reach a memory."""
 
 
+class ImportOutcome(StrEnum):
+    """What became of an imported record. Each value but the first two is a reason for skipping."""
+
+    ADDED = "added"
+    UPDATED = "updated"
+    SAME_TEXT = "the same text is already in that scope"
+    SAME_UUID = "already here"
+    DIVERGED = "differs from the memory with its UUID, which was kept as it is here"
+    CHANGED = "its memory was edited or archived here, and stays so"
+    FORGOTTEN = "forgotten here, so not brought back"
+
+
 class Writer:
+    """Stores entries as one change, and notes in the report what became of each."""
+
     def __init__(self, change: ChangeWriter, places: Places, report: ImportReport) -> None:
         self.change = change
         self._db = change.mnemo.db
@@ -36,10 +51,7 @@ class Writer:
         self.report = report
 
     def write(self, entry: Entry) -> None:
-        """Store one entry.
-
-        An entry that is refused is reported. A failure of the store itself is raised.
-        """
+        """Store one entry, or report why not. A failure of the store itself is raised."""
         try:
             self._write(entry)
         except (InvalidError, RefusedError) as error:
@@ -82,7 +94,7 @@ class Writer:
             self.report.count_memory(memory.scope, pending=memory.status is Status.PENDING_REVIEW)
             self._revive(note.entities)
         elif outcome is ImportOutcome.UPDATED:
-            self.report.updated += 1
+            self.report.count_update(pending=False)
         else:
             self.skip(place, outcome)
         if memory:
@@ -119,18 +131,6 @@ class Writer:
             self.skip(place, f"the {kind} is already here")
 
 
-class ImportOutcome(StrEnum):
-    """What became of an imported record. Each value but the first two is a reason for skipping."""
-
-    ADDED = "added"
-    UPDATED = "updated"
-    SAME_TEXT = "the same text is already in that scope"
-    SAME_UUID = "already here"
-    DIVERGED = "differs from the memory with its UUID, which was kept as it is here"
-    CHANGED = "its memory was edited or archived here, and stays so"
-    FORGOTTEN = "forgotten here, so not brought back"
-
-
 def _store_note(
     change: ChangeWriter, note: Note, places: Places
 ) -> tuple[ImportOutcome, Memory | None]:
@@ -141,24 +141,27 @@ def _store_note(
     if note.history:
         return _restore(change, note, known, places)
     if known:
-        return (
-            ImportOutcome.SAME_UUID if known.text == note.draft.text else ImportOutcome.DIVERGED,
-            known,
-        )
+        is_same = known.text == note.draft.text
+        return ImportOutcome.SAME_UUID if is_same else ImportOutcome.DIVERGED, known
     draft = places.placed(note)
-    state = complete(change.mnemo, draft)
-    scope = state.scope
-    # What arrives archived or waiting for review must not pile up on a second run either.
-    for status in (
-        () if uuid else dict.fromkeys((Status.ACTIVE, change.held_if_suspicious(state).status))
-    ):
-        if same := memories.with_text(db, draft.text, scope, status):
-            return ImportOutcome.SAME_TEXT, same[0]
+    if twin := _twin(change, draft, note.wording):
+        return ImportOutcome.SAME_TEXT, twin
+    return ImportOutcome.ADDED, change.create(draft)
+
+
+def _twin(change: ChangeWriter, draft: Draft, wording: str | None) -> Memory | None:
+    """Find the memory that has a draft's text already. A draft with a UUID is known by that."""
+    db, state = change.mnemo.db, complete(change.mnemo, draft)
+    if not draft.origin.uuid:
+        # What arrives archived or waiting for review must not pile up on a second run either.
+        for status in dict.fromkeys((Status.ACTIVE, change.held_if_suspicious(state).status)):
+            if same := memories.with_text(db, draft.text, state.scope, status):
+                return same[0]
     # Format 1 imported a line without its headings, and recorded no source.
-    for bare in memories.with_text(db, note.wording, scope) if note.wording else ():
+    for bare in memories.with_text(db, wording, state.scope) if wording else ():
         if bare.source.file is None and revisions.of_memory(db, bare.id)[0].action == IMPORT:
-            return ImportOutcome.SAME_TEXT, bare
-    return ImportOutcome.ADDED, change.create(replace(draft, category=state.category))
+            return bare
+    return None
 
 
 def _restore(
@@ -177,6 +180,5 @@ def _restore(
         replace(each, state=replace(each.state, scope=places.named(each.state.scope)))
         for each in unknown
     ]
-    return ImportOutcome.UPDATED if known else ImportOutcome.ADDED, change.replay(
-        placed, note.draft.origin
-    )
+    memory = change.replay(placed, note.draft.origin)
+    return ImportOutcome.UPDATED if known else ImportOutcome.ADDED, memory

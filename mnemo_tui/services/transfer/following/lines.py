@@ -32,10 +32,12 @@ def bring(
     writer: Writer, file: Followed, entries: Sequence[Entry], before: Sequence[str] | None
 ) -> None:
     """Apply what differs from the keys in `before`. Without those, the whole file counts."""
-    _Step(writer, file, before).run(entries)
+    _Update(writer, file, before).run(entries)
 
 
-class _Step:
+class _Update:
+    """One pass over a file, which adds, revises and retires its memories."""
+
     def __init__(self, writer: Writer, file: Followed, before: Sequence[str] | None) -> None:
         self._writer, self._change, self._db = writer, writer.change, writer.change.mnemo.db
         self._file = file
@@ -69,11 +71,8 @@ class _Step:
                     self._pass_on(Entry(place, record))
                 elif old := self._lines.get(reworded.get(key, key)):
                     self._revise(old, place, record, is_back=key not in before)
-                elif key in new and key in doubtful:
-                    held = replace(record.draft, status=Status.PENDING_REVIEW)
-                    self._add(place, replace(record, draft=held))
                 elif key in new:
-                    self._add(place, record)
+                    self._add(place, _held(record) if key in doubtful else record)
             except (InvalidError, RefusedError) as error:
                 self._writer.refuse(place, error)
                 if key in reworded:
@@ -181,9 +180,9 @@ class _Step:
 
     def _was_retired(self, memory: Memory) -> bool:
         """Whether it is out of use only because its line was removed."""
-        steps = reversed(list(pairwise(revisions.of_memory(self._db, memory.id))))
-        retiring = (new for old, new in steps if old.state.status is not new.state.status)
-        return any(each.action in FROM_FILES for each in [*retiring][:1])
+        steps = pairwise(revisions.of_memory(self._db, memory.id))
+        actions = [new.action for old, new in steps if old.state.status is not new.state.status]
+        return bool(actions) and actions[-1] in FROM_FILES
 
     def _must_part(self, memory: Memory, note: Note) -> bool:
         """Whether another file still says the old text, or a memory has the new one already."""
@@ -195,11 +194,15 @@ class _Step:
         return any(copy.path.exists() for each in others for copy in rows.copies(self._db, each.id))
 
     def _edits(self, memory: Memory, note: Note) -> Edits:
-        """What the file says now, apart from the fields that someone has set by hand."""
+        """Give what the file says now, apart from the fields that someone has set by hand."""
         draft = note.draft
-        said = {"summary": draft.summary, "tags": tidy_tags(draft.tags), "paths": draft.paths}
-        edits: dict[str, object] = {**said, "text": draft.text}
-        edits |= {"category": draft.category} if draft.category else {}
+        edits: dict[str, object] = {
+            "text": draft.text,
+            "summary": draft.summary,
+            "tags": tidy_tags(draft.tags),
+            "paths": draft.paths,
+            "category": draft.category or memory.category,
+        }
         if all(getattr(memory, name) == value for name, value in edits.items()):
             return Edits() if memory.status in UNRETIRED else Edits(status=Status.ACTIVE)
         for old, new in pairwise(revisions.of_memory(self._db, memory.id)):
@@ -231,6 +234,10 @@ def _notes(entries: Sequence[Entry]) -> _Notes:
         if isinstance(record, Note):
             notes.setdefault(key_of(record.draft.text), (place, record))
     return notes
+
+
+def _held(note: Note) -> Note:
+    return replace(note, draft=replace(note.draft, status=Status.PENDING_REVIEW))
 
 
 def _wording(note: Note) -> str:

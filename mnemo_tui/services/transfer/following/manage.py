@@ -23,7 +23,7 @@ from mnemo_tui.store.followed import Copy, Followed
 
 
 @dataclass(frozen=True)
-class Standing:
+class FollowedPath:
     """A followed file or folder, as the user sees it."""
 
     path: Path
@@ -33,7 +33,7 @@ class Standing:
     trouble: str
 
 
-class Start:
+class NewFollowing:
     """The following that one import starts. It asks git at the start, so that no write waits."""
 
     def __init__(
@@ -100,15 +100,15 @@ class Start:
         return started
 
 
-def listed(mnemo: Mnemo) -> list[Standing]:
-    """Each copy of each followed file and folder. One that is gone shows only if all are."""
+def listed(mnemo: Mnemo) -> list[FollowedPath]:
+    """List each copy of what is followed. A copy that is gone shows only if all are."""
     found = []
     for followed in rows.all_followed(mnemo.db):
         copies = rows.copies(mnemo.db, followed.id)
         present = [each for each in copies if stamp_of(each.path) != MISSING]
         count = rows.count_memories(mnemo.db, followed.id)
         found += [
-            Standing(each.path, followed.is_folder, count, not present, each.trouble)
+            FollowedPath(each.path, followed.is_folder, count, not present, each.trouble)
             for each in present or copies[:1]
         ]
     return sorted(found, key=lambda each: each.path)
@@ -125,8 +125,8 @@ def stop(mnemo: Mnemo, path: Path) -> list[Path]:
 
 def _stop(mnemo: Mnemo, path: Path) -> list[Path]:
     followed = {each.id for each in rows.all_followed(mnemo.db)}
-    inside = [e for e in rows.copies(mnemo.db) if e.path.is_relative_to(path)]
-    inside = [each for each in inside if each.followed_id in followed]
+    copies = (each for each in rows.copies(mnemo.db) if each.followed_id in followed)
+    inside = [each for each in copies if each.path.is_relative_to(path)]
     for each in inside:
         rows.stop(mnemo.db, each.followed_id)
     return [each.path for each in inside]
