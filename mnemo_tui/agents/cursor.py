@@ -35,7 +35,7 @@ class Cursor(Agent):
     mcp_client_name = "cursor-vscode"
 
     project = _places(Path())
-    other_instructions = (".cursorrules", ".cursor/rules/*.mdc")
+    other_instructions = (".cursorrules",)
     rules = ".cursor/rules/**/*.mdc"
 
     tools = MappingProxyType(

@@ -56,6 +56,8 @@ def _observation(fields: Fields) -> list[Record]:
     repeats = fields.get("subtitle") == _SAVED_BY_HAND and body.startswith(
         title.removesuffix("...")
     )
+    # Older versions let the model explain a concept after a colon.
+    concepts = (each.partition(":")[0] for each in _listed(fields, "concepts"))
     # Work in a worktree is filed under `repository/worktree`.
     project = (fields.text("merged_into_project", "project") or GLOBAL).partition("/")[0]
     draft = Draft(
@@ -63,7 +65,7 @@ def _observation(fields: Fields) -> list[Record]:
         category=_CATEGORIES.get(kind),
         scope=project or GLOBAL,
         privacy=Privacy.PRIVATE if kind == "sensitive" else Draft.privacy,
-        tags=tidy_tags([kind, *_listed(fields, "concepts")]),
+        tags=tidy_tags([kind, *concepts]),
         origin=Origin(
             session=fields.text("memory_session_id", "sdk_session_id"),
             created_at=fields.time("created_at", "created_at_epoch"),

@@ -10,6 +10,7 @@ import pytest
 
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.services import projects
+from mnemo_tui.services.memories import history
 from mnemo_tui.services.transfer import discovery, run_import
 
 MARCH = datetime(2026, 3, 1, 9, tzinfo=UTC)
@@ -27,7 +28,7 @@ CLAUDE_MEM = {
     "subtitle": "The board lagged",
     "narrative": "The cache outlived the timetable.",
     "facts": '["It lives ten minutes"]',
-    "concepts": '["gotcha"]',
+    "concepts": '["gotcha: one cache, two clocks"]',
     "files_read": '["src/the old board.ts", "a b.ts"]',
     "text": None,
     "created_at_epoch": 1772355600000,
@@ -128,6 +129,12 @@ def test_mem0_keeps_projects_categories_and_dates(bring, stored, wrap):
     assert stored("created_at")[1] == MARCH
 
 
+def test_an_import_that_was_undone_says_why_it_does_not_return(mnemo, bring):
+    bring("a.json", json.dumps([MEM0]))
+    history.undo(mnemo)
+    assert "archived" in bring("a.json", json.dumps([MEM0])).skipped[0].cause
+
+
 def test_mem0s_graph_becomes_relations(bring):
     relations = [{"source": "ada", "relationship": "likes", "target": "tea"}]
     report = bring("a.json", json.dumps({"results": [MEM0], "relations": relations}))
@@ -164,6 +171,14 @@ def test_mem0s_history_gives_the_last_version_of_what_was_not_deleted(mnemo, hom
 def test_another_file_is_refused_by_cause(bring, format, content):
     with pytest.raises(InvalidError, match=r"no observations|not valid JSON|expected"):
         bring("a.txt", content, format=format)
+
+
+def test_a_folder_of_rules_is_offered_once(mnemo, write, make_repo):
+    root = make_repo("ferry")
+    for name in (".cursor/rules/a.mdc", ".cursor/rules/web/b.mdc", ".claude/rules/c.md"):
+        write(root / name, "- Ask first")
+    found = {each.path for each in discovery.discover(mnemo.at(root))}
+    assert found == {root / ".cursor/rules", root / ".claude/rules"}
 
 
 def test_the_notes_of_cline_serena_and_copilot_are_found(mnemo, write, stored, make_repo):

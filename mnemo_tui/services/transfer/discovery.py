@@ -72,7 +72,12 @@ def _instructions(mnemo: Mnemo) -> Iterator[Discovered]:
 
 def _in_project(mnemo: Mnemo) -> Iterator[Discovered]:
     root = mnemo.checkout.root if mnemo.checkout else mnemo.cwd
-    for name, format, description in _IN_A_PROJECT:
+    rules = (
+        (each.rules.partition("/*")[0], "md", f"{each.title}'s rules")
+        for each in catalog.AGENTS
+        if each.rules
+    )
+    for name, format, description in (*rules, *_IN_A_PROJECT):
         path = root / name
         if any(path.glob("*")) or _is_handwritten(path):
             yield Discovered(path, format, description)

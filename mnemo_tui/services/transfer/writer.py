@@ -140,6 +140,8 @@ def _store_note(
     known = memories.by_uuid(db, uuid) if uuid else None
     if note.history:
         return _restore(change, note, known, places)
+    if known and known.status is Status.ARCHIVED and note.draft.status is not Status.ARCHIVED:
+        return ImportOutcome.CHANGED, known
     if known:
         is_same = known.text == note.draft.text
         return ImportOutcome.SAME_UUID if is_same else ImportOutcome.DIVERGED, known
