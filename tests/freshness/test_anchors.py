@@ -1,8 +1,12 @@
 import pytest
 
 from mnemo_tui.core.freshness.unwanted import is_unwanted
+from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.source import Source
+from mnemo_tui.files.git import checkout
+from mnemo_tui.services.freshness import anchoring
 from mnemo_tui.services.memories import editing, history, queries
+from tests.support import add_memory
 
 
 def listed(memory):
@@ -85,3 +89,13 @@ def test_an_imported_source_cannot_steer_git_or_leave_the_project(mnemo, bring):
     source = {"commit": "--output=x", "package": "../../etc", "branch": "main"}
     bring("a.jsonl", [{"text": "The retry loop is in src/sync.rs", "source": source}])
     assert queries.get(mnemo, 1).source == Source(branch="main")
+
+
+def test_a_hook_leaves_a_large_tree_to_the_chores(shop, hook, monkeypatch):
+    monkeypatch.setattr(checkout, "_LARGE_INDEX_BYTES", 100)
+    memory = add_memory(shop.mnemo, Draft(text="The retry loop is in src/sync.rs"))
+
+    assert memory.text in hook("SessionStart", cwd=str(shop.root))
+    assert listed(queries.get(shop.mnemo, memory.id)) == set()
+    anchoring.catch_up(shop.mnemo)
+    assert listed(queries.get(shop.mnemo, memory.id)) == {"path src/sync.rs"}

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 # Every repository has the second, so an answer also shows that git accepts it.
 _REMOTES_AND_FORMAT = r"^(remote\..*\.url|core\.repositoryformatversion)$"
+_LARGE_INDEX_BYTES = 500_000
 
 
 def git_environment() -> dict[str, str]:
@@ -145,6 +146,12 @@ class Checkout:
             return None
         own = f"path={self.root.relative_to(outer.root).as_posix()}".replace(" ", "")
         return outer if own in read_text(listing, "replace").replace(" ", "").split() else None
+
+    @property
+    def is_large(self) -> bool:
+        """Whether it has thousands of files, going by the size of git's index."""
+        index = self.git_folder / "index"
+        return index.is_file() and index.stat().st_size > _LARGE_INDEX_BYTES
 
     def head_commit(self) -> str | None:
         """Ask for the commit that is checked out at this moment."""

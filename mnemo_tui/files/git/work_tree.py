@@ -77,11 +77,12 @@ class WorkTree:
 
     def _grep(self, symbols: list[str]) -> Iterator[tuple[str, str]]:
         where = [self.commit] if self.commit else []
-        patterns = [f"-e{symbol}" for symbol in symbols]
+        # git tries fixed strings one by one, which takes ten times as long as one pattern.
+        pattern = "|".join(re.sub(r"[^\w-]", ".", symbol) for symbol in symbols)
         skipped = [f":!*{ending}" for ending in _PROSE]
-        options = ["-I", "-z", "-w", "-F", "--no-color", "--no-line-number", "--no-column"]
+        options = ["-I", "-z", "-w", "-E", "--no-color", "--no-line-number", "--no-column"]
         options += [] if self.commit else ["--untracked"]
-        lines = ask_git(self.root, "grep", *options, *patterns, *where, "--", *skipped) or ""
+        lines = ask_git(self.root, "grep", *options, f"-e{pattern}", *where, "--", *skipped) or ""
         for line in lines.split("\n"):
             file, _, text = line.partition("\0")
             yield file.removeprefix(f"{self.commit}:"), text
@@ -119,12 +120,9 @@ def holds_symbol(file: Path, anchor: StoredAnchor) -> bool:
     start = data.find(symbol)
     while start >= 0:
         end = start + len(symbol)
-        before = data[data.rfind(b"\n", 0, start) + 1 : start][-_LONGEST_LEAD:].decode(
-            errors="replace"
-        )
-        is_whole = not re.search(
-            r"(?a)\w", before[-1:] + data[end : end + 1].decode(errors="replace")
-        )
+        lead = data[max(0, start - _LONGEST_LEAD) : start].rpartition(b"\n")[2]
+        before = lead.decode(errors="replace")
+        is_whole = not re.search(rb"\w", lead[-1:] + data[end : end + 1])
         counts = anchor.evidence is not Evidence.DEFINITION or re.search(f"{_DEFINES}$", before)
         if is_whole and counts and not _COMMENT.match(before):
             return True

@@ -28,13 +28,17 @@ _Found = dict[int, list[StoredAnchor]]
 
 
 def catch_up(mnemo: Mnemo, scopes: Iterable[str] | None = None, limit: int = -1) -> None:
-    """Anchor the memories that wait for it: by default those of every project that is here."""
+    """Anchor the memories that wait for it: by default those of every project that is here.
+
+    No agent waits while a large tree is searched. That is left to the chores.
+    """
     names = scopes or (GLOBAL, *(each.name for each in projects.all_projects(mnemo)))
     waiting = [each for each in names if memory_rows.unanchored(mnemo.db, [each], limit=1)]
     present = [each for each in waiting if each == GLOBAL or projects.folder_of(mnemo, each)]
     ids = memory_rows.unanchored(mnemo.db, present, limit)
     for start in range(0, len(ids), _BATCH):
-        _anchor_all(mnemo, memory_rows.get_many(mnemo.db, ids[start : start + _BATCH]))
+        batch = memory_rows.get_many(mnemo.db, ids[start : start + _BATCH])
+        _anchor_all(mnemo, batch, skip_large=mnemo.is_awaited)
 
 
 def anchored(mnemo: Mnemo, memory: Memory) -> Memory:
@@ -45,13 +49,15 @@ def anchored(mnemo: Mnemo, memory: Memory) -> Memory:
     return memory_rows.get(mnemo.db, memory.id) or memory
 
 
-def _anchor_all(mnemo: Mnemo, memories: Sequence[Memory]) -> None:
+def _anchor_all(mnemo: Mnemo, memories: Sequence[Memory], *, skip_large: bool = False) -> None:
     by_home = defaultdict(list)
     for memory in memories:
         by_home[memory.home].append(memory)
     anchors: dict[Memory, list[StoredAnchor]] = {}
     for home, group in by_home.items():
         root = projects.folder_of(mnemo, home) if home else None
+        if root and skip_large and Checkout(root).is_large:
+            continue
         found = _in_project(mnemo, root, group) if root else {}
         # A project that is not checked out here may be later.
         for memory in (each for each in group if root or each.scope == GLOBAL):
@@ -62,7 +68,8 @@ def _anchor_all(mnemo: Mnemo, memories: Sequence[Memory]) -> None:
         for memory, own in anchors.items():
             rows.put(mnemo.db, memory, own)
 
-    mnemo.db.write_if_free(save)
+    if anchors:
+        mnemo.db.write_if_free(save)
 
 
 def _in_project(mnemo: Mnemo, root: Path, memories: Sequence[Memory]) -> _Found:
