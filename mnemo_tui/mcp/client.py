@@ -34,7 +34,6 @@ class Client:
         self._root_uris: list[str] = []
         self._roots_known = threading.Event()
         self._roots_known.set()
-        self._handles: dict[tuple[Actor, Path, str | None], Mnemo] = {}
 
     def introduce(self, handshake: Json) -> None:
         self._info = member(handshake, "clientInfo")
@@ -76,11 +75,8 @@ class Client:
         return self._handle(self._actor(meta), folder, session)
 
     def _handle(self, actor: Actor, folder: Path, session: str | None) -> Mnemo:
-        handle = self._handles.get(key := (actor, folder, session))
-        # A handle remembers what git told it, but a plain folder may have become a repository.
-        if handle is None or handle.checkout is None:
-            handle = self._handles[key] = self._launched.acting_as(actor, session).at(folder)
-        return handle
+        """Make a handle for one request, since a handle remembers what git told it."""
+        return self._launched.acting_as(actor, session).at(folder)
 
     def _actor(self, meta: Json) -> Actor:
         info = member(meta, protocol_versions.CLIENT_INFO) or self._info

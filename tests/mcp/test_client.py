@@ -90,3 +90,15 @@ def test_a_folder_that_becomes_a_repository_becomes_a_project(connect, mnemo, tm
     assert client("memory_stats")["project"] is None
     git(folder, "init")
     assert client("memory_stats")["project"] == "fresh"
+
+
+def test_a_clone_that_gets_its_own_origin_is_its_own_project(connect, mnemo, make_repo):
+    template = make_repo("template")
+    for name in ("blog", "shop"):
+        git(template.parent, "clone", "template", name)
+        client = connect(store=mnemo.at(template.parent / name))
+        assert client("store_memory", **FACT)["scope"] == "blog"
+
+    git(template.parent / "shop", "remote", "set-url", "origin", "git@example.com:me/shop.git")
+
+    assert client("store_memory", text="Orders are kept for a year")["scope"] == "shop"
