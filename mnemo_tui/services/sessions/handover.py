@@ -35,12 +35,10 @@ def note_of(mnemo: Mnemo, session: Session) -> Note | None:
 
     A session that was only told to go on has the task of the one that it continues.
     """
-    db = mnemo.db
-    parts = rows.turns(db, session.id), rows.edits(db, session.id), rows.summary(db, session.id)
-    note = note_rules.compose(session, *parts)
-    if note and not note.task and (earlier := rows.get(db, session.continues or "")):
-        inherited = note_of(mnemo, earlier)
-        return replace(note, task=inherited.task) if inherited else note
+    note = _own_note(mnemo, session)
+    while note and not note.task and (earlier := rows.get(mnemo.db, session.continues or "")):
+        session, inherited = earlier, _own_note(mnemo, earlier)
+        note = replace(note, task=inherited.task) if inherited else note
     return note
 
 
@@ -103,6 +101,12 @@ def about(mnemo: Mnemo, question: str) -> Handover | None:
     candidates: list[Handover] = [*saved, *notes]
     matching = [each for each in candidates if coverage(each) >= least]
     return _fit_for_agents(mnemo, [max(matching, key=rank)])[0] if matching else None
+
+
+def _own_note(mnemo: Mnemo, session: Session) -> Note | None:
+    db = mnemo.db
+    parts = rows.turns(db, session.id), rows.edits(db, session.id), rows.summary(db, session.id)
+    return note_rules.compose(session, *parts)
 
 
 def _sessions(mnemo: Mnemo, scope: str, limit: int = _SESSIONS_READ) -> list[Session]:
