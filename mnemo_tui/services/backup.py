@@ -1,11 +1,10 @@
-"""Copies of the store: backups, restoring one, and the throwaway copy of a dry run."""
+"""Making backups of the store, and restoring one."""
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
@@ -36,9 +35,6 @@ from mnemo_tui.store.database import Database
 from mnemo_tui.store.migrations import migrate
 
 _INTERVAL = timedelta(days=1)
-
-
-_DRY_RUN_FOLDER = "dry-run"
 
 
 @dataclass(frozen=True)
@@ -241,36 +237,3 @@ def _unused_name(mnemo: Mnemo, folder: Path, kind: str) -> Path:
 def _described(path: Path) -> Backup:
     status = path.stat()
     return Backup(path, datetime.fromtimestamp(int(status.st_mtime), UTC), status.st_size)
-
-
-@contextmanager
-def dry_run_copy(mnemo: Mnemo) -> Iterator[Mnemo]:
-    with _dry_run_folder(mnemo) as folder:
-        paths = replace(mnemo.paths, home=folder)
-        copy = Mnemo.open(paths, actor=mnemo.actor, cwd=mnemo.cwd, clock=mnemo.clock)
-        with closing(copy):
-            yield copy
-
-
-def discard_dry_run_copy(mnemo: Mnemo) -> None:
-    shutil.rmtree(mnemo.paths.home / _DRY_RUN_FOLDER, ignore_errors=True)
-
-
-@contextmanager
-def _dry_run_folder(mnemo: Mnemo) -> Iterator[Path]:
-    """Provide a temporary folder with a copy of the store.
-
-    The copy lies in the data folder, where forgetting finds it if this process is killed.
-    """
-    home, store = mnemo.paths.home, mnemo.paths.database
-    if not store.exists():
-        with tempfile.TemporaryDirectory() as empty:
-            yield Path(empty)
-        return
-    with holding(home / f"{_DRY_RUN_FOLDER}.lock"):
-        discard_dry_run_copy(mnemo)
-        try:
-            mnemo.db.copy_to(home / _DRY_RUN_FOLDER / store.name)
-            yield home / _DRY_RUN_FOLDER
-        finally:
-            discard_dry_run_copy(mnemo)

@@ -7,7 +7,7 @@ from pathlib import Path
 from mnemo_tui.core.errors import BusyError, StoreError
 from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.safety import redaction
-from mnemo_tui.services import backup
+from mnemo_tui.services import backup, store_copy
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.forget import evidence
 from mnemo_tui.store import erased_wordings, erasure, memories, tombstones
@@ -92,7 +92,7 @@ def _erase_copies(mnemo: Mnemo, texts: Collection[str], spared: Path | None) -> 
 
     evidence.remove_texts(mnemo, texts, spared)
     page.discard(mnemo)
-    backup.discard_dry_run_copy(mnemo)
+    store_copy.discard(mnemo)
     install.erase_backups(mnemo, redaction.quotable(texts))
 
 

@@ -11,7 +11,7 @@ from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.formats.dates import DateOrder
 from mnemo_tui.formats.records import Entry, Note, Prompt
 from mnemo_tui.formats.source import STANDARD_INPUT
-from mnemo_tui.services import backup, embeddings
+from mnemo_tui.services import embeddings, store_copy
 from mnemo_tui.services.capture import propose
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.freshness import anchoring
@@ -48,7 +48,7 @@ def run(
     if follow and (path == STANDARD_INPUT or formats.isdisjoint(FOLLOWABLE)):
         raise InvalidError("only Markdown files and auto memory can be followed")
     if dry_run:
-        with backup.dry_run_copy(mnemo) as copy:
+        with store_copy.opened(mnemo) as copy:
             _store(copy, path, found, scope, follow, report, progress)
     else:
         _store(mnemo, path, found, scope, follow, report, progress)
