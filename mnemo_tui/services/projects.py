@@ -2,12 +2,12 @@
 
 import shlex
 from dataclasses import replace
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 
 from mnemo_tui.core.errors import NotFoundError, RefusedError
 from mnemo_tui.core.model.choices import GLOBAL
-from mnemo_tui.core.model.project import Project, check_name, is_reserved
+from mnemo_tui.core.model.project import Project, adoptable, check_name, free_name, is_same
 from mnemo_tui.files.git.checkout import Checkout
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.store import projects as rows
@@ -71,7 +71,7 @@ def register_folder(mnemo: Mnemo) -> str:
         if name := register(mnemo):
             return name
         folder, known = mnemo.cwd.resolve(), all_projects(mnemo)
-        name = _adoptable(known, folder.name) or _free_name(known, folder.name, folder.parent.name)
+        name = adoptable(known, folder.name) or free_name(known, folder.name, folder.parent.name)
         _claim(mnemo, Project(name, paths=(str(folder),)))
         return name
 
@@ -81,9 +81,9 @@ def adopt(mnemo: Mnemo, foreign: Project) -> str:
     check_name(foreign.name)
     with mnemo.db.write():
         known = all_projects(mnemo)
-        same = next((each.name for each in known if _is_same(each, foreign)), None)
+        same = next((each.name for each in known if is_same(each, foreign)), None)
         owner = foreign.remotes[0].split("/")[-2:][0] if foreign.remotes else ""
-        name = same or _adoptable(known, foreign.name) or _free_name(known, foreign.name, owner)
+        name = same or adoptable(known, foreign.name) or free_name(known, foreign.name, owner)
         rows.save(mnemo.db, replace(foreign, name=name))
         return name
 
@@ -193,7 +193,7 @@ def _identify(mnemo: Mnemo, known: list[Project]) -> Project | None:
     if checkout is None:
         return _enclosing_folder_project(known, mnemo.cwd.resolve())
     if mnemo.is_awaited and not checkout.knows_remotes:
-        _recall(mnemo, checkout)
+        _reuse_answers(mnemo, checkout)
     recognised = _recognise(known, checkout)
     # With neither a remote nor a history to go by, it may be any project that is known.
     if recognised or (checkout.remote is None and checkout.is_refused):
@@ -235,15 +235,6 @@ def _recognise(known: list[Project], checkout: Checkout) -> Project | None:
     return next(chain(by_remote, filter(by_path, known), filter(by_root_commit, known)), None)
 
 
-def _is_same(local: Project, foreign: Project) -> bool:
-    if local.remotes and foreign.remotes:
-        return bool(set(local.remotes) & set(foreign.remotes))
-    if local.root_commits and foreign.root_commits:
-        return bool(set(local.root_commits) & set(foreign.root_commits))
-    same_name = local.name == foreign.name
-    return bool(set(local.paths) & set(foreign.paths)) or (foreign.is_unclaimed and same_name)
-
-
 def _enclosing_folder_project(known: list[Project], folder: Path) -> Project | None:
     plain = (each for each in known if not each.remotes and not each.root_commits)
     by_path = {path: each for each in plain for path in each.paths}
@@ -256,28 +247,15 @@ def _name_for(known: list[Project], checkout: Checkout) -> str:
     folder = checkout.main_folder
     name = folder.name.removesuffix(".git")
     *_, owner, repository = ["", *(checkout.remote or f"{folder.parent.name}/{name}").split("/")]
-    return (
-        _adoptable(known, name) or _adoptable(known, repository) or _free_name(known, name, owner)
-    )
-
-
-def _adoptable(known: list[Project], name: str) -> str | None:
-    """Find a project that is only a name so far. Another tool's import may have lowered it."""
-    return next((each for each in (name, name.lower()) if Project(each) in known), None)
-
-
-def _free_name(known: list[Project], name: str, owner: str) -> str:
-    taken = {each.name for each in known}
-    candidates = chain([name], [f"{owner}/{name}"] * bool(owner), (f"{name}-{n}" for n in count(2)))
-    return next(each for each in candidates if each and each not in taken and not is_reserved(each))
+    return adoptable(known, name) or adoptable(known, repository) or free_name(known, name, owner)
 
 
 def _including(values: tuple[str, ...], value: str | None) -> tuple[str, ...]:
     return values if value is None or value in values else (*values, value)
 
 
-def _recall(mnemo: Mnemo, checkout: Checkout) -> None:
-    """Spare a hook from starting git, for as long as the repository's settings stand."""
+def _reuse_answers(mnemo: Mnemo, checkout: Checkout) -> None:
+    """Spare a hook from starting git: its answers hold while the repository's settings stand."""
     if (stamp := checkout.settings_stamp()) is None:
         return
     if known := rows.checkout(mnemo.db, checkout.root, stamp):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import chain, count
 
 from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.model.choices import GLOBAL
@@ -48,3 +49,25 @@ def check_name(name: str) -> None:
         raise InvalidError(f"{name!r} cannot name a project; choose another name")
     if not name.isprintable():
         raise InvalidError("a project name cannot hold line breaks or control characters")
+
+
+def is_same(local: Project, foreign: Project) -> bool:
+    """Whether a project from an export or another machine is this one."""
+    if local.remotes and foreign.remotes:
+        return bool(set(local.remotes) & set(foreign.remotes))
+    if local.root_commits and foreign.root_commits:
+        return bool(set(local.root_commits) & set(foreign.root_commits))
+    same_name = local.name == foreign.name
+    return bool(set(local.paths) & set(foreign.paths)) or (foreign.is_unclaimed and same_name)
+
+
+def adoptable(known: list[Project], name: str) -> str | None:
+    """Find a project that is only a name so far. Another tool's import may have lowered it."""
+    return next((each for each in (name, name.lower()) if Project(each) in known), None)
+
+
+def free_name(known: list[Project], name: str, owner: str) -> str:
+    """Choose the first of `name`, `owner/name`, `name-2` and so on that no project has."""
+    taken = {each.name for each in known}
+    candidates = chain([name], [f"{owner}/{name}"] * bool(owner), (f"{name}-{n}" for n in count(2)))
+    return next(each for each in candidates if each and each not in taken and not is_reserved(each))
