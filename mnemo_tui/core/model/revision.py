@@ -54,3 +54,9 @@ def differences(before: State, after: State) -> Edits:
     """The edits that turn one state into the other."""
     changed = (name for name in STATE_FIELDS if getattr(before, name) != getattr(after, name))
     return cast(Edits, {name: getattr(after, name) for name in changed})
+
+
+def clashes(before: State, now: State, wanted: Edits) -> list[str]:
+    """Name the wanted fields that someone else has since changed to something else."""
+    theirs = differences(before, now)
+    return [name for name, value in wanted.items() if theirs.get(name, value) != value]

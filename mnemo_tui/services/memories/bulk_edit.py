@@ -13,7 +13,7 @@ from mnemo_tui.core.model.choices import Status
 from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.limits import check_state
 from mnemo_tui.core.model.memory import Edits, Memory, State
-from mnemo_tui.core.model.revision import differences
+from mnemo_tui.core.model.revision import clashes, differences
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.safety.secrets import refuse_secrets
 from mnemo_tui.files.atomic import write_private
@@ -155,9 +155,10 @@ def _refuse_clashes(mnemo: Mnemo, edit: BulkEdit, wanted: Plan) -> None:
     lines, edit.clashes = [], {}
     for before, own in touched:
         now = current.get(before.id, before)
-        theirs = differences(before, now)
-        for name in [name for name, value in own.items() if theirs.get(name, value) != value]:
-            lines.append(f"the {name} of memory {now.id} is now: {one_line(str(theirs.get(name)))}")
+        for name in clashes(before, now, own):
+            lines.append(
+                f"the {name} of memory {now.id} is now: {one_line(str(getattr(now, name)))}"
+            )
             edit.clashes[now.id] = now
     if lines:
         way_out = "Change the entry to match, or delete this note to save yours over theirs."

@@ -7,7 +7,7 @@ from typing import Unpack
 from mnemo_tui.core.errors import StaleError
 from mnemo_tui.core.model.choices import Status
 from mnemo_tui.core.model.memory import Edits, Memory
-from mnemo_tui.core.model.revision import differences
+from mnemo_tui.core.model.revision import clashes, differences
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.freshness import anchoring
@@ -105,9 +105,8 @@ def _change_each(
 ) -> list[Memory]:
     """Edit each memory, as one undoable step.
 
-    Its transactions are short, so that a large step keeps no writer waiting.
-
-    A bad id refuses the whole step. A memory that is forgotten on the way is left out.
+    Its transactions are short, so that a large step keeps no writer waiting. A bad id refuses the
+    whole step, and a memory that is forgotten on the way is left out.
     """
     wanted = list(ids)
     for memory_id in wanted:
@@ -124,9 +123,8 @@ def _change_each(
 
 def _own_edits(opened: Memory, current: Memory, edits: Edits) -> Edits:
     own = differences(opened, replace(opened.state, **edits))
-    theirs = differences(opened, current)
-    if clashes := [name for name, value in own.items() if theirs.get(name, value) != value]:
+    if names := clashes(opened, current, own):
         raise StaleError(
-            f"the {' and '.join(clashes)} of memory {current.id} changed while you were editing it"
+            f"the {' and '.join(names)} of memory {current.id} changed while you were editing it"
         )
     return own

@@ -11,8 +11,9 @@ from mnemo_tui.core.model.source import AnchorKind
 from mnemo_tui.core.sessions import anchor_match, shell
 from mnemo_tui.core.sessions.tool_call import Match, ToolCall, ToolKind
 from mnemo_tui.services.context import Mnemo
+from mnemo_tui.services.freshness import arrivals
 from mnemo_tui.services.sessions import notes
-from mnemo_tui.store import memories, session_notes, sessions
+from mnemo_tui.store import session_notes, sessions
 from mnemo_tui.store import tool_anchors as rows
 
 _MOST_PATHS = 50
@@ -31,10 +32,7 @@ def observe(mnemo: Mnemo, agent: str | None, call: ToolCall, subagent: str = "")
         return ""
 
     scopes, listener = _scopes(mnemo), sessions.listener(mnemo.session or "", subagent)
-    if memories.unanchored(mnemo.db, scopes, limit=1):
-        from mnemo_tui.services.freshness import anchoring
-
-        anchoring.catch_up(mnemo, scopes, _ANCHORED_AT_ONCE)
+    arrivals.anchor_if_any(mnemo, scopes, _ANCHORED_AT_ONCE)
     files += _existing(mnemo, (path for step in steps for path in step.named))
     met = {
         AnchorKind.ERROR: dict.fromkeys(_errors(mnemo, call, steps), ""),
