@@ -13,9 +13,8 @@ _MOST_AT_ONCE = 8
 class Turns:
     """Runs jobs on threads, in order.
 
-    A job starts when the one before it has ended, or has had its turn.
-
-    So a search sent right after a write sees that write, yet a long job holds nothing up for long.
+    A job starts when the one before it has ended, or has had its turn. So a search sent right
+    after a write sees that write, yet a long job holds nothing up for long.
     """
 
     def __init__(self, turn_seconds: float = _TURN_SECONDS) -> None:

@@ -82,15 +82,11 @@ def followed(memory: Memory, losses: list[Loss]) -> Edits:
     text, paths = memory.text, memory.paths
     for anchor, _, departure in losses:
         if anchor.kind is AnchorKind.PATH and departure.now_at:
-            below = anchor.value.removeprefix(
-                anchor.witnesses[0]
-            ) or "/" * anchor.spelling.endswith("/")
-            new = departure.now_at + below
-            whole = re.compile(
-                rf"(?<![\w/.-]){re.escape(anchor.spelling)}(?![\w/-]|\.\w)", re.ASCII
-            )
-            text = new.join(whole.split(text))
+            glob = anchor.value.removeprefix(anchor.witnesses[0])
+            slash = "/" if anchor.spelling.endswith("/") else ""
+            new = departure.now_at + (glob or slash)
+            whole = rf"(?a)(?<![\w/.-]){re.escape(anchor.spelling)}(?![\w/-]|\.\w)"
+            text = new.join(re.split(whole, text))
             paths = tuple(new if each == anchor.spelling else each for each in paths)
-    return (
-        Edits(text=text, paths=paths) if (text, paths) != (memory.text, memory.paths) else Edits()
-    )
+    is_same = (text, paths) == (memory.text, memory.paths)
+    return Edits() if is_same else Edits(text=text, paths=paths)

@@ -6,6 +6,8 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Actor:
+    """The user, an agent, a linked file or another machine."""
+
     kind: Literal["user", "agent", "file", "remote"]
     name: str = ""
 

@@ -13,6 +13,8 @@ MAX_ITEMS = 50
 
 @dataclass(frozen=True, kw_only=True)
 class Checkpoint:
+    """An agent's own account of where the work stands."""
+
     uuid: str
     scope: str
     author: str

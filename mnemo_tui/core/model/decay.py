@@ -62,9 +62,8 @@ def retention(memory: Memory, now: datetime, settings: RecallSettings) -> float:
 def deserved_tier(memory: Memory, now: datetime) -> Tier:
     """Give the tier that a memory has earned by importance and use.
 
-    What use earned is lost a step after 60 idle days.
-
-    It does not depend on the present tier, so applying it twice changes nothing more.
+    What use earned is lost a step after 60 idle days. The present tier plays no part, so applying
+    this twice changes nothing more.
     """
     uses, importance = memory.access_count, memory.importance
     if memory.pinned or importance >= _VITAL:

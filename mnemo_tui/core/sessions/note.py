@@ -30,6 +30,8 @@ class Turn(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Session:
+    """One run of an agent, as its hooks have reported it."""
+
     id: str
     """The client's own id."""
     agent: str
@@ -47,6 +49,8 @@ class Session:
 
 @dataclass(frozen=True, kw_only=True)
 class Note:
+    """Where a session's work stands."""
+
     session: str
     agent: str
     branch: str | None

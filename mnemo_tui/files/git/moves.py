@@ -97,9 +97,8 @@ class TrackedFile:
         if now.commit == before.commit:
             return None
         for origin, at, step in self._steps_since(before.commit):
-            if step.startswith(("reset:", "branch: Reset")) and self._blob(at) != self._blob(
-                origin
-            ):
+            is_reset = step.startswith(("reset:", "branch: Reset"))
+            if is_reset and self._blob(at) != self._blob(origin):
                 return at
         return None
 

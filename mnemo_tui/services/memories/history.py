@@ -106,10 +106,8 @@ def _undoable(mnemo: Mnemo, change_id: int | None, author: str | None) -> Change
 
 def _take_back(change: ChangeWriter, change_id: int, memory_id: int) -> bool:
     db = change.mnemo.db
-    states, memory = (
-        revisions.around_change(db, change_id, memory_id),
-        memory_rows.get(db, memory_id),
-    )
+    states = revisions.around_change(db, change_id, memory_id)
+    memory = memory_rows.get(db, memory_id)
     if states is None or memory is None:
         return False
     edits = _reversal(*states, memory)

@@ -27,8 +27,6 @@ from mnemo_tui.services.sessions.brief_layout import (
 from mnemo_tui.services.sessions.loaded import Loaded
 
 _HITS_FOR_TASK = 5
-
-
 _LATEST = 5
 _FIRST_PAGE = 100
 _LOADED_AT_ONCE = 10
@@ -36,6 +34,8 @@ _LOADED_AT_ONCE = 10
 
 @dataclass(frozen=True)
 class Brief:
+    """The text that a session starts with, and what went into it."""
+
     text: str
     size: int
     budget: int
@@ -135,7 +135,7 @@ def _pinned(mnemo: Mnemo, selection: Selection) -> Iterator[Memory]:
 def _section_candidates(mnemo: Mnemo, selection: Selection) -> dict[Section, Iterator[Memory]]:
     """Give each section's memories, the best first.
 
-    The latest corrections and changes cannot be crowded out by them.
+    The latest corrections and changes take turns with them, so that they are not crowded out.
     """
     corrections = queries.ids(mnemo, replace(selection, corrects=True), Order.UPDATED, _LATEST)
     news = queries.load(mnemo, corrections + queries.ids(mnemo, selection, Order.UPDATED, _LATEST))

@@ -60,6 +60,8 @@ def section_of(category: Category) -> Section:
 
 
 class Page:
+    """A brief in the making. It takes a line only if the whole text still fits."""
+
     def __init__(
         self,
         budget: Budget,

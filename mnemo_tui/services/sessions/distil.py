@@ -51,10 +51,8 @@ def _distil(mnemo: Mnemo, session: Session) -> list[Memory]:
     read = rows.last_distilled(db, session.id)
     turns = [each for each in rows.turns(db, session.id) if each.id > read]
     note, proposed = handover.note_of(mnemo, session), []
-    told, stored = (
-        _told(mnemo, session),
-        queries.load(mnemo, deliveries.stored_by(db, [session.id])[session.id]),
-    )
+    told = _told(mnemo, session)
+    stored = queries.load(mnemo, deliveries.stored_by(db, [session.id])[session.id])
     # Its answers may retell a private memory in words that no search for quotes would find.
     is_private = any(each.privacy is Privacy.PRIVATE for each in told) or not all(
         each.privacy.may_leave for each in stored

@@ -1,4 +1,4 @@
-"""The governor of what a prompt or a tool call adds: a budget, and nothing that the agent has."""
+"""Keeping what a prompt or a tool call adds within a budget, and free of what the agent has."""
 
 from collections.abc import Mapping
 
@@ -34,9 +34,9 @@ def deliver(
     # What the agent has is dropped, not made up for: the next best are no more relevant for it.
     told = deliveries.told(mnemo, moment, subagent)
     welcome = deliveries.welcome(mnemo, offers.values())
-    fresh = [each for each, offer in offers.items() if each.id not in told and offer in welcome]
+    news = [each for each, offer in offers.items() if each.id not in told and offer in welcome]
     loaded = Loaded(mnemo, reader)
-    unseen = [memory for memory in fresh if not loaded.holds(memory)]
+    unseen = [memory for memory in news if not loaded.holds(memory)]
     lines, chosen = [line for each in notices.values() for line in each], []
     for memory in unseen[:most]:
         line = context_block.entry(
@@ -54,7 +54,7 @@ def deliver(
         text=text,
         memories=tuple(chosen),
         cut=tuple(memory for memory in unseen if memory not in chosen),
-        in_files=len(fresh) - len(unseen),
+        in_files=len(news) - len(unseen),
     )
 
 

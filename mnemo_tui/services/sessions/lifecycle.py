@@ -18,7 +18,7 @@ def start(mnemo: Mnemo, agent: str | None, *, source: str = "", subagent: str = 
     """The brief. Unless the session is resumed, all that it was told before is gone from view."""
     notes.drop_old(mnemo)
     text = _brief(mnemo, agent, source, subagent)
-    _aside(mnemo, lambda: prompt_buffer.flush_old(mnemo, llm_seconds=0))
+    _logging_failure(mnemo, lambda: prompt_buffer.flush_old(mnemo, llm_seconds=0))
     return text
 
 
@@ -27,8 +27,8 @@ def prompt(mnemo: Mnemo, agent: str | None, text: str, *, can_inject: bool = Tru
     from mnemo_tui.services.sessions import auto_recall
 
     said = typed_text(text)
-    _aside(mnemo, lambda: notes.begin_turn(mnemo, said))
-    _aside(mnemo, lambda: prompt_buffer.add(mnemo, said))
+    _logging_failure(mnemo, lambda: notes.begin_turn(mnemo, said))
+    _logging_failure(mnemo, lambda: prompt_buffer.add(mnemo, said))
     if not can_inject:
         return ""
     is_owed = mnemo.session and rows.has_flag(mnemo.db, mnemo.session, "compacted")
@@ -48,7 +48,7 @@ def compacted(mnemo: Mnemo) -> None:
 
 def end(mnemo: Mnemo) -> None:
     if mnemo.session:
-        _aside(mnemo, lambda: notes.close(mnemo))
+        _logging_failure(mnemo, lambda: notes.close(mnemo))
         prompt_buffer.flush(mnemo, mnemo.session, llm_seconds=_LLM_SECONDS_AT_END)
 
 
@@ -70,11 +70,8 @@ def _brief(mnemo: Mnemo, agent: str | None, source: str, subagent: str = "") -> 
     return composed.text
 
 
-def _aside(mnemo: Mnemo, capturing: Callable[[], object]) -> None:
-    """Run a capture, and only log its failure.
-
-    A failure to capture must not cost the agent its memories.
-    """
+def _logging_failure(mnemo: Mnemo, capturing: Callable[[], object]) -> None:
+    """Run a capture and only log its failure, which must not cost the agent its memories."""
     try:
         capturing()
     except Exception as error:

@@ -21,7 +21,7 @@ from mnemo_tui.store import tool_anchors as rows
 _MOST_MEMORIES = 3
 _FEWEST_SHARED_TERMS = 3
 # The most telling first.
-_MOMENTS = {
+_OCCASIONS = {
     AnchorKind.ERROR: Occasion.ERROR,
     AnchorKind.COMMAND: Occasion.COMMAND,
     AnchorKind.PATH: Occasion.FILE,
@@ -54,7 +54,7 @@ def bring_up(
     first = telling[0][0]
     return governor.deliver(
         mnemo,
-        _MOMENTS[first.kind],
+        _OCCASIONS[first.kind],
         offers,
         agent,
         notices={},
@@ -109,7 +109,7 @@ def _rank(match: Match, memory: Memory) -> tuple[object, ...]:
     Warnings come first, then the closest anchor, then the memory that is about little else.
     """
     return (
-        list(_MOMENTS).index(match.kind),
+        list(_OCCASIONS).index(match.kind),
         not memory.pinned,
         not anchor_worth.is_warning(memory.text),
         -len(match.anchor),
@@ -125,7 +125,7 @@ class _Worth:
     def __init__(self, mnemo: Mnemo, matches: Sequence[Match]) -> None:
         self._mnemo = mnemo
         self._memories_of = Counter(each.anchor for each in matches)
-        self._is_broad = cache(self._weigh)
+        self._is_broad = cache(self._covers_too_much)
 
     def is_telling(self, match: Match, memory: Memory) -> bool:
         """Tell whether a match is worth bringing up.
@@ -146,7 +146,7 @@ class _Worth:
         is_outer = anchor_worth.has_closer_anchor(memory, match.anchor)
         return not (is_pointer or is_outer or self._is_broad(match.anchor))
 
-    def _weigh(self, anchor: str) -> bool:
+    def _covers_too_much(self, anchor: str) -> bool:
         is_file = (self._mnemo.root / anchor).is_file()
         return not is_file and anchor_worth.is_broad(anchor, self._files, self._memories_of[anchor])
 
