@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
@@ -76,12 +77,14 @@ def _in_project(mnemo: Mnemo, root: Path, memories: Sequence[Memory]) -> _Found:
     """Look in the work tree, and then in the commit that each memory was written at."""
     head, history = Checkout(root).head_commit(), History(root, _HISTORY_SECONDS)
     found = _look_up(WorkTree(root), memories, head)
+    # An import writes hundreds of memories in the same second.
+    commit_at = cache(history.commit_at)
     by_commit = defaultdict(list)
     for memory in memories:
         if _spellings(memory) - {each.spelling for each in found[memory.id]}:
             worded_at = _first_worded_at(mnemo, memory)
             is_as_written = memory.source.commit and worded_at == memory.created_at
-            commit = memory.source.commit if is_as_written else history.commit_at(worded_at)
+            commit = memory.source.commit if is_as_written else commit_at(worded_at)
             by_commit[commit].append(memory)
     for commit, group in by_commit.items():
         if commit not in (None, head):

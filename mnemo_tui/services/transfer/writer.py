@@ -7,9 +7,8 @@ from typing import TypeVar
 from mnemo_tui.core.errors import InvalidError, RefusedError
 from mnemo_tui.core.model.checkpoint import Checkpoint
 from mnemo_tui.core.model.choices import Status
-from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.model.graph import Entity, Relation
-from mnemo_tui.core.model.memory import Memory
+from mnemo_tui.core.model.memory import Memory, State
 from mnemo_tui.core.model.project import Project
 from mnemo_tui.core.reminders.reminder import Reminder
 from mnemo_tui.core.safety import injection
@@ -146,18 +145,19 @@ def _store_note(
         is_same = known.text == note.draft.text
         return ImportOutcome.SAME_UUID if is_same else ImportOutcome.DIVERGED, known
     draft = places.placed(note)
-    if twin := _twin(change, draft, note.wording):
+    state = complete(change.mnemo, draft)
+    if twin := _twin(change, note, state):
         return ImportOutcome.SAME_TEXT, twin
-    return ImportOutcome.ADDED, change.create(draft)
+    return ImportOutcome.ADDED, change.create(replace(draft, category=state.category))
 
 
-def _twin(change: ChangeWriter, draft: Draft, wording: str | None) -> Memory | None:
-    """Find the memory that has a draft's text already. A draft with a UUID is known by that."""
-    db, state = change.mnemo.db, complete(change.mnemo, draft)
-    if not draft.origin.uuid:
+def _twin(change: ChangeWriter, note: Note, state: State) -> Memory | None:
+    """Find the memory that has a note's text already. A note with a UUID is known by that."""
+    db, wording = change.mnemo.db, note.wording
+    if not note.draft.origin.uuid:
         # What arrives archived or waiting for review must not pile up on a second run either.
         for status in dict.fromkeys((Status.ACTIVE, change.held_if_suspicious(state).status)):
-            if same := memories.with_text(db, draft.text, state.scope, status):
+            if same := memories.with_text(db, state.text, state.scope, status):
                 return same[0]
     # Format 1 imported a line without its headings, and recorded no source.
     for bare in memories.with_text(db, wording, state.scope) if wording else ():
