@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -109,7 +109,7 @@ def restore(mnemo: Mnemo, source: Path) -> Backup | None:
             _prepare(incoming, source)
             kept, counters = _set_aside(mnemo)
             is_readable = kept is not None and kept.kind == "replaced"
-            private = _kept_back(mnemo) if is_readable else set()
+            privacies = _kept_back(mnemo) if is_readable else {}
             with incoming.write():
                 integrity.raise_counters(incoming, counters)
                 meta.put(incoming, meta.GENERATION, str(uuid4()))
@@ -118,30 +118,30 @@ def restore(mnemo: Mnemo, source: Path) -> Backup | None:
                     erased_wordings.copy(mnemo.db, incoming)
                     links.copy_sightings(mnemo.db, incoming)
             _overwrite(mnemo.paths.database, incoming)
-        _keep_back(mnemo, private)
+        _keep_back(mnemo, privacies)
     return kept
 
 
-def _kept_back(mnemo: Mnemo) -> set[str]:
-    """The memories that were made private, here or on another machine."""
+def _kept_back(mnemo: Mnemo) -> dict[str, Privacy]:
+    """Give the privacy of each memory that may not leave, or that another machine withdrew."""
     db = mnemo.db
-    private = selections.find(db, Selection(statuses=None, privacies=(Privacy.PRIVATE,)))
     erased = (each for each in erased_wordings.uuids(db) if not memories.by_uuid(db, each))
-    withdrawn = {each for each in erased if not tombstones.exists(db, each)}
-    return withdrawn | {each.uuid for each in private}
+    withdrawn = {each: Privacy.PRIVATE for each in erased if not tombstones.exists(db, each)}
+    kept = Selection(statuses=None, privacies=(Privacy.PRIVATE, Privacy.EPHEMERAL))
+    return withdrawn | {each.uuid: each.privacy for each in selections.find(db, kept)}
 
 
-def _keep_back(mnemo: Mnemo, uuids: Iterable[str]) -> None:
-    """Make these memories private again.
+def _keep_back(mnemo: Mnemo, privacies: Mapping[str, Privacy]) -> None:
+    """Give these memories their privacy again.
 
-    Going back in time must not publish what has become private since.
+    Going back in time must not publish what has been kept back since.
     """
     from mnemo_tui.services.memories.gate import ChangeWriter
 
-    found = filter(None, (memories.by_uuid(mnemo.db, each) for each in uuids))
+    found = filter(None, (memories.by_uuid(mnemo.db, each) for each in privacies))
     exposed = [each for each in found if each.privacy.may_leave]
     change = ChangeWriter(mnemo, "keep private")
-    change.for_each(exposed, lambda each: change.update(each, privacy=Privacy.PRIVATE))
+    change.for_each(exposed, lambda each: change.update(each, privacy=privacies[each.uuid]))
 
 
 @contextmanager

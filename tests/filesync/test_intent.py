@@ -103,6 +103,30 @@ def test_an_old_copy_is_reported_though_another_file_brought_news(mnemo, filled,
     assert "earlier version" in filesync.sync(mnemo)[0].notes[0]
 
 
+@pytest.mark.parametrize("privacy", [Privacy.DURABLE, Privacy.EPHEMERAL])
+def test_an_old_copy_does_not_share_a_memory_again(mnemo, file, share, privacy):
+    memory = share(NEW)
+    file.sync()
+    copy = file.text
+    editing.edit(mnemo, memory.id, privacy=privacy)
+    file.sync()
+    file.write(copy)
+    file.sync()
+    assert queries.get(mnemo, memory.id).privacy is privacy
+    assert NEW not in file.text
+
+
+@pytest.mark.parametrize("privacy", [Privacy.PRIVATE, Privacy.EPHEMERAL])
+def test_a_restore_does_not_publish_what_has_been_kept_back_since(mnemo, filled, privacy):
+    saved = backup.create(mnemo).path
+    editing.edit(mnemo, 3, privacy=privacy)
+    filled.sync()
+    backup.restore(mnemo, saved)
+    filled.sync()
+    assert (queries.get(mnemo, 3).privacy, active(mnemo)) == (privacy, sorted(RULES))
+    assert RULES[2] not in filled.text
+
+
 def test_an_edit_made_in_an_old_copy_still_arrives(mnemo, filled):
     copy = filled.text
     admission.store(mnemo, Draft(text="Ship only after the smoke test"), replaces=3)

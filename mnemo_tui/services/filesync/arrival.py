@@ -154,6 +154,7 @@ def _is_old_copy(
         has_other_prose
         or len(returned | lost.keys()) > 1
         or any(mark(text) not in document.note.standing for text in left_out)
+        or not all(map(link.covers, memories.get_many(mnemo.db, returned)))
         or bool(erased_wordings.among(mnemo.db, link.scope, (each.text for each in back)))
     )
 
