@@ -1,7 +1,6 @@
 """The SQLite file: connections, transactions, and failures in plain words."""
 
 import json
-import os
 import sqlite3
 import threading
 import time
@@ -87,6 +86,10 @@ class Database:
         sql = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
         with self._explained():
             return self._connection().execute(sql, tuple(values.values())).lastrowid or 0
+
+    def update(self, table: str, row_id: int, values: Mapping[str, Any]) -> None:
+        assignments = ", ".join(f"{name} = ?" for name in values)
+        self.run(f"UPDATE {table} SET {assignments} WHERE id = ?", [*values.values(), row_id])
 
     @contextmanager
     def write(self, timeout: float | None = None) -> Iterator[None]:
@@ -254,10 +257,8 @@ def _create_private(path: Path) -> None:
     # Never open an existing database here: closing any descriptor drops the process's locks on it.
     if not path.exists():
         make_private_folder(path.parent)
-        try:
-            os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
-        except FileExistsError:
-            return
+        with suppress(FileExistsError):
+            path.touch(0o600, exist_ok=False)
 
 
 def damaged(path: Path, cause: object) -> DamagedError:

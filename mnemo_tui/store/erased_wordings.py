@@ -5,6 +5,7 @@ from datetime import datetime
 
 from mnemo_tui.core.filesync.bullets import spellings, tidy
 from mnemo_tui.core.filesync.wording import fingerprint
+from mnemo_tui.store.columns import optional_time
 from mnemo_tui.store.database import IN_LIST, Database, as_list
 from mnemo_tui.store.memories import REVISIONS_WITH_ENTITY
 
@@ -42,10 +43,11 @@ def owners(db: Database, scope: str, text: str) -> dict[str, datetime | None]:
         return {}
     sql = "SELECT uuid, copied_at FROM erased_wordings WHERE scope = ? AND fingerprint = ?"
     rows = db.rows(sql, [scope, fingerprint(tidy(text))])
-    return {uuid: datetime.fromisoformat(at) if at else None for uuid, at in rows}
+    return {uuid: optional_time(at) for uuid, at in rows}
 
 
 def among(db: Database, scope: str, texts: Iterable[str]) -> set[str]:
+    """Pick the texts that an erased memory of this scope once had."""
     return {text for text in texts if owners(db, scope, text)}
 
 

@@ -111,6 +111,7 @@ def purge(db: Database) -> bool:
 
 
 def begin(db: Database, uuids: Collection[str]) -> None:
+    """Note that these memories' text may linger, until `finish` says that it has been purged."""
     db.run_many("INSERT OR IGNORE INTO unfinished_erasures VALUES (?)", [[each] for each in uuids])
 
 

@@ -16,7 +16,7 @@ def put(db: Database, memory: Memory) -> None:
 
 
 def any_of(terms: Iterable[str]) -> str:
-    """An FTS5 query. Terms from `core.tokens` hold no quotes, so none can break the syntax."""
+    """Make an FTS5 query. Terms hold no quotes, so none can break the syntax."""
     return " OR ".join(f'"{term}"' for term in terms)
 
 

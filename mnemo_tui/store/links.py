@@ -1,4 +1,4 @@
-"""Rows of `links`, and each link's agreed and ignored bullets."""
+"""Rows of `links`, and each link's agreed, absent and ignored bullets."""
 
 import json
 import sqlite3
@@ -43,8 +43,7 @@ def insert(db: Database, link: Link) -> Link:
 def update(db: Database, link: Link) -> None:
     # The project may have been renamed since the link was read.
     columns = {name: value for name, value in _columns(link).items() if name != "scope"}
-    assignments = ", ".join(f"{name} = ?" for name in columns)
-    db.run(f"UPDATE links SET {assignments} WHERE id = ?", [*columns.values(), link.id])
+    db.update("links", link.id, columns)
 
 
 def set_scope(db: Database, link_id: int, scope: str) -> None:

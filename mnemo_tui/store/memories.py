@@ -105,8 +105,7 @@ def update(db: Database, before: Memory, after: Memory) -> None:
     changed = {name: value for name, value in _columns(after).items() if value != old[name]}
     if changed.keys() & {"tags", "paths"}:
         changed |= {name: to_column(getattr(after, name)) for name in ("tags", "paths")}
-    assignments = ", ".join(f"{name} = ?" for name in changed)
-    db.run(f"UPDATE memories SET {assignments} WHERE id = ?", [*changed.values(), after.id])
+    db.update("memories", after.id, changed)
 
 
 def change_uuid(db: Database, old: str, new: str) -> None:

@@ -54,8 +54,7 @@ def save(db: Database, reminder: Reminder) -> Reminder:
     }
     if not reminder.id:
         return replace(reminder, id=db.insert("reminders", columns))
-    assignments = ", ".join(f"{name} = ?" for name in columns)
-    db.run(f"UPDATE reminders SET {assignments} WHERE id = ?", [*columns.values(), reminder.id])
+    db.update("reminders", reminder.id, columns)
     return reminder
 
 

@@ -63,12 +63,12 @@ def activity(db: Database, *, limit: int, author: str | None = None) -> list[Cha
         " ORDER BY id DESC LIMIT :limit",
         {"author": author, "limit": limit},
     )
-    return [_activity(db, row) for row in rows]
+    return [_change(db, row) for row in rows]
 
 
 def change(db: Database, change_id: int) -> Change | None:
     row = db.row("SELECT * FROM changes WHERE id = ?", [change_id])
-    return _activity(db, row) if row else None
+    return _change(db, row) if row else None
 
 
 def last_standing_change(db: Database, author: str | None) -> Change | None:
@@ -81,10 +81,10 @@ def last_standing_change(db: Database, author: str | None) -> Change | None:
         " ORDER BY id DESC LIMIT 1",
         {"undo": UNDO, "forget": FORGET, "dismiss": DISMISS, "author": author},
     )
-    return _activity(db, row) if row else None
+    return _change(db, row) if row else None
 
 
-def _activity(db: Database, row: sqlite3.Row) -> Change:
+def _change(db: Database, row: sqlite3.Row) -> Change:
     ids = db.column("SELECT DISTINCT memory_id FROM revisions WHERE change_id = ?", [row["id"]])
     at = datetime.fromisoformat(row["at"])
     return Change(
