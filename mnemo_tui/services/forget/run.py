@@ -1,36 +1,28 @@
-"""Forgets memories or a scope: decides how far that reaches, records it, and has it erased."""
+"""Forgetting memories or a scope: how far that reaches, and the record of it."""
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from mnemo_tui.core.display import counted, one_line
 from mnemo_tui.core.errors import InvalidError, NotFoundError, RefusedError
-from mnemo_tui.core.model.choices import Status, Tier
+from mnemo_tui.core.model.choices import Status
 from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.revision import FORGET
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.safety.secrets import find_secret
-from mnemo_tui.core.text import tokens
-from mnemo_tui.services import access, embeddings
+from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.forget import evidence as evidence_files
+from mnemo_tui.services.forget import neighbours
 from mnemo_tui.services.forget.erase import erase_memories
 from mnemo_tui.services.memories import queries
 from mnemo_tui.services.memories.gate import ChangeWriter
-from mnemo_tui.store import erasure, lookalikes, tombstones
+from mnemo_tui.store import erasure, tombstones
 from mnemo_tui.store import memories as memory_rows
 
 _RETIRED = (Status.SUPERSEDED, Status.CONSOLIDATED, Status.ARCHIVED)
 _IDS_NAMED = 20
-
-
-_CLOSE = 0.7
-_MOST_NEIGHBOURS = 10
-_MOST_SEARCHES = 50
-_LEAST_IMPORTANCE = 0.05
-_DROPS_BELOW = {Tier.CORE: (0.8, Tier.WORKING), Tier.WORKING: (0.5, Tier.PERIPHERAL)}
 
 
 @dataclass(frozen=True)
@@ -99,7 +91,7 @@ def _forget(
             f"forgetting erases {counted(len(doomed))} for good; "
             "check with the user, then repeat with confirm set to true"
         )
-    demotions = {} if scope else _similarities(mnemo, doomed)
+    close = {} if scope else neighbours.close_to(mnemo, doomed)
     # An agent's mistake must be mendable, but what was private leaves no copy unless asked.
     witnessed = [
         each for each in doomed if evidence or (mnemo.actor.is_agent and each.privacy.may_leave)
@@ -109,7 +101,7 @@ def _forget(
     def record() -> None:
         with ChangeWriter(mnemo, FORGET, _audit_note(doomed, scope, reason)) as change:
             change.record()
-            _demote(change, demotions)
+            neighbours.demote(change, close)
             _release_predecessors(change, doomed)
             for memory in doomed:
                 tombstones.add(mnemo.db, memory.uuid, memory.id, mnemo.now())
@@ -142,12 +134,10 @@ def _repeats(mnemo: Mnemo, doomed: Sequence[Memory]) -> list[str]:
     uuids = erasure.holders(mnemo.db, {memory.text for memory in doomed})
     found = filter(None, (memory_rows.by_uuid(mnemo.db, each) for each in uuids))
     ids = [str(each.id) for each in found if access.can_reach(mnemo, each.scope)]
+    if not ids:
+        return []
     named = ", ".join(ids[:_IDS_NAMED]) + (", …" if ids[_IDS_NAMED:] else "")
-    return (
-        [f"The same text stays in {counted(len(ids))} that you did not name: {named}."]
-        if ids
-        else []
-    )
+    return [f"The same text stays in {counted(len(ids))} that you did not name: {named}."]
 
 
 def _release_predecessors(change: ChangeWriter, doomed: Sequence[Memory]) -> None:
@@ -173,38 +163,3 @@ def _audit_note(doomed: Sequence[Memory], scope: str | None, reason: str) -> str
         what = ", ".join(f"memory {memory.id}" for memory in doomed)
     reason = one_line(reason).encode(errors="replace").decode()
     return f"{what}: {one_line(reason, 200)}" if reason and not find_secret(reason) else what
-
-
-def _similarities(mnemo: Mnemo, doomed: Sequence[Memory]) -> dict[int, float]:
-    """The close neighbours in each memory's own scope, by id. A pinned memory is left alone."""
-    doomed_ids = {memory.id for memory in doomed}
-    close: dict[int, float] = {}
-    for memory in doomed[:_MOST_SEARCHES]:
-        among = Selection(scopes=(memory.scope,), pinned=False)
-        terms = sorted(set(tokens.terms(memory.text)))
-        for other in lookalikes.with_most(mnemo.db, among, terms)[: _MOST_NEIGHBOURS + 1]:
-            if other.id not in doomed_ids:
-                close[other.id] = max(close.get(other.id, 0), _similarity(mnemo, memory, other))
-    return {each: similarity for each, similarity in close.items() if similarity > _CLOSE}
-
-
-def _demote(change: ChangeWriter, close: Mapping[int, float]) -> None:
-    for memory in queries.load(change.mnemo, close):
-        lowered = round(memory.importance - (close[memory.id] - _CLOSE), 3)
-        importance = min(memory.importance, max(_LEAST_IMPORTANCE, lowered))
-        threshold, lower_tier = _DROPS_BELOW.get(memory.tier, (0.0, memory.tier))
-        change.update(
-            memory,
-            importance=importance,
-            tier=lower_tier if importance < threshold else memory.tier,
-        )
-
-
-def _similarity(mnemo: Mnemo, first: Memory, second: Memory) -> float:
-    ours, theirs = set(tokens.terms(first.text)), set(tokens.terms(second.text))
-    by_words = len(ours & theirs) / (math.sqrt(len(ours) * len(theirs)) or 1)
-    # An English model finds all Chinese texts alike.
-    if tokens.count_cjk(first.text + second.text):
-        return by_words
-    vectors = embeddings.vectors_of(mnemo, [first.id, second.id])
-    return by_words if vectors is None else max(by_words, float(vectors[0] @ vectors[1]))
