@@ -8,6 +8,7 @@ from mnemo_tui.core.filesync.link import PROTOCOL
 
 SKILL_FILE = "SKILL.md"
 _MAIN_SKILL = "memory-partner"
+_AT_THE_ROOT = {PROTOCOL: "CLAUDE.md.template", _MAIN_SKILL: SKILL_FILE}
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries copies of the files that a checkout has at its root.
 ROOT = _PACKAGE / "protocol" if (_PACKAGE / "protocol").is_dir() else _PACKAGE.parent
@@ -23,13 +24,12 @@ def read(name: str) -> str:
 
     It is read afresh each time, so that a server started before an upgrade agrees with later ones.
     """
-    if name == PROTOCOL:
-        path = ROOT / "CLAUDE.md.template"
-    elif name == _MAIN_SKILL:
-        path = ROOT / SKILL_FILE
-    elif name in skill_names():
-        path = ROOT / "skills" / name / SKILL_FILE
-    else:
+    check_name(name)
+    path = _AT_THE_ROOT.get(name, f"skills/{name}/{SKILL_FILE}")
+    return tidy_prose((ROOT / path).read_text(encoding="utf-8"))
+
+
+def check_name(name: str) -> None:
+    if name != PROTOCOL and name not in skill_names():
         known = ", ".join(skill_names())
         raise NotFoundError(f"there is no skill {name[:60]!r}; use one of: {known}")
-    return tidy_prose(path.read_text(encoding="utf-8"))

@@ -34,7 +34,7 @@ def most_that_fit(budget: int) -> int:
 
 
 def less_comments(budget: int) -> int:
-    """What is left once the guards and the note have their room, which must not vary with them."""
+    """Set room aside for mnemo's comments. It is fixed, or a longer note would push bullets out."""
     return budget - min(_MOST_FOR_COMMENTS, budget // 10)
 
 

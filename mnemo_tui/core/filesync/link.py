@@ -13,6 +13,7 @@ PROTOCOL = "protocol"
 """The name under which the protocol text is kept beside the skills."""
 
 MOST_COUNTED = 10_000
+"""Memories that do not fit a block are counted no further than this."""
 
 
 class OriginalContent(StrEnum):
@@ -59,7 +60,7 @@ class Link:
     left_by_git: bool = False
     """git put this version in place, so it stays as it is until the store changes."""
     note_round: str = ""
-    """That of the block's note on bullets left out, as the last pass saw it."""
+    """The round of the block's note on bullets left out, as the last pass saw it."""
     sightings: tuple[Sighting, ...] = ()
 
     @property

@@ -56,10 +56,12 @@ def _is_key(value: str) -> bool:
 
 
 def _is_drawn(value: str) -> bool:
+    """Tell whether a machine drew the value at random."""
     return values.is_literal(value) and values.is_random(value)
 
 
 def _is_chosen_key(value: str) -> bool:
+    """Tell whether a person chose the value as a key, and not just for a test."""
     is_made_up = re.search(r"(?i)test|fake|mock|abc|123|token|key", value)
     has_number = re.search(r"\d", value)
     return len(value) >= 10 and not is_made_up and bool(has_number) and values.is_chosen(value)

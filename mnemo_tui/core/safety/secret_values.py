@@ -15,7 +15,7 @@ _FOLLOWERS = """
 """
 _COMMON_PAIRS = frozenset(row[0] + letter for row in _FOLLOWERS.split() for letter in row[2:])
 _MOST_COMMON_IN_RANDOM = 0.55
-_SHORTEST_RANDOM = 12
+_FEWEST_PAIRS = 9
 
 _FILLER = (
     r"(?i)x{6}|\*{3}|\.{3}|0{12}|your[_-]?[a-z]|[_-]here$|placeholder|redacted|(?-i:example)|dummy"
@@ -112,7 +112,7 @@ def is_label(value: str) -> bool:
 
 def _is_scrambled(pieces: list[str]) -> bool:
     pairs = [a + b for piece in pieces for a, b in pairwise(piece) if not (a + b).isdigit()]
-    if len(pairs) < _SHORTEST_RANDOM - 3 or len(pairs) < 3 * len(pieces):
+    if len(pairs) < _FEWEST_PAIRS or len(pairs) < 3 * len(pieces):
         return False
     # A capital inside a word is as rare as an odd pair.
     common = sum(

@@ -32,7 +32,11 @@ def read_note(
     wanted: Mapping[int, Version],
     pinned: Collection[int],
 ) -> tuple[MergeBase, dict[int, Version]]:
-    """The base and the wanted bullets for a merge that takes no bullet left out for a removal."""
+    """Adjust the base and the wanted bullets, so that a merge takes no absence for a removal.
+
+    A missing bullet that the note names moves from the base to the absent ones. An absent one that
+    the note calls removed moves back, and the merge then archives its memory.
+    """
     note, present = document.note, {each.text for each in document.bullets}
     missed_some = note.round != merge_base.link.note_round
     base, wanted = dict(merge_base.bullets), dict(wanted)
@@ -45,7 +49,6 @@ def read_note(
         version, by_others = absent.pop(memory.id)
         marks = _marks(mnemo, memory.id, version)
         if marks & note.retired and not marks & note.standing:
-            # The bullet is missed as if it had been there all along.
             if memory.status is Status.ACTIVE and version_of(memory).text == version.text:
                 base[memory.id] = wanted[memory.id] = Version(version.text, memory.category)
         elif marks & note.standing or not by_others:
@@ -59,7 +62,7 @@ def read_note(
 
 
 def unretired(mnemo: Mnemo, absent: Mapping[int, Absent], note: Note) -> dict[int, Absent]:
-    """Those of the bullets that the note does not call removed."""
+    """Keep those of the absent bullets that the note does not call removed."""
     return {
         memory_id: bullet
         for memory_id, bullet in absent.items()

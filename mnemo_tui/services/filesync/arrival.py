@@ -14,11 +14,10 @@ from mnemo_tui.core.filesync.link import Link
 from mnemo_tui.core.filesync.sightings import Sighting
 from mnemo_tui.core.filesync.wording import fingerprint
 from mnemo_tui.core.safety.secrets import find_secret
-from mnemo_tui.files.git.moves import Move, TrackedFile
-from mnemo_tui.files.linked import real_path
+from mnemo_tui.files.git.moves import Move
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.filesync import absences
-from mnemo_tui.services.filesync.linked_file import Opened, parse
+from mnemo_tui.services.filesync.linked_file import Opened, in_git, parse
 from mnemo_tui.services.filesync.merge_base import MergeBase, position, recognise, with_file_state
 from mnemo_tui.store import erased_wordings, memories
 
@@ -36,7 +35,7 @@ def follow(mnemo: Mnemo, merge_base: MergeBase, opened: Opened) -> MergeBase:
     if (link.found_block or "").strip():
         link = replace(link, found_block=None)
     merge_base = replace(merge_base, link=link)
-    tracked = TrackedFile.find(real_path(link.path))
+    tracked = in_git(link)
     if tracked and before.position and link.position:
         if move := tracked.last_move(before.position, link.position, opened.file.text):
             return _after_pull(mnemo, _after_move(mnemo, merge_base, move), document)
@@ -76,7 +75,7 @@ def were_typed(link: Link, texts: Sequence[str]) -> bool:
 
 def committed(link: Link) -> Document:
     """The file as HEAD has it, or an empty one."""
-    tracked = TrackedFile.find(real_path(link.path))
+    tracked = in_git(link)
     return _readable(link, tracked.committed()) if tracked else Document()
 
 
@@ -100,8 +99,7 @@ def _after_pull(mnemo: Mnemo, merge_base: MergeBase, document: Document) -> Merg
     A bullet with a wording that the store has had is no news: its writer is only behind.
     """
     link, base = merge_base.link, dict(merge_base.bullets)
-    ignored = merge_base.ignores
-    bullets = [each for each in document.bullets if not ignored(each.text)]
+    bullets = [each for each in document.bullets if not merge_base.ignores(each.text)]
     known = recognise(mnemo, link, bullets, base)
     for memory in memories.get_many(mnemo.db, known):
         agreed = base.get(memory.id)

@@ -33,7 +33,7 @@ def place(mnemo: Mnemo, link: Link) -> Link:
         return link
     if document:
         # With an id the link was recorded, so this is our own block and a crash came after it.
-        link = link if link.id else _finding(mnemo, link, document)
+        link = link if link.id else _adopted(mnemo, link, document)
     else:
         found = found_in(None if file.data is None else file.text)
         kept = link.id and link.found is OriginalContent.NOTHING and not file.text
@@ -43,7 +43,8 @@ def place(mnemo: Mnemo, link: Link) -> Link:
     return _fill(mnemo, link, Opened(file, document))
 
 
-def _finding(mnemo: Mnemo, link: Link, document: Document) -> Link:
+def _adopted(mnemo: Mnemo, link: Link, document: Document) -> Link:
+    """Note in a new link that our part was there already, so that unlinking gives it back."""
     if link.skill:
         ours = (protocol_text.current(mnemo, link.skill), packaged.read(link.skill))
         if max(likeness(each, document.text) for each in ours) < _SAME_SKILL:

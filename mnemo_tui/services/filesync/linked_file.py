@@ -59,6 +59,11 @@ def parse(link: Link, text: str, newline: str = "\n") -> Document | None:
     return Document(prose=text, newline=newline) if link.skill else parse_block(text, newline)
 
 
+def in_git(link: Link) -> TrackedFile | None:
+    """Give the file as git sees it, or None outside a work tree."""
+    return TrackedFile.find(real_path(link.path))
+
+
 def open_file(mnemo: Mnemo, link: Link) -> Opened:
     """Read and parse a linked file.
 
@@ -89,7 +94,7 @@ def settled(mnemo: Mnemo, link: Link) -> Iterator[Opened]:
 
     What git says in there is then true of the very text that was read.
     """
-    tracked = TrackedFile.find(real_path(link.path))
+    tracked = in_git(link)
     before = tracked and tracked.activity()
     try:
         opened = open_file(mnemo, link)
@@ -143,17 +148,22 @@ def project_around(mnemo: Mnemo, link: Link) -> Mnemo | None:
     """`mnemo` as it is in the file's project, if the file has one."""
     if link.stays_global:
         return None
-    # A symlink from elsewhere into a repository still ends in a file that gets committed.
-    folders = dict.fromkeys((link.path.parent, real_path(link.path).parent))
-    return next(filter(projects.current, map(mnemo.at, folders)), None)
+    return next(filter(projects.current, _at_both_ends(mnemo, link)), None)
 
 
 def is_foreign(mnemo: Mnemo, link: Link) -> bool:
     """Whether something other than the link's project has taken the place of its folder."""
     if link.is_user_level or not link.path.parent.exists():
         return False
-    folders = dict.fromkeys((link.path.parent, real_path(link.path).parent))
-    return all(projects.current(mnemo.at(each)) != link.scope for each in folders)
+    return link.scope not in map(projects.current, _at_both_ends(mnemo, link))
+
+
+def _at_both_ends(mnemo: Mnemo, link: Link) -> Iterator[Mnemo]:
+    """Give `mnemo` in the file's folder, and then in that of its target.
+
+    A symlink from elsewhere into a repository still ends in a file that gets committed.
+    """
+    return map(mnemo.at, dict.fromkeys((link.path.parent, real_path(link.path).parent)))
 
 
 def rescoped(mnemo: Mnemo, link: Link) -> Link:

@@ -9,12 +9,11 @@ from mnemo_tui.core.filesync.bullets import Version
 from mnemo_tui.core.filesync.left_out import Absent
 from mnemo_tui.core.filesync.link import Link, Position
 from mnemo_tui.core.filesync.wording import fingerprint
-from mnemo_tui.files.git.moves import TrackedFile
-from mnemo_tui.files.linked import digest, real_path
+from mnemo_tui.files.linked import digest
 from mnemo_tui.services.access import TRUST_FLOOR
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.filesync import linked_file
-from mnemo_tui.services.filesync.linked_file import Opened
+from mnemo_tui.services.filesync.linked_file import Opened, in_git
 from mnemo_tui.store import block_candidates, memories
 from mnemo_tui.store import links as link_rows
 
@@ -26,7 +25,9 @@ class MergeBase:
     ignored: frozenset[str]
     """Digests of the bullets that are in the file without anyone having typed them there."""
     absent: Mapping[int, Absent] = field(default_factory=dict)
+    """The bullets that mnemo left out, by memory id."""
     was_old_copy: bool = field(default=False, compare=False)
+    """This pass has found an earlier version saved over the file. It is never stored."""
 
     @classmethod
     def load(cls, mnemo: Mnemo, link: Link) -> Self:
@@ -95,5 +96,5 @@ def recognise(
 
 
 def position(link: Link) -> Position | None:
-    tracked = TrackedFile.find(real_path(link.path))
+    tracked = in_git(link)
     return tracked.position() if tracked else None

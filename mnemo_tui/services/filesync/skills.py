@@ -13,7 +13,8 @@ from mnemo_tui.core.model.choices import GLOBAL
 from mnemo_tui.files import packaged
 from mnemo_tui.services import access, projects
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.filesync import link, protocol_text, reports, run
+from mnemo_tui.services.filesync import protocol_text, reports, run
+from mnemo_tui.services.filesync.link import link_file, unlink_file
 from mnemo_tui.services.filesync.linked_file import require_link
 from mnemo_tui.services.filesync.merge_base import with_file_state
 from mnemo_tui.store import links as link_rows
@@ -35,7 +36,7 @@ def is_edited(mnemo: Mnemo, name: str) -> bool:
 
 def history(mnemo: Mnemo, name: str) -> list[TextVersion]:
     """The user's versions, oldest first."""
-    packaged.read(name)
+    packaged.check_name(name)
     return text_versions.newest(mnemo.db, name)[::-1]
 
 
@@ -76,12 +77,12 @@ def install(mnemo: Mnemo, name: str, folder: Path, user_level: bool) -> FileRepo
     """Put a copy in an agent's skills folder. Twice is the same as once."""
     if name == PROTOCOL:
         raise InvalidError("the protocol text is not a skill; `mnemo link FILE` puts it in a file")
-    packaged.read(name)
-    return link.link_file(mnemo, copy_path(name, folder), user_level=user_level, skill=name)
+    packaged.check_name(name)
+    return link_file(mnemo, copy_path(name, folder), user_level=user_level, skill=name)
 
 
 def remove(mnemo: Mnemo, name: str, folder: Path) -> FileReport:
-    report = link.unlink_file(mnemo, copy_path(name, folder))
+    report = unlink_file(mnemo, copy_path(name, folder))
     with suppress(OSError):
         report.path.parent.rmdir()
     return report

@@ -81,4 +81,5 @@ def _read(name: Name, data: bytes) -> CheckpointFile:
 
 
 def _gaps(checkpoint: Checkpoint) -> int:
+    """Count the places where forgotten or private text was taken out."""
     return sum(text.count(ERASED) + text.count(private_quotes.HIDDEN) for text in checkpoint.texts)

@@ -19,6 +19,7 @@ from mnemo_tui.store import erased_wordings, erasure, memories, meta, revisions,
 
 
 def follow_markers(mnemo: Mnemo, snapshot: Snapshot, items: Sequence[Item], tally: Tally) -> None:
+    """Erase those of the items that the remote marks as forgotten or withdrawn."""
     held = {item: memory for item in items if (memory := _marked_memory(mnemo, snapshot, item))}
     # Forgetting reaches as far as it would have here: this machine may have built on a memory.
     forgotten = forget.reach(mnemo, [held[item].id for item in filter(snapshot.is_forgotten, held)])
@@ -29,22 +30,22 @@ def follow_markers(mnemo: Mnemo, snapshot: Snapshot, items: Sequence[Item], tall
     ]
     not_held = [item.uuid for item in filter(snapshot.is_forgotten, items) if item not in held]
     tally.notes += _forget_absent(mnemo, not_held)
-    tally.notes += _erase(mnemo, forgotten, withdrawn=False) + _erase(
-        mnemo, withdrawn, withdrawn=True
-    )
+    tally.notes += _erase(mnemo, forgotten, withdrawn=False)
+    tally.notes += _erase(mnemo, withdrawn, withdrawn=True)
     tally.erased += len(forgotten) + len(withdrawn)
 
 
 def _erase(mnemo: Mnemo, doomed: Sequence[Memory], *, withdrawn: bool) -> list[str]:
+    if not doomed:
+        return []
+
     def record() -> None:
         with ChangeWriter(mnemo, "remote erase", counted(len(doomed))) as change:
             change.record()
             for memory in () if withdrawn else doomed:
                 tombstones.add(mnemo.db, memory.uuid, memory.id, mnemo.now())
 
-    return (
-        forget.erase_memories(mnemo, doomed, record=record, withdrawn=withdrawn) if doomed else []
-    )
+    return forget.erase_memories(mnemo, doomed, record=record, withdrawn=withdrawn)
 
 
 def _forget_absent(mnemo: Mnemo, uuids: Sequence[str]) -> list[str]:

@@ -17,7 +17,7 @@ from mnemo_tui.core.remote.privacy import Item, ItemKind
 from mnemo_tui.files.git.clone import Clone, Tip
 from mnemo_tui.files.git.process import GitError
 from mnemo_tui.formats import remote_layout as layout
-from mnemo_tui.services import embeddings, remote_clone
+from mnemo_tui.services import embeddings
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.remote import send
 from mnemo_tui.services.remote.checkpoints import CheckpointExchange
@@ -41,8 +41,6 @@ from mnemo_tui.store import remote as rows
 _ATTEMPTS = 8
 # The next search makes a few missing vectors itself, which spares a small sync loading the model.
 _EMBEDDED_BY_A_SEARCH = 50
-
-
 _ADDED, _MODIFIED = "A", "M"
 
 
@@ -154,7 +152,7 @@ def _exchange(mnemo: Mnemo, clone: Clone, tip: Tip, tally: Tally, progress: Prog
 
     if any(map(snapshot.holds, writes)) or _takes_text_away(changes):
         clone.keep_only(commit)
-    elif commit != remote_clone.configured(mnemo).seen:
+    elif commit != configured(mnemo).seen:
         clone.tidy()
     mended = {name.path for name in writes}
     with mnemo.db.write():
@@ -162,14 +160,12 @@ def _exchange(mnemo: Mnemo, clone: Clone, tip: Tip, tally: Tally, progress: Prog
         skipped = {path: why for path, why in snapshot.skipped.items() if path not in mended}
         rows.replace_skipped(mnemo.db, skipped)
         meta.put(mnemo.db, meta.RESTORED, "")
-        remote_clone.update_remote(
-            mnemo, branch=tip.branch, seen=commit, synced_at=mnemo.now(), problem=None
-        )
+        update_remote(mnemo, branch=tip.branch, seen=commit, synced_at=mnemo.now(), problem=None)
 
 
 def _changes(mnemo: Mnemo, snapshot: Snapshot) -> dict[str, str]:
     """The paths changed since the last sync. If git cannot tell, everything is compared."""
-    seen, commit = remote_clone.configured(mnemo).seen, snapshot.tip.commit
+    seen, commit = configured(mnemo).seen, snapshot.tip.commit
     if seen and seen == commit:
         return {}
     if seen and commit and (found := snapshot.clone.changes(seen, commit, layout.ROOT)) is not None:

@@ -30,10 +30,8 @@ class Snapshot:
     @classmethod
     def open(cls, clone: Clone, tip: Tip) -> Self:
         """Open the remote's files at a tip, refusing a layout that this version cannot read."""
-        blob = tip.commit and clone.files(tip.commit, [layout.VERSION_PATH]).get(
-            layout.VERSION_PATH
-        )
-        if blob:
+        found = clone.files(tip.commit, [layout.VERSION_PATH]) if tip.commit else {}
+        if blob := found.get(layout.VERSION_PATH):
             layout.check_version(clone.read([blob])[0] if blob.size <= layout.MAX_BYTES else b"")
         return cls(clone, tip, has_version=bool(blob))
 
