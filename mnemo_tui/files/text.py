@@ -53,8 +53,8 @@ def decode(data: bytes, source: object, errors: str = "strict") -> Decoded:
     encoding = json.detect_encoding(data)
     if errors != "replace" and re.search(_MISREAD_BREAK, data[:4000].decode(encoding, "replace")):
         raise InvalidError(
-            f"{source}: the content is not text, or is UTF-16 or UTF-32 without a byte-order mark; "
-            "save the file as UTF-8"
+            f"{source}: this is not a text file, or is UTF-16 or UTF-32 without a byte-order mark; "
+            "save it as UTF-8"
         )
     try:
         text = data.decode(encoding, errors)
