@@ -49,6 +49,18 @@ def find(
     return list(map(_session, rows))
 
 
+def with_notes(db: Database, scope: str, active_since: datetime, limit: int) -> list[Session]:
+    """List a scope's sessions that took a request, edited or were compacted, the latest first."""
+    rows = db.rows(
+        f"SELECT {_COLUMNS} FROM sessions WHERE scope = ? AND active_at >= ? AND (summary != ''"
+        " OR EXISTS (SELECT 1 FROM turns WHERE session = sessions.id AND kind IN (?, ?))"
+        " OR EXISTS (SELECT 1 FROM edited_files WHERE session = sessions.id))"
+        f" {_LATEST_FIRST} LIMIT ?",
+        [scope, stamp(active_since), TurnKind.TASK, TurnKind.QUESTION, limit],
+    )
+    return list(map(_session, rows))
+
+
 def undistilled(db: Database, active_since: datetime) -> list[Session]:
     """The sessions with an answer that no language model has read, the latest first."""
     rows = db.rows(

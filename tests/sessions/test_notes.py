@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from mnemo_tui.core.model.actor import Actor
@@ -5,7 +7,8 @@ from mnemo_tui.core.model.choices import Privacy
 from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.services import forget, settings
 from mnemo_tui.services.memories import admission, checkpoints
-from mnemo_tui.services.sessions import brief, lifecycle, log, notes
+from mnemo_tui.services.sessions import brief, handover, lifecycle, log, notes
+from mnemo_tui.store import session_notes
 from tests.support import files_holding, git
 
 TASK = "Add partial refunds to the billing service"
@@ -96,6 +99,26 @@ def test_a_session_told_to_go_on_keeps_the_task(work, repo):
     work("b", ("continue where we left off", "The tests pass."), edits=["test_refund.py"])
 
     assert log.report(repo, "b").note.task == TASK
+
+
+def test_the_task_is_found_at_the_end_of_any_chain_of_sessions(work, repo):
+    first = work("0", (TASK, ANSWER))
+    with repo.db.write():
+        session = notes.touch(first)
+        for number in range(1, 1100):
+            session = replace(session, id=str(number), continues=session.id)
+            session_notes.save(repo.db, session)
+            session_notes.add_edits(repo.db, session.id, ["refund.py"], repo.now())
+
+    assert TASK in brief.compose(repo).text
+
+
+def test_sessions_that_did_nothing_hide_no_note_from_a_search(work, repo):
+    work("a", (TASK, ANSWER))
+    for number in range(20):
+        work(f"idle-{number}")
+
+    assert handover.about(repo, "refund webhook").task == TASK
 
 
 def test_a_checkpoint_wins_unless_work_followed_it(work, repo, clock):

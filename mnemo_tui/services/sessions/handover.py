@@ -55,7 +55,9 @@ def opening(mnemo: Mnemo) -> Opening:
     latest = _latest(_work(mnemo, ours), checkpoints.latest(mnemo))
 
     recently = mnemo.now() - _OTHER_BRANCH_FOR
-    theirs = (each for each in sessions if each.branch not in (None, branch))
+    theirs = (
+        each for each in sessions if each.branch not in (None, branch) and each.active_at > recently
+    )
     others: list[Handover | None] = [
         next((note for note in _work(mnemo, theirs) if note.is_solid), None),
         checkpoint_rows.latest_off_branch(mnemo.db, scope, branch),
@@ -110,16 +112,12 @@ def _own_note(mnemo: Mnemo, session: Session) -> Note | None:
 
 
 def _sessions(mnemo: Mnemo, scope: str, limit: int = _SESSIONS_READ) -> list[Session]:
-    """List a scope's recent sessions.
+    """List a scope's recent sessions that have a note.
 
     Folders outside any project share a scope, but not their work.
     """
-    long_ago = mnemo.now() - KEPT_FOR
-    return [
-        each
-        for each in rows.find(mnemo.db, scope=scope, limit=limit)
-        if each.active_at >= long_ago and (scope != GLOBAL or each.folder == str(mnemo.root))
-    ]
+    found = rows.with_notes(mnemo.db, scope, mnemo.now() - KEPT_FOR, limit)
+    return [each for each in found if scope != GLOBAL or each.folder == str(mnemo.root)]
 
 
 def _work(mnemo: Mnemo, sessions: Iterable[Session]) -> Iterator[Note]:
