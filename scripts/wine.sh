@@ -41,14 +41,14 @@ if [ ! -e "$folder/ready" ]; then
   touch "$folder/ready"
 fi
 
-uv pip install --quiet --python-platform x86_64-pc-windows-msvc --python-version 3.11 \
-  --only-binary :all: --target "$python/Lib/site-packages" -r pyproject.toml --extra dev
 rm -rf "$drive/checkout"
 uv build --quiet --wheel --no-create-gitignore --out-dir "$drive/checkout"
 git ls-files -z --cached --others --exclude-standard -- ':!mnemo_tui' |
   xargs -0 cp --parents --target-directory "$drive/checkout"
 
 cd "$drive/checkout"
+uv pip install --quiet --python-platform x86_64-pc-windows-msvc --python-version 3.11 \
+  --only-binary :all: --target "$python/Lib/site-packages" "$(echo ./*.whl)[dev]"
 trap 'in_wine wineserver --kill' EXIT
 # Windows Python does not start if its output goes straight to a file.
 in_wine wine python -m pip install --quiet --no-index --no-deps --force-reinstall ./*.whl 2>&1 | cat

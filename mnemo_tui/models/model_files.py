@@ -64,8 +64,8 @@ def check_libraries() -> None:
     for name in LIBRARIES:
         if find_spec(name) is None:
             raise ModelError(
-                f"{name} is not installed; it has no build for some systems and Python versions, "
-                "so try reinstalling mnemo with `--python 3.13`"
+                f"{name} is not installed; it has no build for Alpine or for some Python versions, "
+                "so except on Alpine, try reinstalling mnemo with `--python 3.13`"
             )
 
 
