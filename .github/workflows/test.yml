@@ -34,7 +34,7 @@ jobs:
           path: .model_cache
           key: models-${{ runner.os }}-${{ hashFiles('mnemo_tui/models/model_files.py') }}
       - run: python -m pip install --editable ".[dev]"
-      - run: mnemo model download
+      - run: mnemo model download --judge
       - run: python -m pytest -n auto
 
   check:
