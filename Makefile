@@ -19,8 +19,8 @@ check: .venv/ready  ## Lint, format, types and import rules
 test-external: model  ## Test against real agents, servers and a browser; needs npm and Chromium
 	$(BIN)/pytest -m external
 
-test-wine: model  ## Run the main job on Windows Python; scripts/wine.sh says what it needs
-	scripts/wine.sh -q tests/test_main_job.py
+test-wine: model  ## Run the main job and more on Windows Python; scripts/wine.sh says what it needs
+	scripts/wine.sh -q tests/test_main_job.py tests/test_busy_files_and_pipes.py
 
 # Without a network the app still opens and searches by keywords.
 model: .venv/ready

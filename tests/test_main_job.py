@@ -1,5 +1,6 @@
 import json
 import subprocess
+from contextlib import suppress
 
 from mnemo_tui.agents.shells import Shell
 from tests.install.setups import read, snapshot
@@ -22,6 +23,10 @@ def test_the_main_job_from_install_to_uninstall(with_model, cli, serve, write, h
     def recalled():
         return agent.call("search_memory", query="add a dependency")["results"][0]["text"]
 
+    def shows(line):
+        with suppress(PermissionError):  # Windows refuses a read while the file is being replaced.
+            return line.encode() in rules.read_bytes()
+
     stored = agent.call("store_memory", text="Uses pnpm 一律如此", scope="global")
     [entry] = read(home / ".claude/settings.json")["hooks"]["SessionStart"]
     hook = entry["hooks"][0]
@@ -32,7 +37,7 @@ def test_the_main_job_from_install_to_uninstall(with_model, cli, serve, write, h
     assert "Uses pnpm 一律如此".encode() in subprocess.check_output(words, input=event)
 
     cli("edit", stored["id"], "--text", "Uses pnpm 9 一律如此")
-    eventually(lambda: "- Uses pnpm 9 一律如此\r\n".encode() in rules.read_bytes())
+    eventually(lambda: shows("- Uses pnpm 9 一律如此\r\n"))
     rules.write_bytes(rules.read_bytes().replace(b"pnpm 9", b"pnpm 10"))
     eventually(lambda: recalled() == "Uses pnpm 10 一律如此")
 

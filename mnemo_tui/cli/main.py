@@ -114,9 +114,7 @@ class _Commands(click.Group):
             raise
         except (MnemoError, OSError) as error:
             if is_closed_pipe(error):
-                # What is still buffered would fail once more as Python ends.
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-                ctx.exit(1)
+                raise
             fail(describe(error))
         except Exception as error:
             log = (ctx.obj or Paths.locate()).log
@@ -174,4 +172,11 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")
-    root(prog_name="mnemo", complete_var="_MNEMO_COMPLETE")
+    try:
+        root(prog_name="mnemo", complete_var="_MNEMO_COMPLETE")
+    except OSError as error:  # Click knows a closed pipe only by the error that POSIX gives.
+        if not is_closed_pipe(error):
+            raise
+        # What is still buffered would fail once more as Python ends.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

@@ -9,11 +9,11 @@ from pathlib import Path
 from mnemo_tui.core.errors import MnemoError
 
 # Windows refuses to replace a file while an editor, an agent or a virus scanner has it open.
-_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6) if os.name == "nt" else ()
+_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 0)
 
 
 class FileChangedError(MnemoError):
-    """Someone else wrote the file after it was read."""
+    """Someone else wrote the file after it was read, or has it open. A later try may succeed."""
 
 
 def read_if_present(path: Path) -> bytes | None:
@@ -39,16 +39,17 @@ def replace_file(path: Path, data: bytes, *, was: bytes | None, private: bool = 
             os.fsync(file.fileno())
         if mode is not None:
             temporary.chmod(mode)
-        for pause in (*_PAUSES, None):
-            if read_if_present(target) != was:
-                raise FileChangedError(f"{path} changed while mnemo was writing it; try again")
+        for pause in _PAUSES:
             try:
+                if read_if_present(target) != was:
+                    raise FileChangedError(f"{path} changed while mnemo was writing it; try again")
                 temporary.replace(target)
                 return
             except PermissionError:
-                if pause is None:
+                if os.name != "nt":
                     raise
                 time.sleep(pause)
+        raise FileChangedError(f"{path} is open in another program; close it and try again")
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:

@@ -6,7 +6,7 @@ import os
 import sys
 from pathlib import Path
 
-from mnemo_tui.core.errors import describe
+from mnemo_tui.core.errors import describe, is_closed_pipe
 from mnemo_tui.files import error_log
 from mnemo_tui.files.paths import Paths
 from mnemo_tui.files.text import read_input
@@ -46,7 +46,8 @@ def run(paths: Paths, agent: str | None, *, by_plugin: bool = False) -> None:
             sys.stdout.buffer.write(f"{reply}\n".encode())
             sys.stdout.buffer.flush()
     except Exception as error:
-        report(paths, error)
+        if not is_closed_pipe(error):
+            report(paths, error)
 
 
 def report(paths: Paths, error: Exception) -> None:
