@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from mnemo_tui.core.sessions.tool_call import ToolKind
 
 if TYPE_CHECKING:
+    from mnemo_tui.agents.at_imports import Import
     from mnemo_tui.agents.config import AgentConfig
     from mnemo_tui.agents.shells import Shell
     from mnemo_tui.formats.fields import Fields
@@ -67,6 +68,12 @@ class Places(NamedTuple):
     """The first that exists, else the first."""
     hooks: Path
     skills: Path
+    unshared_skills: Path
+    """A folder for skills that the other agents do not share."""
+
+    def below(self, root: Path) -> "Places":
+        servers = tuple(root / each for each in self.servers)
+        return Places(servers, root / self.hooks, root / self.skills, root / self.unshared_skills)
 
 
 class NotesIndex(NamedTuple):
@@ -106,10 +113,6 @@ class Agent(ABC):
     """It loads a subfolder's instruction file once it works there."""
     chooses_in_each_folder = False
     """One instruction file hides another only within the same folder."""
-    import_hops = 0
-    """How far it follows `@path` imports."""
-    asks_before_outside_imports = False
-    """A project file's import from outside the starting folder waits for the user's approval."""
     instruction_bytes: int | None = None
     """How much of a project's instructions it loads, if there is a limit."""
     unshared_instructions: tuple[str, ...] = ()
@@ -129,14 +132,38 @@ class Agent(ABC):
     @abstractmethod
     def user(self) -> Places: ...
 
+    def places(self, root: Path | None) -> Places:
+        """Give its files for a project, or else for the user."""
+        return self.project.below(root) if root else self.user
+
     @property
     @abstractmethod
     def project_instructions(self) -> Tiers: ...
 
+    def project_instructions_at(self, start: Path) -> Tiers:
+        """Give `project_instructions` as the settings of the folder that it starts in have them."""
+        return self.project_instructions
+
+    loads_all_user_instructions = False
+
     @property
     def user_instructions(self) -> tuple[Path, ...]:
-        """The user-level instruction files, of which it loads the first that exists."""
+        """The user-level instruction files, of which most agents load the first that exists."""
         return ()
+
+    def overlooks_if_blank(self, path: Path) -> bool:
+        """Tell whether it takes this instruction file for absent while the file has no text."""
+        return False
+
+    import_hops = 0
+    """How far it follows `@path` imports."""
+    imports_in_comments = False
+    asks_before_outside_imports = False
+    """A project file's import from outside the starting folder waits for the user's approval."""
+
+    def follows_import(self, found: "Import", origin: Path) -> bool:
+        """Tell whether it follows an import that it met while loading the file `origin`."""
+        return True
 
     rules: str | None = None
     """The names, below a project's folder, of the files that hold one rule each."""
@@ -149,13 +176,19 @@ class Agent(ABC):
         """When it loads a rule with this frontmatter, in words. None means always."""
         return None
 
+    skill_file = "SKILL.md"
+    """The pattern for a skill's file, below each entry of a folder of skills."""
+    required_skill_fields: tuple[str, ...] = ()
+    """It skips a skill whose frontmatter lacks one of these."""
+    manual_skill_field: str | None = None
+    """Set to true, it keeps a skill from the model until the user calls it."""
     has_one_skill_of_a_name = False
     prefers_own_skills = False
     """A skill in its folders hides a plugin's of the same name."""
 
     @abstractmethod
     def skill_folders(self, folders: list[Path]) -> list[Path]:
-        """Where it finds skills, given the project's folders, outermost first. The first wins."""
+        """Where it finds skills, given the folders from the project's root down. The first wins."""
 
     def plugin_skill_folders(self) -> list[Path]:
         return []

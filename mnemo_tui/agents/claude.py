@@ -21,6 +21,7 @@ from mnemo_tui.agents.base import (
 from mnemo_tui.core.sessions.tool_call import ToolKind
 
 if TYPE_CHECKING:
+    from mnemo_tui.agents.at_imports import Import
     from mnemo_tui.agents.shells import Shell
     from mnemo_tui.formats.fields import Fields
     from mnemo_tui.formats.records import Entry, Prompt
@@ -41,11 +42,13 @@ class Claude(Agent):
         servers=(Path(".mcp.json"),),
         hooks=Path(".claude/settings.json"),
         skills=Path(".claude/skills"),
+        unshared_skills=Path(".claude/skills"),
     )
     reads_above_project = True
     import_hops = 4
     asks_before_outside_imports = True
     rules = ".claude/rules/**/*.md"
+    manual_skill_field = "disable-model-invocation"
     has_one_skill_of_a_name = True
     unshared_instructions = ("CLAUDE.local.md",)
     shares_block_file = True
@@ -99,6 +102,7 @@ class Claude(Agent):
             servers=((_moved() or Path.home()) / ".claude.json",),
             hooks=self.folder / "settings.json",
             skills=self.folder / "skills",
+            unshared_skills=self.folder / "skills",
         )
 
     @property
@@ -107,7 +111,16 @@ class Claude(Agent):
 
     @property
     def project_instructions(self) -> Tiers:
-        return (("CLAUDE.md", ".claude/CLAUDE.md", *self.unshared_instructions), ("AGENTS.md",))
+        own = ("CLAUDE.md", ".claude/CLAUDE.md", *self.unshared_instructions)
+        return (own, ("AGENTS.md", ".claude/AGENTS.md"))
+
+    def overlooks_if_blank(self, path: Path) -> bool:
+        return True
+
+    def follows_import(self, found: "Import", origin: Path) -> bool:
+        # It takes Chinese punctuation after the path for a part of it.
+        after = found.word.partition(found.spelling)[2]
+        return found.spelling[0].isascii() and after.isascii()
 
     @property
     def user_rules(self) -> list[Path]:
@@ -115,7 +128,7 @@ class Claude(Agent):
 
     def rule_condition(self, settings: "Fields") -> str | None:
         globs = settings.texts("paths")
-        return f"for {', '.join(globs)}" if globs else None
+        return f"for {', '.join(globs)}" if globs and set(globs) != {"**"} else None
 
     def skill_folders(self, folders: list[Path]) -> list[Path]:
         return [self.user.skills, *(each / self.project.skills for each in reversed(folders))]

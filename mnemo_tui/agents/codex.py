@@ -43,12 +43,17 @@ class Codex(Agent):
     )
 
     project = Places(
-        servers=(Path(".codex/config.toml"),), hooks=Path(".codex/hooks.json"), skills=SHARED_SKILLS
+        servers=(Path(".codex/config.toml"),),
+        hooks=Path(".codex/hooks.json"),
+        skills=SHARED_SKILLS,
+        unshared_skills=Path(".codex/skills"),
     )
     reads_below_start = False
     chooses_in_each_folder = True
     instruction_bytes = 32 * 1024
     overriding_instructions = (_OVERRIDE,)
+    skill_file = "**/SKILL.md"
+    required_skill_fields = ("description",)
 
     passed_variables_key = "env_vars"
     passed_variables = ("HOME", "PATH", "LANG", "TMPDIR", "SYSTEMROOT", "USERPROFILE", "TEMP")
@@ -85,6 +90,7 @@ class Codex(Agent):
             servers=(self.folder / "config.toml",),
             hooks=self.folder / "hooks.json",
             skills=Path.home() / SHARED_SKILLS,
+            unshared_skills=self.folder / "skills",
         )
 
     @property
@@ -95,10 +101,12 @@ class Codex(Agent):
     def project_instructions(self) -> Tiers:
         return ((_OVERRIDE,), ("AGENTS.md",))
 
+    def overlooks_if_blank(self, path: Path) -> bool:
+        return path in self.user_instructions
+
     def skill_folders(self, folders: list[Path]) -> list[Path]:
-        names = (SHARED_SKILLS, ".codex/skills")
-        own = [each / name for each in reversed(folders) for name in names]
-        return [*own, self.user.skills, self.folder / "skills"]
+        levels = [*map(self.places, reversed(folders)), self.user]
+        return [folder for each in levels for folder in (each.skills, each.unshared_skills)]
 
     def plugin_skill_folders(self) -> list[Path]:
         from mnemo_tui.agents.config import table_in

@@ -21,20 +21,17 @@ if TYPE_CHECKING:
     from mnemo_tui.formats.fields import Fields
 
 
-def _places(root: Path) -> Places:
-    return Places(
-        servers=(root / ".cursor/mcp.json",),
-        hooks=root / ".cursor/hooks.json",
-        skills=root / SHARED_SKILLS,
-    )
-
-
 class Cursor(Agent):
     name = "cursor"
     title = "Cursor"
     mcp_client_name = "cursor-vscode"
 
-    project = _places(Path())
+    project = Places(
+        servers=(Path(".cursor/mcp.json"),),
+        hooks=Path(".cursor/hooks.json"),
+        skills=SHARED_SKILLS,
+        unshared_skills=Path(".cursor/skills"),
+    )
     other_instructions = (".cursorrules",)
     rules = ".cursor/rules/**/*.mdc"
 
@@ -61,7 +58,7 @@ class Cursor(Agent):
 
     @property
     def user(self) -> Places:
-        return _places(Path.home())
+        return self.project.below(Path.home())
 
     @property
     def project_instructions(self) -> Tiers:

@@ -1,5 +1,6 @@
 """Gemini CLI."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from types import MappingProxyType
@@ -23,12 +24,13 @@ from mnemo_tui.core.text import at_signs
 from mnemo_tui.files.text import read_text
 
 if TYPE_CHECKING:
+    from mnemo_tui.agents.at_imports import Import
     from mnemo_tui.agents.shells import Shell
     from mnemo_tui.formats.fields import Fields
     from mnemo_tui.formats.records import Entry, Prompt
     from mnemo_tui.formats.source import ImportSource
 
-_PROJECT_SETTINGS = Path(".gemini/settings.json")
+_SETTINGS = Path(".gemini/settings.json")
 _TIMEOUT_MS = 10_000
 
 
@@ -41,8 +43,16 @@ class Gemini(Agent):
         always="it runs the server in trusted folders only, and asks before each tool"
     )
 
-    project = Places(servers=(_PROJECT_SETTINGS,), hooks=_PROJECT_SETTINGS, skills=SHARED_SKILLS)
+    project = Places(
+        servers=(_SETTINGS,),
+        hooks=_SETTINGS,
+        skills=SHARED_SKILLS,
+        unshared_skills=Path(".gemini/skills"),
+    )
+    loads_all_user_instructions = True
     import_hops = 5
+    imports_in_comments = True
+    required_skill_fields = ("name", "description")
     has_one_skill_of_a_name = True
     prefers_own_skills = True
 
@@ -69,10 +79,7 @@ class Gemini(Agent):
 
     @property
     def user(self) -> Places:
-        settings = self.folder / "settings.json"
-        return Places(
-            servers=(settings,), hooks=settings, skills=self.folder.parent / SHARED_SKILLS
-        )
+        return self.project.below(self.folder.parent)
 
     @property
     def user_instructions(self) -> tuple[Path, ...]:
@@ -80,12 +87,25 @@ class Gemini(Agent):
 
     @property
     def project_instructions(self) -> Tiers:
-        chosen = _chosen_file_names(self.folder / "settings.json")
+        return self.project_instructions_at(self.folder.parent)
+
+    def project_instructions_at(self, start: Path) -> Tiers:
+        users = self.folder.parent / _SETTINGS
+        chosen = _chosen_file_names(start / _SETTINGS) or _chosen_file_names(users)
         return (tuple(dict.fromkeys((*chosen, "GEMINI.md"))),)
 
+    def follows_import(self, found: "Import", origin: Path) -> bool:
+        from mnemo_tui.files.git.checkout import find_checkout
+
+        # It takes the whole word for the path, knows no `~`, and never leaves the repository.
+        checkout = find_checkout(origin.parent)
+        root = checkout.root if checkout else origin.parent
+        is_plain = found.word == f"@{found.spelling}" and re.match("[./A-Za-z]", found.spelling)
+        return bool(is_plain) and found.target.resolve().is_relative_to(root.resolve())
+
     def skill_folders(self, folders: list[Path]) -> list[Path]:
-        roots = (folders[-1], self.folder.parent)
-        return [root / name for root in roots for name in (SHARED_SKILLS, ".gemini/skills")]
+        levels = (self.places(folders[-1]), self.user)
+        return [folder for each in levels for folder in (each.skills, each.unshared_skills)]
 
     def plugin_skill_folders(self) -> list[Path]:
         return sorted(self.folder.glob("extensions/*/skills"))

@@ -12,9 +12,7 @@ from mnemo_tui.files.git.checkout import find_checkout
 
 def user_file(agent: Agent, planned: Collection[Path] = ()) -> Path | None:
     """The user-level file that the agent loads. Files in `planned` count as existing."""
-    return next(
-        (each for each in agent.user_instructions if each in planned or each.is_file()), None
-    )
+    return next((each for each in agent.user_instructions if is_found(agent, each, planned)), None)
 
 
 def project_files(agent: Agent, cwd: Path, planned: Collection[Path] = ()) -> list[Path]:
@@ -31,16 +29,23 @@ def project_files(agent: Agent, cwd: Path, planned: Collection[Path] = ()) -> li
 def files_in(agent: Agent, folders: list[Path], planned: Collection[Path] = ()) -> list[Path]:
     """The files of the agent's first group that these folders hold any of."""
     users_own = agent.user_instructions
-    for names in agent.project_instructions:
+    for names in agent.project_instructions_at(folders[-1]):
         found = [
             path
             for folder in folders
             for path in map(folder.joinpath, names)
-            if (path in planned or path.is_file()) and path not in users_own
+            if is_found(agent, path, planned) and path not in users_own
         ]
         if found:
             return found
     return []
+
+
+def is_found(agent: Agent, path: Path, planned: Collection[Path] = ()) -> bool:
+    """Tell whether the agent finds an instruction file. Files in `planned` count as found."""
+    if path.is_file() and agent.overlooks_if_blank(path) and not text_of(path).strip():
+        return path in planned
+    return path in planned or path.is_file()
 
 
 def user_target(agent: Agent, planned: Collection[Path]) -> Path | None:
@@ -85,7 +90,7 @@ def needlessly_hidden(agent: Agent, path: Path, root: Path) -> Path | None:
 
 
 def _block_places(agent: Agent, root: Path) -> list[Path]:
-    names = (name for tier in agent.project_instructions for name in tier)
+    names = (name for tier in agent.project_instructions_at(root) for name in tier)
     return [root / name for name in names if name not in agent.unshared_instructions]
 
 
@@ -97,7 +102,7 @@ def shared_through(agent: Agent, path: Path, root: Path | None) -> Path:
     anyones = user_instruction_files()
     if root:
         anyones = [place for each in AGENTS for place in _block_places(each, root)]
-    shared = [each for each in _imports(agent, path) if each in anyones]
+    shared = [each.target for each in imported_by(agent, path) if each.target in anyones]
     return shared[-1] if shared else path
 
 
@@ -128,12 +133,11 @@ def _has_own_text(path: Path) -> bool:
 def folders_read(agent: Agent, cwd: Path) -> list[Path]:
     """The folders whose instruction files an agent started in `cwd` reads, outermost first."""
     cwd = cwd.resolve()
-    folders = [*reversed(cwd.parents), cwd]
-    if agent.reads_above_project:
-        return folders
-    checkout = find_checkout(cwd)
+    return [*reversed(cwd.parents), cwd] if agent.reads_above_project else folders_down_to(cwd)
+
+
+def folders_down_to(cwd: Path) -> list[Path]:
+    """List the folders from the repository's root to `cwd`, or outside a repository only `cwd`."""
+    cwd = cwd.resolve()
+    folders, checkout = [*reversed(cwd.parents), cwd], find_checkout(cwd)
     return folders[folders.index(checkout.root if checkout else cwd) :]
-
-
-def _imports(agent: Agent, path: Path) -> list[Path]:
-    return [each.target for each in imported_by(path, agent.import_hops)]

@@ -1,7 +1,7 @@
 """Every file that one agent loads when it starts in a folder, in order, and those that it skips."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
@@ -57,6 +57,9 @@ class Instruction:
     def hidden(self, by: Path) -> "Instruction":
         return replace(self, loads=Loads.NEVER, size_at_start=0, condition="", hidden_by=by)
 
+    def skipped(self, condition: str) -> "Instruction":
+        return replace(self, loads=Loads.NEVER, size_at_start=0, condition=condition)
+
     def limited(self, limit: int, fits: int, condition: str) -> "Instruction":
         """The same under a limit that lets `fits` of its bytes through."""
         if self.size <= fits:
@@ -69,13 +72,13 @@ _Rule = Callable[[Agent, Path], Instruction]
 
 def files_of(agent: Agent, cwd: Path) -> list[Instruction]:
     """User and project files, auto memory, nested files and skills, each with its imports."""
-    folders = instructions.folders_read(agent, cwd)
+    cwd = cwd.resolve()
     return [
-        *_own_files(agent, cwd, folders, _rule),
-        *_auto_memory_index(agent, folders[-1]),
-        *_auto_memory_notes(agent, folders[-1]),
-        *_with_imports(agent, list(_nested_files(agent, folders[-1])), folders[-1]),
-        *_skills(agent, folders),
+        *_own_files(agent, cwd, _rule),
+        *_auto_memory_index(agent, cwd),
+        *_auto_memory_notes(agent, cwd),
+        *_with_imports(agent, list(_nested_files(agent, cwd)), cwd),
+        *_skills(agent, cwd),
     ]
 
 
@@ -88,13 +91,12 @@ def standing_files(agent: Agent, cwd: Path) -> list[Instruction]:
     def unread(agent: Agent, path: Path) -> Instruction:
         return _whole(Kind.RULE, path).deferred("when the rule applies")
 
-    folders = instructions.folders_read(agent, cwd)
-    return [*_own_files(agent, cwd, folders, unread), *_auto_memory_index(agent, folders[-1])]
+    cwd = cwd.resolve()
+    return [*_own_files(agent, cwd, unread), *_auto_memory_index(agent, cwd)]
 
 
-def _own_files(agent: Agent, cwd: Path, folders: list[Path], rule: _Rule) -> Iterator[Instruction]:
-    own = [*_user_files(agent, rule), *_project_files(agent, cwd, folders, rule)]
-    return _with_imports(agent, own, folders[-1])
+def _own_files(agent: Agent, cwd: Path, rule: _Rule) -> Iterator[Instruction]:
+    return _with_imports(agent, [*_user_files(agent, rule), *_project_files(agent, cwd, rule)], cwd)
 
 
 def _whole(kind: Kind, path: Path) -> Instruction:
@@ -105,35 +107,46 @@ def _whole(kind: Kind, path: Path) -> Instruction:
 def _user_files(agent: Agent, rule: _Rule) -> Iterator[Instruction]:
     if loaded := instructions.user_file(agent):
         yield _whole(Kind.USER, loaded)
-        others = (each for each in agent.user_instructions if each != loaded and each.is_file())
-        yield from (_whole(Kind.USER, each).hidden(loaded) for each in others)
+        for path in agent.user_instructions:
+            if path != loaded and instructions.is_found(agent, path):
+                other = _whole(Kind.USER, path)
+                yield other if agent.loads_all_user_instructions else other.hidden(loaded)
     yield from (rule(agent, each) for each in agent.user_rules)
 
 
-def _project_files(
-    agent: Agent, cwd: Path, folders: list[Path], rule: _Rule
-) -> Iterator[Instruction]:
-    rules = [
-        path
-        for folder in (folders if agent.rules else ())
-        for path in sorted(folder.glob(agent.rules or ""))
-        if path not in agent.user_rules
-    ]
-    loaded = instructions.project_files(agent, cwd)
-    room = limit = agent.instruction_bytes or 0
-    for path in loaded:
-        found = _whole(Kind.PROJECT, path)
-        reason = f"it reads {limit // 1024} KiB of a project's files"
-        yield found.limited(limit, room, reason) if limit else found
-        room = max(0, room - found.size)
-    names = [name for tier in agent.project_instructions for name in tier]
-    for path in (folder / name for folder in folders for name in names):
-        if path.is_file() and path not in (*loaded, *agent.user_instructions) and loaded:
-            hider = next((each for each in loaded if each.parent == path.parent), loaded[0])
-            yield _whole(Kind.PROJECT, path).hidden(hider)
+def _project_files(agent: Agent, cwd: Path, rule: _Rule) -> Iterator[Instruction]:
+    """List each folder's instruction files and rules, and after those its personal files."""
+    loaded = dict(_within_limit(agent, instructions.project_files(agent, cwd)))
+    users_own = {*agent.user_instructions, *agent.user_rules}
+
+    def named(folder: Path, names: Iterable[str]) -> Iterator[Instruction]:
+        for path in map(folder.joinpath, names):
+            if path in loaded:
+                yield loaded[path]
+            elif path not in users_own and instructions.is_found(agent, path):
+                hider = next((each for each in loaded if each.parent == folder), min(loaded))
+                yield _whole(Kind.PROJECT, path).hidden(hider)
+
+    folders, personal = instructions.folders_read(agent, cwd), agent.unshared_instructions
+    tiers = agent.project_instructions_at(cwd)
+    shared = [name for tier in tiers for name in tier if name not in personal]
     plain = (folders[0] / name for name in agent.other_instructions if "*" not in name)
     yield from (_whole(Kind.PROJECT, each) for each in plain if each.is_file())
-    yield from (rule(agent, each) for each in rules)
+    for folder in folders:
+        yield from named(folder, shared)
+        rules = sorted(folder.glob(agent.rules)) if agent.rules else []
+        yield from (rule(agent, each) for each in rules if each not in users_own)
+        yield from named(folder, personal)
+
+
+def _within_limit(agent: Agent, paths: list[Path]) -> Iterator[tuple[Path, Instruction]]:
+    """Cut a project's files where the agent's limit for all of them together falls."""
+    room = limit = agent.instruction_bytes or 0
+    reason = f"it reads {limit // 1024} KiB of a project's files"
+    for path in paths:
+        found = _whole(Kind.PROJECT, path)
+        yield path, found.limited(limit, room, reason) if limit else found
+        room = max(0, room - found.size)
 
 
 def _rule(agent: Agent, path: Path) -> Instruction:
@@ -180,7 +193,7 @@ def _with_imports(agent: Agent, files: list[Instruction], cwd: Path) -> Iterator
         listed.append(file)
         if file.path is None or file.hidden_by:
             continue
-        for found in imported_by(file.path, agent.import_hops, read):
+        for found in imported_by(agent, file.path, read):
             read.append(found.target)
             entry = replace(_whole(Kind.IMPORT, found.target), imported_by=found.importer)
             is_outside = file.kind is not Kind.USER and not found.target.is_relative_to(cwd)
@@ -216,22 +229,31 @@ def _auto_memory_notes(agent: Agent, cwd: Path) -> Iterator[Instruction]:
             yield _whole(Kind.AUTO_MEMORY, path).deferred("when it opens the note")
 
 
-def _skills(agent: Agent, folders: list[Path]) -> Iterator[Instruction]:
-    from mnemo_tui.files.packaged import SKILL_FILE
-
+def _skills(agent: Agent, cwd: Path) -> Iterator[Instruction]:
     first: dict[str, Path] = {}
-    seen: set[str] = set()
-    places = dict.fromkeys(agent.skill_folders(folders), Kind.SKILL)
-    places |= dict.fromkeys(agent.plugin_skill_folders(), Kind.PLUGIN_SKILL)
-    for folder, kind in places.items():
-        for path in sorted(folder.glob(f"*/{SKILL_FILE}")) if os.access(folder, os.X_OK) else ():
-            if os.path.realpath(path) in seen:
-                continue
-            seen.add(os.path.realpath(path))
-            settings = _settings(path)
-            name = str(settings.get("name") or path.parent.name)
+    for path, kind in _skill_files(agent, cwd):
+        settings, skill = _settings(path), _whole(kind, path)
+        name = str(settings.get("name") or path.parent.name)
+        has_rivals = agent.has_one_skill_of_a_name and kind is Kind.SKILL
+        if missing := [each for each in agent.required_skill_fields if not settings.get(each)]:
+            yield skill.skipped(f"skipped, since it has no {missing[0]}")
+        elif has_rivals and first.setdefault(name, path) != path:
+            yield skill.hidden(first[name])
+        elif settings.get(agent.manual_skill_field or "") == "true":
+            yield skill.deferred("when you call the skill")
+        else:
             listed = len(f"{name}{settings.get('description', '')}".encode())
-            skill = _whole(kind, path).deferred("when it picks the skill")
-            winner = first.setdefault(name, path) if kind is Kind.SKILL else path
-            is_hidden = agent.has_one_skill_of_a_name and winner != path
-            yield skill.hidden(winner) if is_hidden else replace(skill, size_at_start=listed)
+            yield replace(skill.deferred("when it picks the skill"), size_at_start=listed)
+
+
+def _skill_files(agent: Agent, cwd: Path) -> Iterable[tuple[Path, Kind]]:
+    """List the skills' files, each once however many symlinks lead to it."""
+    places = dict.fromkeys(agent.skill_folders(instructions.folders_down_to(cwd)), Kind.SKILL)
+    places |= dict.fromkeys(agent.plugin_skill_folders(), Kind.PLUGIN_SKILL)
+    found: dict[str, tuple[Path, Kind]] = {}
+    for folder, kind in places.items():
+        # `**` follows no symlink, and a skill is often linked into its folder.
+        for entry in sorted(folder.glob("[!.]*/")) if os.access(folder, os.X_OK) else ():
+            for path in sorted(entry.glob(agent.skill_file)):
+                found.setdefault(os.path.realpath(path), (path, kind))
+    return found.values()

@@ -21,8 +21,12 @@ if TYPE_CHECKING:
 
 
 def _places(config: Path, own: Path, root: Path) -> Places:
-    servers = (config / "opencode.json", config / "opencode.jsonc")
-    return Places(servers=servers, hooks=own / "plugins/mnemo.js", skills=root / SHARED_SKILLS)
+    return Places(
+        servers=(config / "opencode.json", config / "opencode.jsonc"),
+        hooks=own / "plugins/mnemo.js",
+        skills=root / SHARED_SKILLS,
+        unshared_skills=own / "skills",
+    )
 
 
 class Opencode(Agent):
@@ -31,6 +35,9 @@ class Opencode(Agent):
 
     project = _places(Path(), Path(".opencode"), Path())
     shares_block_file = True
+    skill_file = "**/SKILL.md"
+    required_skill_fields = ("name", "description")
+    has_one_skill_of_a_name = True
 
     server_defaults = MappingProxyType({"type": "local"})
 

@@ -24,7 +24,7 @@ def is_enabled(agent: Agent) -> bool:
 def hook_gives_way(agent: Agent, event: str, root: Path) -> bool:
     """Tell whether the agent's own config, for the user or this project, sends us the event too."""
     with suppress(MnemoError):
-        configs = _configs([agent.user.hooks, root / agent.project.hooks])
+        configs = _configs([agent.user.hooks, agent.places(root).hooks])
         return any(hook_entries.answers(config, event) for config in configs)
     return False
 
@@ -32,7 +32,7 @@ def hook_gives_way(agent: Agent, event: str, root: Path) -> bool:
 def server_gives_way(agent: Agent, root: Path) -> bool:
     """Tell whether the agent's own config, for the user or this project, starts our server too."""
     with suppress(MnemoError):
-        configs = _configs([*agent.user.servers, *map(root.joinpath, agent.project.servers)])
+        configs = _configs([*agent.user.servers, *agent.places(root).servers])
         return any(server_entry.installed(config, agent) for config in configs)
     return False
 

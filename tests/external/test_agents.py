@@ -4,6 +4,7 @@ MNEMO_TEST_CLIENTS may name a folder in which the clients, about 1 GB, are kept 
 """
 
 import json
+import re
 
 import pytest
 
@@ -54,12 +55,15 @@ def test_a_project_install_is_enough(name, clients, project, cli, home):
 
 
 @pytest.mark.parametrize("name", AGENTS)
-def test_user_and_project_installs_together_bring_one_brief(name, clients, project, cli, home):
+def test_user_and_project_installs_together_bring_nothing_twice(name, clients, project, cli, home):
     cli("add", "Larkspur's staging server listens on port 8410", cwd=project.cwd)
     cli("install", name, "--project", "--yes", cwd=project.cwd)
     trust_in_codex(home, project)
 
-    assert clients.ask(name, "hello")[-1].count("listens on port 8410") == 1
+    request = clients.ask(name, "hello")[-1]
+
+    assert request.count("listens on port 8410") == request.count("Warm-up is automatic") == 1
+    assert len(re.findall("- memory-kernel:|<name>memory-kernel<", request)) == 1
 
 
 @pytest.mark.parametrize(("writer", "reader"), zip(AGENTS, [*AGENTS[1:], AGENTS[0]], strict=True))

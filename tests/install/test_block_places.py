@@ -40,6 +40,31 @@ def test_the_users_file_can_import_another_agents_too(mnemo, home, add, hook):
     assert FACT not in hook("SessionStart", "claude"), "it has that from the imported file"
 
 
+def test_an_import_that_the_agent_does_not_follow_shares_nothing(mnemo, home):
+    write(home, {".claude/CLAUDE.md": "Be brief.\n", ".gemini/GEMINI.md": "@~/.claude/CLAUDE.md\n"})
+
+    set_up(mnemo, "claude", "gemini")
+
+    assert with_block(home) == {".claude/CLAUDE.md", ".gemini/GEMINI.md"}
+
+
+def test_gemini_shares_the_file_that_the_projects_settings_name(here):
+    settings = '{"context": {"fileName": "AGENTS.md"}}'
+    write(here.cwd, {"AGENTS.md": "Be brief.\n", ".gemini/settings.json": settings})
+
+    set_up(here, "codex", "gemini", project=True)
+
+    assert with_block(here.cwd) == {"AGENTS.md"}
+
+
+def test_an_empty_override_gets_no_block_that_would_hide_the_users_file(mnemo, home):
+    write(home, {".codex/AGENTS.override.md": "", ".codex/AGENTS.md": "Be brief.\n"})
+
+    set_up(mnemo, "codex")
+
+    assert with_block(home) == {".codex/AGENTS.md"}
+
+
 @pytest.mark.parametrize(
     ("before", "agents", "later", "fault"),
     [

@@ -108,6 +108,9 @@ def test_a_hook_that_could_block_gemini_is_due_an_update(mnemo, home):
     gemini = install.states(mnemo)[2]
 
     assert (gemini.problems, bool(gemini.upgrade)) == ((), True)
+    assert [each.detail for each in agent_checks(mnemo) if "gemini" in each.detail] == [
+        "gemini is due an update"
+    ]
 
 
 @posix_only

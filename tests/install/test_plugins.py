@@ -63,7 +63,7 @@ def test_an_install_leaves_the_skills_to_the_plugin(mnemo, home):
     settings = read(home / ".claude/settings.json") | {"enabledPlugins": {"mnemo@mnemo": True}}
     write(home / ".claude", {"plugins/installed_plugins.json": json.dumps(installed)})
     write(home / ".claude", {"settings.json": json.dumps(settings)})
-    assert "would remove the skills" in install.states(mnemo)[0].upgrade
+    assert "skill memory-partner once" in install.states(mnemo)[0].upgrade
 
     set_up(mnemo, "claude")
 

@@ -1,6 +1,7 @@
 """What `mnemo instructions` says that each agent loads."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -86,6 +87,40 @@ def test_codex_shares_its_limit_among_the_files(loads, repo):
         ),
         ("web/AGENTS.md", "never", "hidden by web/AGENTS.override.md"),
     ]
+
+
+def test_an_empty_file_hides_no_other(loads):
+    files = {"CLAUDE.md": "", "AGENTS.md": "Use pnpm"}
+    assert loads("claude", files) == [("AGENTS.md", "at_start", "")]
+    files = {"~/.codex/AGENTS.override.md": "", "~/.codex/AGENTS.md": "Be brief"}
+    assert loads("codex", files)[0] == ("~/.codex/AGENTS.md", "at_start", "")
+
+
+def test_gemini_loads_the_users_files_of_every_name(loads):
+    files = dict.fromkeys(("~/.gemini/AGENTS.md", "~/.gemini/GEMINI.md"), "Be brief")
+    settings = {"~/.gemini/settings.json": '{"context": {"fileName": "AGENTS.md"}}'}
+    assert loads("gemini", files | settings) == [(name, "at_start", "") for name in files]
+
+
+def test_each_agent_follows_imports_by_its_own_rules(loads):
+    text = "@a.md, @b.md @~/c.md @../d.md @文档.md @e.md。 <!-- @f.md -->"
+    names = ("a.md", "b.md", "~/c.md", "../d.md", "文档.md", "e.md", "f.md")
+    files = dict.fromkeys(names, "Text") | {"CLAUDE.md": text, "GEMINI.md": text}
+
+    def imported(agent):
+        return [Path(each[0]).name for each in loads(agent, files)[1:]]
+
+    assert imported("claude") == ["a.md", "b.md", "c.md", "d.md"]
+    assert imported("gemini") == ["b.md", "f.md"]
+
+
+def test_skills_that_an_agent_skips_or_finds_deeper(loads):
+    files = {
+        ".agents/skills/group/deep/SKILL.md": SKILL.format("deep"),
+        ".agents/skills/nameless/SKILL.md": "---\ndescription: Ships it\n---\n",
+    }
+    assert [each[1] for each in loads("codex", files)] == ["on_demand", "on_demand"]
+    assert [each[2] for each in loads("gemini", files)] == ["skipped, since it has no name"]
 
 
 def test_cursor_rules_say_when_they_load(loads):

@@ -41,6 +41,9 @@ class Part:
         }
         return names.get(self.kind) or f"skill {self.path.parent.name}"
 
+    def step(self, action: InstallAction, problem: str = "") -> "Step":
+        return Step(self.agent, self.project, self.kind, self.path, action, problem)
+
 
 @dataclass(frozen=True)
 class Step(Part):

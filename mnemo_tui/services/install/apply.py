@@ -9,8 +9,8 @@ from mnemo_tui.core.model.install_plan import InstallAction, Part, PartKind, Pla
 from mnemo_tui.files.atomic import read_if_present
 from mnemo_tui.services import filesync, projects
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.filesync import skills
-from mnemo_tui.services.install import configs
+from mnemo_tui.services.filesync import block_protocol, skills
+from mnemo_tui.services.install import configs, overlaps
 from mnemo_tui.store import installs
 
 
@@ -48,6 +48,9 @@ def _add(mnemo: Mnemo, step: Step, tools: str | None) -> None:
             installs.add_part(db, part)
     try:
         _write(mnemo, part, tools, back_up=not was_linked)
+        if is_ours and part.project and part.kind is PartKind.BLOCK:
+            wanted = overlaps.needs_protocol(mnemo, part, installs.parts(db))
+            block_protocol.carry(mnemo, part.path, wanted)
     except (MnemoError, OSError):
         if part not in recorded:
             with db.write():

@@ -21,7 +21,7 @@ _CHANGED_SINCE = ""
 
 def server_file(agent: Agent, root: Path | None) -> Path:
     """The config that takes the server's entry, for a project or else for the user."""
-    servers = [root / each for each in agent.project.servers] if root else agent.user.servers
+    servers = agent.places(root).servers
     return next(filter(Path.exists, servers), servers[0])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from mnemo_tui.agents import catalog, instructions, plugin, server_entry
+from mnemo_tui.agents import catalog, instructions, server_entry
 from mnemo_tui.agents.base import Agent
 from mnemo_tui.agents.config import AgentConfig
 from mnemo_tui.core.errors import MnemoError, NotFoundError, RefusedError, describe
@@ -14,7 +14,7 @@ from mnemo_tui.files.atomic import read_if_present
 from mnemo_tui.services import filesync, projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.filesync import skills
-from mnemo_tui.services.install import configs
+from mnemo_tui.services.install import configs, overlaps
 from mnemo_tui.store import installs
 
 NO_RECORD = (
@@ -28,18 +28,17 @@ def plan_install(
 ) -> Plan:
     """Plan an install for the agents named, or else for all that are on this machine."""
     agents, root = _chosen(names), _root(mnemo) if project else None
-    parts, recorded = _wanted(mnemo, agents, root), installed_parts(mnemo)
-    steps = [_step(mnemo, each, tools) for each in parts if not _repeats(each, recorded)]
-    usable = [each.part for each in steps if each.action is not InstallAction.SKIP]
-    by_plugin = [each.name for each in agents if has_skills_from_plugin(each, root)]
-    doubled = [
-        Step(**vars(each), action=InstallAction.REMOVE)
-        for each in recorded
-        if _repeats(each, usable)
-        or _has_moved(each, usable)
-        or (each.kind is PartKind.SKILL and each.project == root and each.agent in by_plugin)
-    ]
-    return Plan((*steps, *doubled), tuple(_notes_for_user(agents, steps)), tools=tools)
+    recorded = installed_parts(mnemo)
+    wanted = _wanted(mnemo, agents, root, recorded)
+    steps = {part: _step(mnemo, part, tools) for part in wanted}
+    notes = tuple(_notes_for_user(agents, list(steps.values())))
+    usable = [part for part, step in steps.items() if step.action is not InstallAction.SKIP]
+    moved = [each for each in recorded if _has_moved(each, usable)]
+    staying = [each for each in recorded if each not in moved]
+    further = [each.step(InstallAction.REMOVE) for each in moved]
+    further += overlaps.mending_steps(mnemo, staying, [*staying, *usable])
+    steps |= {each.part: each for each in further}
+    return Plan(tuple(steps.values()), notes, tools=tools)
 
 
 def plan_removal(mnemo: Mnemo, names: Sequence[str] = (), project: bool = False) -> Plan:
@@ -52,10 +51,7 @@ def plan_removal(mnemo: Mnemo, names: Sequence[str] = (), project: bool = False)
     going = [each for each in found if each.agent in agents and root in (None, each.project)]
     staying = {each.path.resolve() for each in recorded if each not in going}
     steps = (
-        Step(
-            **vars(each),
-            action=InstallAction.KEEP if each.path.resolve() in staying else InstallAction.REMOVE,
-        )
+        each.step(InstallAction.KEEP if each.path.resolve() in staying else InstallAction.REMOVE)
         for each in going
     )
     left = (NO_RECORD,) if set(going) & set(unrecorded) else ()
@@ -66,30 +62,18 @@ def skill_folders(mnemo: Mnemo, project: bool) -> list[Path]:
     """Where the agents that are connected, or else present, look for skills."""
     connected = list(dict.fromkeys(each.agent for each in installed_parts(mnemo)))
     root = _root(mnemo) if project else None
-    return list(dict.fromkeys(_skills(each, root) for each in _chosen(connected)))
+    return list(dict.fromkeys(each.places(root).skills for each in _chosen(connected)))
 
 
 def installed_parts(mnemo: Mnemo) -> list[Part]:
     return installs.parts(mnemo.db) if _has_store(mnemo) else []
 
 
-def has_skills_from_plugin(agent: Agent, root: Path | None) -> bool:
-    """Tell whether our own copies would come twice. A project's are for teammates too, and stay."""
-    return root is None and not agent.prefers_own_skills and plugin.is_enabled(agent)
-
-
-def _repeats(part: Part, others: Sequence[Part]) -> bool:
-    """Tell whether the agent would run a project's hooks as well as the user's, among `others`."""
-    if not (
-        part.project and part.kind is PartKind.HOOKS and catalog.named(part.agent).repeats_hooks
-    ):
-        return False
-    return (part.agent, None, PartKind.HOOKS) in ((o.agent, o.project, o.kind) for o in others)
-
-
 def _has_moved(part: Part, wanted: Sequence[Part]) -> bool:
-    """Tell whether the part is a block that its agent is now to get from another file."""
-    return part.kind is PartKind.BLOCK and any(
+    """Tell whether the part is a block that its agent is to get from another file instead."""
+    # A user-level file that the agent does not read here is that of another of its profiles.
+    is_read = part.project or part.path in catalog.named(part.agent).user_instructions
+    return bool(is_read and part.kind is PartKind.BLOCK) and any(
         replace(each, path=part.path) == part and each.path.resolve() != part.path.resolve()
         for each in wanted
     )
@@ -156,35 +140,33 @@ def _block_files(agents: list[Agent], root: Path | None) -> dict[str, Path]:
     return chosen
 
 
-def _wanted(mnemo: Mnemo, agents: list[Agent], root: Path | None) -> Iterator[Part]:
+def _wanted(
+    mnemo: Mnemo, agents: list[Agent], root: Path | None, recorded: list[Part]
+) -> Iterator[Part]:
     blocks = _block_files(agents, root)
     for agent in agents:
-        yield from _config_parts(agent, root)
-        for name in () if has_skills_from_plugin(agent, root) else skills.available(mnemo):
-            yield Part(
-                agent.name, root, PartKind.SKILL, skills.copy_path(name, _skills(agent, root))
-            )
+        for part in _config_parts(agent, root):
+            if not overlaps.repeats_hooks(part, recorded):
+                yield part
+        if folder := overlaps.skills_folder(agent, root, recorded):
+            for name in skills.available(mnemo):
+                yield Part(agent.name, root, PartKind.SKILL, skills.copy_path(name, folder))
         if agent.name in blocks:
             yield Part(agent.name, root, PartKind.BLOCK, blocks[agent.name])
 
 
 def _config_parts(agent: Agent, root: Path | None) -> Iterator[Part]:
-    places, base = (agent.project, root) if root else (agent.user, Path())
     yield Part(agent.name, root, PartKind.SERVER, configs.server_file(agent, root))
-    yield Part(agent.name, root, PartKind.HOOKS, base / places.hooks)
-
-
-def _skills(agent: Agent, root: Path | None) -> Path:
-    return root / agent.project.skills if root else agent.user.skills
+    yield Part(agent.name, root, PartKind.HOOKS, agent.places(root).hooks)
 
 
 def _step(mnemo: Mnemo, part: Part, tools: str | None) -> Step:
     try:
         if part.project and not part.path.resolve().is_relative_to(part.project):
             raise RefusedError(f"{part.path} leads out of the project, so it was left as it is")
-        return Step(**vars(part), action=_needed(mnemo, part, tools))
+        return part.step(_needed(mnemo, part, tools))
     except (MnemoError, OSError) as error:
-        return Step(**vars(part), action=InstallAction.SKIP, problem=describe(error))
+        return part.step(InstallAction.SKIP, describe(error))
 
 
 def _notes_for_user(agents: list[Agent], steps: list[Step]) -> Iterator[str]:

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mnemo_tui.agents import catalog, instructions, plugin
-from mnemo_tui.agents.base import Agent
 from mnemo_tui.core.errors import MnemoError, describe
 from mnemo_tui.core.model.install_plan import InstallAction, Part, PartKind
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.services.install import configs
-from mnemo_tui.services.install.plan import has_skills_from_plugin, installed_parts
+from mnemo_tui.services.install import configs, overlaps
+from mnemo_tui.services.install.plan import installed_parts
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,10 @@ class AgentState:
     @property
     def is_connected(self) -> bool:
         return self.installed or self.has_plugin
+
+    @property
+    def is_up_to_date(self) -> bool:
+        return self.is_connected and not (self.problems or self.upgrade)
 
 
 class _Problem(NamedTuple):
@@ -51,6 +54,7 @@ def states(mnemo: Mnemo, *, try_out: bool = False) -> list[AgentState]:
         for part, cause in trial.failures(mnemo, sound).items():
             text = f"the {part.title} in {part.path} failed when tried: {cause}"
             problems[part] = _Problem(text, f"reinstall mnemo, then run {_install(part)}")
+    doubled = [each.part for each in overlaps.mending_steps(mnemo, parts, parts)]
     found = []
     for agent in catalog.AGENTS:
         own = [each for each in parts if each.agent == agent.name]
@@ -68,7 +72,7 @@ def states(mnemo: Mnemo, *, try_out: bool = False) -> list[AgentState]:
                 has_plugin,
                 problems=tuple(dict.fromkeys(each.text for each in faults)),
                 remedy="; ".join(dict.fromkeys(each.remedy for each in faults)),
-                upgrade=None if faults else next(_upgrades(mnemo, agent, own), None),
+                upgrade=None if faults else next(_upgrades(mnemo, own, doubled), None),
             )
         )
     return found
@@ -79,13 +83,14 @@ def _install(part: Part) -> str:
     return f"`mnemo install {part.agent}{where}"
 
 
-def _upgrades(mnemo: Mnemo, agent: Agent, parts: list[Part]) -> Iterator[str]:
+def _upgrades(mnemo: Mnemo, parts: list[Part], doubled: list[Part]) -> Iterator[str]:
     has_hooks = any(each.kind is PartKind.HOOKS for each in parts)
     for part in parts:
         if part.kind.is_config and (not has_hooks or _is_behind(mnemo, part)):
             yield f"{_install(part)} would add the hooks for tool calls and session notes"
-        elif part.kind is PartKind.SKILL and has_skills_from_plugin(agent, part.project):
-            yield f"{_install(part)} would remove the skills that the plugin brings too"
+        elif part in doubled:
+            what = "protocol text" if part.kind is PartKind.BLOCK else part.title
+            yield f"{_install(part)} would see to it that agents get the {what} once"
 
 
 def _is_behind(mnemo: Mnemo, part: Part) -> bool:

@@ -1,6 +1,6 @@
 """What each agent loads here: its files, its skills and our brief."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from mnemo_tui.agents import catalog, loadout
@@ -89,6 +89,5 @@ def _brief(mnemo: Mnemo, agent: Agent) -> Instruction:
     # An agent that a project's plugin connects is known by its sessions alone.
     connected = [each.name for each in install.states(mnemo) if each.is_connected]
     if agent.name not in connected and not log.recent(mnemo, agent=agent.name, limit=1):
-        condition = "once `mnemo install` has connected it"
-        return replace(told, loads=Loads.NEVER, size_at_start=0, condition=condition)
+        return told.skipped("once `mnemo install` has connected it")
     return told

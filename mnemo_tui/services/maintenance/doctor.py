@@ -149,9 +149,10 @@ def _agents(mnemo: Mnemo) -> Iterator[Check]:
             yield Check("agents", "warning", f"{state.name} is due an update", state.upgrade)
         if state.present and not state.is_connected and not state.problems:
             yield Check("agents", "warning", f"{state.name} is here but not connected", again)
-    connected = [each.name for each in states if each.is_connected and not each.problems]
-    if connected or not any(each.present for each in states):
-        yield Check("agents", "ok", ", ".join(connected) or "none found on this machine")
+    if sound := [each.name for each in states if each.is_up_to_date]:
+        yield Check("agents", "ok", ", ".join(sound))
+    elif not any(each.present or each.is_connected for each in states):
+        yield Check("agents", "ok", "none found on this machine")
 
 
 def _remote(mnemo: Mnemo) -> Iterator[Check]:
