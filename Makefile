@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+WINE_TESTS := tests/test_main_job.py tests/test_busy_files_and_pipes.py \
+  tests/filesync/test_linking.py::test_two_spellings_are_one_link_where_the_disk_takes_them_for_one_file
 
 .PHONY: run test check test-external test-wine model
 
@@ -20,7 +22,7 @@ test-external: model  ## Test against real agents, servers and a browser; needs 
 	$(BIN)/pytest -m external
 
 test-wine: model  ## Run the main job and more on Windows Python; scripts/wine.sh says what it needs
-	scripts/wine.sh -q tests/test_main_job.py tests/test_busy_files_and_pipes.py
+	scripts/wine.sh -q $(WINE_TESTS)
 
 # Without a network the app still opens and searches by keywords.
 model: .venv/ready

@@ -132,11 +132,10 @@ class Codex(Agent):
 
     def headless_arguments(self, instruction_file: str) -> list[str]:
         from mnemo_tui.agents.config import AgentConfig
-        from mnemo_tui.files.atomic import read_if_present
 
         # The user's config may name the model's provider, so it is kept and its servers are off.
         [path] = self.user.servers
-        config = AgentConfig(path, read_if_present(path))
+        config = AgentConfig.read(path)
         servers = config.container(self.server_table(config), dict)
         off = ",".join(
             f"{json.dumps(name, ensure_ascii=False)}={{enabled=false}}" for name in servers

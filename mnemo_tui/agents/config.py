@@ -2,11 +2,12 @@
 
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from mnemo_tui.agents import jsonc
 from mnemo_tui.agents.jsonc import Keys
 from mnemo_tui.core.errors import InvalidError
+from mnemo_tui.files.atomic import read_if_present
 from mnemo_tui.files.text import decode
 
 T = TypeVar("T", dict[str, Any], list[Any])
@@ -28,6 +29,11 @@ class AgentConfig:
         self._blank = "{}\n" if self._syntax is jsonc else ""
         self._start = self._text = self._decoded.text if self._decoded.text.strip() else self._blank
         self._values = self._parsed()
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """Read a config. A file that is missing gives an empty one."""
+        return cls(path, read_if_present(path))
 
     @property
     def data(self) -> bytes | None:
@@ -88,7 +94,7 @@ class AgentConfig:
 def table_in(path: Path, key: str) -> dict[str, Any]:
     """Read one table of a config. A file that is missing or broken sets nothing."""
     try:
-        return AgentConfig(path, path.read_bytes()).container((key,), dict)
+        return AgentConfig.read(path).container((key,), dict)
     except (OSError, InvalidError):
         return {}
 

@@ -18,7 +18,6 @@ from mnemo_tui.agents.base import (
     folder_from,
     matcher_for,
 )
-from mnemo_tui.core.errors import InvalidError
 from mnemo_tui.core.sessions.tool_call import ToolKind
 from mnemo_tui.core.text import at_signs
 from mnemo_tui.files.text import read_text
@@ -152,17 +151,12 @@ class Gemini(Agent):
 
 
 def _chosen_file_names(settings: Path) -> tuple[str, ...]:
-    """What `context.fileName` has it load beside GEMINI.md."""
-    try:
-        text = read_text(settings)
-        if '"fileName"' not in text:
-            return ()
-        from mnemo_tui.agents import jsonc
+    """List the names that `context.fileName` has it load beside GEMINI.md."""
+    from mnemo_tui.agents.config import table_in
 
-        chosen = jsonc.parse(text)["context"]["fileName"]
-        return (chosen,) if isinstance(chosen, str) else tuple(map(str, chosen))
-    except (OSError, InvalidError, ValueError, LookupError, TypeError, RecursionError):
-        return ()
+    chosen = table_in(settings, "context").get("fileName")
+    names = chosen if isinstance(chosen, list) else [chosen]
+    return tuple(each for each in names if isinstance(each, str))
 
 
 def _header(source: "ImportSource") -> "Fields":

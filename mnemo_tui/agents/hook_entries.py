@@ -5,12 +5,14 @@ from collections.abc import Callable
 from mnemo_tui.agents.base import HOOK_TOOL, Agent, Json, Moment
 from mnemo_tui.agents.config import AgentConfig
 from mnemo_tui.agents.jsonc import Keys
-from mnemo_tui.agents.launch import Launch, is_hook_by_hand, is_our_hook
+from mnemo_tui.agents.launch import Launch, is_installed_hook, runs_hook, words_in
 from mnemo_tui.agents.shells import Shell
 
 _HOOKS = "hooks"
+# Hooks that lack one of these are broken. Those that lack another are only older.
 _ESSENTIAL = (Moment.START, Moment.SUBAGENT, Moment.PROMPT, Moment.COMPACTION, Moment.END)
-_OF_ONE_TYPE = {"command", "args", "server", "tool", "input"}
+# These go when a handler turns from a command into a call to the server, or back.
+_TYPE_FIELDS = {"command", "args", "server", "tool", "input"}
 
 
 def add(
@@ -78,23 +80,16 @@ def _renew(config: AgentConfig, keys: Keys, handler: Json) -> None:
     """
     for key, value in handler.items():
         config.put((*keys, key), value)
-    for key in _OF_ONE_TYPE & config.get(keys).keys() - handler.keys():
+    for key in _TYPE_FIELDS & config.get(keys).keys() - handler.keys():
         config.remove((*keys, key))
 
 
 def _is_ours(handler: Json) -> bool:
-    return handler.get("tool") == HOOK_TOOL or is_our_hook(_line(handler))
+    return handler.get("tool") == HOOK_TOOL or is_installed_hook(words_in(handler))
 
 
 def _is_by_hand(handler: Json) -> bool:
-    return is_hook_by_hand(_line(handler))
-
-
-def _line(handler: Json) -> str:
-    arguments = handler.get("args")
-    return " ".join(
-        map(str, [handler.get("command"), *(arguments if isinstance(arguments, list) else [])])
-    )
+    return runs_hook(words_in(handler))
 
 
 def _find(config: AgentConfig, event: str, is_wanted: Callable[[Json], bool]) -> list[Keys]:

@@ -43,22 +43,32 @@ class Launch:
         return [*self.program, *self.paths.as_options(), "hook", "--agent", agent]
 
 
-def runs_our_server(words: Sequence[object]) -> bool:
+def words_in(entry: object) -> list[str]:
+    """List the words of the command that a server's or a hook's entry runs."""
+    parts = (entry.get("command"), entry.get("args")) if isinstance(entry, dict) else ()
+    lists = (part if isinstance(part, list) else [part] for part in parts if part)
+    return [str(word) for each in lists for word in each]
+
+
+def runs_our_server(words: Sequence[str]) -> bool:
     """Tell whether a command starts our server.
 
     The npm package's command is called `mnemo` too, but has no `serve`.
     """
-    return "serve" in words and any(_PROGRAM.search(str(word)) for word in words)
+    return "serve" in words and any(map(_PROGRAM.search, words))
 
 
-def tools_in(words: Sequence[object]) -> str | None:
-    parts = [part for word in words for part in str(word).split("=", 1)]
+def tools_in(words: Sequence[str]) -> str | None:
+    parts = [part for word in words for part in word.split("=", 1)]
     return parts[parts.index("--tools") + 1] if "--tools" in parts[:-1] else None
 
 
-def is_hook_by_hand(command: str) -> bool:
-    return bool(_ANY_HOOK.search(command))
+def runs_hook(words: Sequence[str]) -> bool:
+    """Tell whether a command runs `mnemo hook`, whoever wrote it."""
+    return bool(_ANY_HOOK.search(" ".join(words)))
 
 
-def is_our_hook(command: str) -> bool:
-    return "--model-cache" in command and bool(_OUR_HOOK.search(command))
+def is_installed_hook(words: Sequence[str]) -> bool:
+    """Tell whether a command is a hook as `mnemo install` writes it, and not the user's own."""
+    line = " ".join(words)
+    return "--model-cache" in line and bool(_OUR_HOOK.search(line))

@@ -130,7 +130,7 @@ def _project_files(agent: Agent, cwd: Path, rule: _Rule) -> Iterator[Instruction
     folders, personal = instructions.folders_read(agent, cwd), agent.unshared_instructions
     tiers = agent.project_instructions_at(cwd)
     shared = [name for tier in tiers for name in tier if name not in personal]
-    plain = (folders[0] / name for name in agent.other_instructions if "*" not in name)
+    plain = (folders[0] / name for name in agent.other_instructions)
     yield from (_whole(Kind.PROJECT, each) for each in plain if each.is_file())
     for folder in folders:
         yield from named(folder, shared)

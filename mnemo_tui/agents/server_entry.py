@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from mnemo_tui.agents.base import HOOKS_SWITCH, Agent
+from mnemo_tui.agents.base import HOOKS_SWITCH, Agent, Json
 from mnemo_tui.agents.config import AgentConfig
-from mnemo_tui.agents.launch import Launch, runs_our_server, tools_in
+from mnemo_tui.agents.launch import Launch, runs_our_server, tools_in, words_in
 from mnemo_tui.core.errors import RefusedError
 
 NAME = "mnemo"
@@ -26,7 +26,7 @@ def add(
     """
     keys = (*agent.server_table(config), name_in(config, agent))
     existing = config.container(keys, dict)
-    words = launch.server(tools or tools_in(_words(existing)))
+    words = launch.server(tools or tools_in(words_in(existing)))
     wanted = agent.server_entry(words, launch.paths.as_environment())
     if upgrade and (listed := agent.passed_variables_key):
         wanted[listed] = list(config.container((*keys, listed), list))
@@ -62,32 +62,23 @@ def remove(config: AgentConfig, agent: Agent, original: AgentConfig) -> None:
 def installed(config: AgentConfig, agent: Agent) -> tuple[list[str], dict[str, str]] | None:
     """The words and variables with which the config has the agent start our server, if it does."""
     entry = config.get((*agent.server_table(config), name_in(config, agent)))
-    if not entry:
-        return None
-    variables = entry.get("env") or entry.get("environment") or {}
-    return list(map(str, _words(entry))), {name: str(value) for name, value in variables.items()}
+    return (words_in(entry), _variables(entry)) if entry else None
 
 
 def name_in(config: AgentConfig, agent: Agent) -> str:
     servers = config.container(agent.server_table(config), dict)
-    ours = (name for name in (NAME, SPARE_NAME) if runs_our_server(_words(servers.get(name))))
+    ours = (name for name in (NAME, SPARE_NAME) if runs_our_server(words_in(servers.get(name))))
     free = (name for name in (NAME, SPARE_NAME) if name not in servers)
     if name := next(ours, None) or next(free, None):
         return name
     raise RefusedError(f"{config.path}: other servers are called {NAME} and {SPARE_NAME}")
 
 
-def _words(entry: object) -> list[object]:
-    parts = (entry.get("command"), entry.get("args")) if isinstance(entry, dict) else ()
-    return [
-        word
-        for part in filter(None, parts)
-        for word in (part if isinstance(part, list) else [part])
-    ]
+def _variables(entry: Json) -> dict[str, str]:
+    found = entry.get("env") or entry.get("environment")
+    return {name: str(value) for name, value in found.items()} if isinstance(found, dict) else {}
 
 
 def _is_installed(entry: Any) -> bool:
-    """Tells the entry that `add` wrote from one that the user wrote by hand."""
-    if not runs_our_server(_words(entry)):
-        return False
-    return "MNEMO_CONFIG" in str(entry.get("env") or entry.get("environment"))
+    """Tell the entry that `add` wrote from one that the user wrote by hand."""
+    return runs_our_server(words_in(entry)) and "MNEMO_CONFIG" in _variables(entry)

@@ -120,7 +120,9 @@ def test_the_listing_is_what_the_model_gets(name, layout, start, bare_clients, p
 
     [loadout] = listing.loadouts(project.at(bare_clients.project), name)
     listed = [e.path for e in loadout.instructions if e.size_at_start and e.path in marks]
-    assert set(listed) == set(sent)
+    if name == "opencode" and "skills" in layout:  # mnemo cannot tell which namesake it takes.
+        listed, sent = ([each.parent.name for each in paths] for paths in (listed, sent))
+    assert sorted(listed) == sorted(sent)
     # Gemini CLI spreads the files over several fields, and each agent sorts skills in its own way.
     if layout in ("every level", "overrides") and name != "gemini":
         assert listed == sent

@@ -120,7 +120,7 @@ def _server_name(hooks: Part) -> str | None:
     agent = catalog.named(hooks.agent)
     path = server_file(agent, hooks.project)
     try:
-        return server_entry.name_in(AgentConfig(path, read_if_present(path)), agent)
+        return server_entry.name_in(AgentConfig.read(path), agent)
     except (MnemoError, OSError):
         return None
 

@@ -10,7 +10,6 @@ from mnemo_tui.agents.config import AgentConfig
 from mnemo_tui.core.errors import MnemoError, NotFoundError, RefusedError, describe
 from mnemo_tui.core.filesync.link import FileState
 from mnemo_tui.core.model.install_plan import InstallAction, Part, PartKind, Plan, Step
-from mnemo_tui.files.atomic import read_if_present
 from mnemo_tui.services import filesync, projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.filesync import skills
@@ -181,13 +180,13 @@ def _notes_for_user(agents: list[Agent], steps: list[Step]) -> Iterator[str]:
 def _about(agent: Agent, steps: list[Step]) -> Iterator[str]:
     server = next(each for each in steps if each.kind is PartKind.SERVER)
     hooks = next((each for each in steps if each.kind is PartKind.HOOKS), None)
-    notes, switch = agent.install_notes, agent.hooks_off_setting
-    if hooks and notes.with_hooks:
-        yield notes.with_hooks
-    if switch and hooks and hooks.action is not InstallAction.SKIP and _config(hooks).get([switch]):
-        yield f"no memory arrives unasked while {switch} is set in {hooks.path}"
-    if not hooks:
+    notes = agent.install_notes
+    if hooks is None:
         yield "your user-level hooks serve this project too, so it gets none of its own"
+    elif notes.with_hooks:
+        yield notes.with_hooks
+    if hooks and _are_switched_off(agent, hooks):
+        yield f"no memory arrives unasked while {agent.hooks_off_setting} is set in {hooks.path}"
     if notes.always:
         yield notes.always
     if server.project and notes.in_project:
@@ -205,9 +204,11 @@ def _about(agent: Agent, steps: list[Step]) -> Iterator[str]:
         yield "it has no user-level instruction file; `mnemo install --project` adds the block"
 
 
+def _are_switched_off(agent: Agent, hooks: Step) -> bool:
+    if agent.hooks_off_setting is None or hooks.action is InstallAction.SKIP:
+        return False
+    return bool(AgentConfig.read(hooks.path).get([agent.hooks_off_setting]))
+
+
 def _takes_spare_name(agent: Agent, server: Step) -> bool:
-    return server_entry.name_in(_config(server), agent) == server_entry.SPARE_NAME
-
-
-def _config(step: Step) -> AgentConfig:
-    return AgentConfig(step.path, read_if_present(step.path))
+    return server_entry.name_in(AgentConfig.read(server.path), agent) == server_entry.SPARE_NAME

@@ -49,10 +49,10 @@ def _runs(mnemo: Mnemo, part: Part) -> Iterator[_Run]:
     if part.kind is PartKind.HOOKS:
         for words in _hook_commands(mnemo, agent, part.path):
             yield _Run(part, words, dict(os.environ), json.dumps(_EVENT))
-    elif entry := server_entry.installed(AgentConfig(part.path, part.path.read_bytes()), agent):
-        passed = agent.passed_variables
+    elif entry := server_entry.installed(AgentConfig.read(part.path), agent):
+        (program, variables), passed = entry, agent.passed_variables
         inherited = {name: os.environ[name] for name in os.environ if not passed or name in passed}
-        yield _Run(part, tuple(entry[0]), inherited | entry[1], _SERVER_INPUT)
+        yield _Run(part, tuple(program), inherited | variables, _SERVER_INPUT)
 
 
 def _hook_commands(mnemo: Mnemo, agent: Agent, path: Path) -> set[tuple[str, ...]]:
@@ -65,7 +65,7 @@ def _hook_commands(mnemo: Mnemo, agent: Agent, path: Path) -> set[tuple[str, ...
     shell = Shell.of_this_system()
     return {
         (each["command"], *each["args"]) if "args" in each else (*shell.running(each["command"]),)
-        for each in hook_entries.installed(AgentConfig(path, path.read_bytes()), agent)
+        for each in hook_entries.installed(AgentConfig.read(path), agent)
         if "command" in each
     }
 
