@@ -109,6 +109,7 @@ class Agent(ABC):
 
     project: Places
     reads_above_project = False
+    reads_innermost_first = False
     reads_below_start = True
     """It loads a subfolder's instruction file once it works there."""
     chooses_in_each_folder = False

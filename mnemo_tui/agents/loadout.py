@@ -132,7 +132,7 @@ def _project_files(agent: Agent, cwd: Path, rule: _Rule) -> Iterator[Instruction
     shared = [name for tier in tiers for name in tier if name not in personal]
     plain = (folders[0] / name for name in agent.other_instructions)
     yield from (_whole(Kind.PROJECT, each) for each in plain if each.is_file())
-    for folder in folders:
+    for folder in reversed(folders) if agent.reads_innermost_first else folders:
         yield from named(folder, shared)
         rules = sorted(folder.glob(agent.rules)) if agent.rules else []
         yield from (rule(agent, each) for each in rules if each not in users_own)

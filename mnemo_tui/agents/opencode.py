@@ -34,6 +34,7 @@ class Opencode(Agent):
     title = "opencode"
 
     project = _places(Path(), Path(".opencode"), Path())
+    reads_innermost_first = True
     shares_block_file = True
     skill_file = "**/SKILL.md"
     required_skill_fields = ("name", "description")

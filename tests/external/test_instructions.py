@@ -10,6 +10,7 @@ from tests.install.setups import write
 
 pytestmark = pytest.mark.external
 
+BLANK = "\n"
 NAMES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md")
 SKILL_FOLDERS = (".claude/skills", ".agents/skills", ".codex/skills", ".gemini/skills")
 
@@ -29,7 +30,7 @@ def skill(name, more=""):
     return f"---\nname: {name}\ndescription: MARK\n{more}---\nSteps.\n"
 
 
-# Each file gets a mark of its own, in the place of MARK or else at its end. None leaves it blank.
+# Each file but a blank one gets a mark of its own, in the place of MARK or else at its end.
 LAYOUTS = {
     "every level": plain(
         *("~/.claude/CLAUDE.md", "~/.codex/AGENTS.md", "~/.gemini/GEMINI.md"),
@@ -47,7 +48,7 @@ LAYOUTS = {
     "CLAUDE.md above": plain("../CLAUDE.md", "AGENTS.md"),
     "CLAUDE.md below": plain("AGENTS.md", "web/CLAUDE.md"),
     "blank files": plain("AGENTS.md", "~/.codex/AGENTS.md")
-    | dict.fromkeys(("CLAUDE.md", "AGENTS.override.md", "~/.codex/AGENTS.override.md")),
+    | dict.fromkeys(("CLAUDE.md", "AGENTS.override.md", "~/.codex/AGENTS.override.md"), BLANK),
     "rules": plain(
         *("~/.claude/rules/mine.md", ".claude/rules/a.md", ".claude/rules/db/b.md", "CLAUDE.md"),
         *("web/.claude/rules/c.md", "../.claude/rules/d.md", "web/CLAUDE.md", "docs/a.md"),
@@ -91,9 +92,10 @@ def lay_out(files, project, home):
     marks = {}
     for number, (file, text) in enumerate(files.items()):
         path = (home / file[2:] if file.startswith("~") else project / file).resolve()
-        marks[path] = f"marmot{number}x"
-        marked = "\n" if text is None else text if "MARK" in text else f"{text}\nMARK\n"
-        write(path.parent, {path.name: marked.replace("MARK", marks[path])})
+        if text != BLANK:
+            marks[path] = f"marmot{number}x"
+            text = (text if "MARK" in text else f"{text}\nMARK\n").replace("MARK", marks[path])
+        write(path.parent, {path.name: text})
     (project / "web").mkdir(exist_ok=True)
     return marks
 
