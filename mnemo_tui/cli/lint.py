@@ -60,7 +60,7 @@ def lint_command(
       mnemo lint --apply 3fa9c01b2e supersede --keep 14
       mnemo lint AGENTS.md .claude/skills/*/SKILL.md --fail-under 100
     """
-    from mnemo_tui.services.health import fixes, lint
+    from mnemo_tui.services.health import doubts, fixes, lint
 
     if chosen is None and (keep is not None or text is not None):
         raise click.UsageError("--keep and --text go with --apply")
@@ -72,7 +72,7 @@ def lint_command(
             if files
             else partial(lint.run, mnemo, scope, progress)
         )
-        if not (files or chosen) and (settled := lint.settle_doubts(mnemo, scope, progress)):
+        if not (files or chosen) and (settled := doubts.settle(mnemo, scope, progress)):
             say(f"The language model settled {counted(settled, 'doubtful pair')}.")
         if chosen:
             finding = _named(check(with_dismissed=True), chosen[0])
@@ -84,7 +84,7 @@ def lint_command(
     if as_json:
         show_json(report)
     else:
-        _show_lines(report, mnemo.cwd) if files else _show_report(report, show_all)
+        _show_lines(report, mnemo.cwd) if files else _show_report(report, mnemo.cwd, show_all)
     if chosen:
         key, applied = chosen
         way_back = f"; `mnemo lint --apply {key} reopen` takes it back"
@@ -105,30 +105,37 @@ def _named(report: Report, key: str) -> Finding:
     raise NotFoundError(f"there is no finding {key[:20]}; `mnemo lint` shows the keys of a scope")
 
 
+def _health(report: Report, scanned: str) -> str:
+    found = sum(report.counts.values())
+    at_no_cost = "no points lost for " * (found > 0 and report.health_score == 100)
+    return (
+        f"Health {report.health_score}/100: {at_no_cost}{counted(found, 'finding')} in {scanned}."
+    )
+
+
 def _show_lines(report: Report, cwd: Path) -> None:
     """Print one finding a line as compilers do, so that editors and CI can jump to each."""
     for finding in report.findings:
         dismissed = " (dismissed)" * finding.is_dismissed
         line = f"{label(finding.place)}: {finding.check}: {finding.message}{dismissed}"
         show(line.replace(f"{cwd}{os.sep}", ""))
-    found = counted(sum(report.counts.values()), "finding")
-    say(f"Health {report.health_score}/100: {found} in {counted(report.scanned, 'file')}.")
+    say(_health(report, counted(report.scanned, "file")))
 
 
-def _show_report(report: Report, show_all: bool) -> None:
+def _show_report(report: Report, cwd: Path, show_all: bool) -> None:
     for check, group in groupby(report.findings, lambda finding: finding.check):
         findings = list(group)
         shown = findings if show_all else findings[:_SHOWN_OF_A_KIND]
         show(f"{check} ({len(findings):,})")
         for finding in shown:
-            show(f"  {finding.key}  {finding.detail}")
+            show(f"  {finding.key}  {finding.detail.replace(f'{cwd}{os.sep}', '')}")
             state = "dismissed; " if finding.is_dismissed else ""
             show(f"  {'':10}  {state}fixes: {', '.join(finding.fixes)}")
         if len(shown) < len(findings):
             show(f"  and {len(findings) - len(shown):,} more; --all shows them")
         show()
-    found = counted(sum(report.counts.values()), "finding")
-    show(f"Health {report.health_score}/100: {found} in {counted(report.scanned)}.")
+    in_files = " and the instruction files" * any(each.passages for each in report.findings)
+    show(_health(report, counted(report.scanned) + in_files))
     if report.findings:
         show("Findings are heuristic; check each before `mnemo lint --apply KEY FIX`.")
     if report.note:

@@ -5,10 +5,10 @@ import pytest
 from benchmarks import corpus
 from mnemo_tui.core.errors import InvalidError, StaleError
 from mnemo_tui.core.health.findings import Check, Fix
-from mnemo_tui.core.health.memory_checks import paths_in
 from mnemo_tui.core.model.choices import Category, Privacy, Status
 from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.core.model.graph import Entity
+from mnemo_tui.core.model.source import Source
 from mnemo_tui.services import filesync
 from mnemo_tui.services.health import fixes, lint
 from mnemo_tui.services.memories import editing, history, queries
@@ -133,8 +133,22 @@ def test_age_is_not_invisible_when_a_path_is_gone(mnemo, make_repo):
     assert "names old/main.py," in lint.run(here).findings[0].detail
 
 
-def test_a_file_that_instructions_pull_in_is_a_path_and_a_package_is_not():
-    assert paths_in("Read @docs/style.md, then install @types/node") == ["docs/style.md"]
+def test_the_examples_of_an_imported_file_are_no_dead_paths(mnemo, make_repo):
+    here = mnemo.at(make_repo("shop"))
+    origin = Origin(source=Source(file=str(here.cwd / "NOTES.md"), line=1))
+    for text in (
+        "Run one test with `pytest tests/path/to/test_file.py`",
+        "Type tests end in `.test-d.ts`",
+        "Prices are in another repo, at `src/prices.py`",
+        "Refunds start in `src/refunds.py`",
+    ):
+        add_memory(here, Draft(text=text, scope="project", origin=origin))
+    assert found(mnemo) == [(Check.DEAD_PATH, (4,))]
+
+
+def test_full_health_beside_a_finding_is_explained(cli):
+    cli("add", "A long note. " * 50)
+    assert "Health 100/100: no points lost for 1 finding in 1 memory." in cli("lint").stdout
 
 
 def test_a_dismissal_costs_no_health_escapes_fixing_and_can_be_taken_back(mnemo, cli):

@@ -9,8 +9,8 @@ from mnemo_tui.core.health.findings import Check
 from mnemo_tui.core.model.choices import Privacy
 from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.pairs.verdicts import Verdict, by_words
-from mnemo_tui.services import forget
-from mnemo_tui.services.health import judge, lint, pairs
+from mnemo_tui.services import embeddings, forget
+from mnemo_tui.services.health import doubts, judge, lint, pairs
 from mnemo_tui.services.memories import admission, editing
 from tests.support import git
 from tests.tui.driver import running
@@ -114,6 +114,15 @@ def test_without_the_judge_meaning_still_counts_and_lint_says_so(embedding_only,
     assert cli.json("model")["judge"]["ready"] is False
 
 
+def test_a_hand_written_rule_is_embedded_once(embedding_only, mnemo, add, write, monkeypatch):
+    add("The request timeout is 30 seconds")
+    write(".claude/CLAUDE.md", "- The request timeout is 10 seconds\n- Indent with tabs\n")
+    report = lint.run(mnemo)
+    assert report.counts == {Check.CONTRADICTION: 1}
+    monkeypatch.setattr(embeddings, "packed", pytest.fail)
+    assert lint.run(mnemo) == report
+
+
 def test_a_damaged_judge_is_named_and_lint_goes_on(embedding_only, mnemo, add):
     folder = embedding_only / "models--cross-encoder--nli-deberta-v3-xsmall/snapshots/a"
     folder.mkdir(parents=True)
@@ -143,9 +152,9 @@ def test_verdicts_go_with_the_texts_that_they_were_about(mnemo, add, write):
 def test_a_language_models_verdict_settles_a_doubt_and_is_no_safe_fix(mnemo, add):
     add("Images are served from S3")
     add("Images moved off S3 and come from Cloudflare R2")
-    (doubtful,) = lint.doubtful_pairs(mnemo)
+    (doubtful,) = doubts.doubtful_pairs(mnemo)
     pairs.record(mnemo, doubtful, Verdict.DUPLICATE)
-    assert lint.doubtful_pairs(mnemo) == []
+    assert doubts.doubtful_pairs(mnemo) == []
     (finding,) = lint.run(mnemo).findings
     assert (finding.check, finding.safe) == (Check.DUPLICATE, False)
     pairs.record(mnemo, doubtful, Verdict.COMPATIBLE)

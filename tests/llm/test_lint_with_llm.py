@@ -4,7 +4,7 @@ from mnemo_tui.core.health.findings import Check
 from mnemo_tui.core.health.pair_checks import Pair
 from mnemo_tui.core.model.choices import Privacy
 from mnemo_tui.core.pairs.verdicts import CERTAIN
-from mnemo_tui.services.health import lint
+from mnemo_tui.services.health import doubts, lint
 
 TEXTS = ("The billing worker retries failed invoices", "The billing worker logs failed invoices")
 
@@ -28,7 +28,7 @@ def test_its_verdict_stands_and_a_pair_is_asked_about_once(verdict, found, mnemo
         add(text)
     llm.script = [f'["{verdict}"]']
 
-    assert [lint.settle_doubts(mnemo, None) for _ in range(2)] == [1, 0]
+    assert [doubts.settle(mnemo, None) for _ in range(2)] == [1, 0]
     assert paired(mnemo) == found
     assert len(llm.requests) == 1
 
@@ -38,7 +38,7 @@ def test_an_answer_that_does_not_fit_the_pairs_settles_nothing(mnemo, llm, add):
         add(text)
     llm.script = ['["duplicate", "duplicate"]', '["maybe"]']
 
-    assert lint.settle_doubts(mnemo, None) == 0
+    assert doubts.settle(mnemo, None) == 0
     assert len(llm.requests) == 2
 
 
@@ -46,5 +46,5 @@ def test_a_private_memory_is_in_no_pair(mnemo, llm, add):
     add(TEXTS[0])
     add(TEXTS[1], privacy=Privacy.PRIVATE)
 
-    assert lint.settle_doubts(mnemo, None) == 0
+    assert doubts.settle(mnemo, None) == 0
     assert llm.requests == []

@@ -1,6 +1,5 @@
 """The checks that look at one memory at a time."""
 
-import re
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -12,20 +11,6 @@ from mnemo_tui.core.times import days_between
 
 STALE_DAYS = 90
 OVERLONG = 500
-
-_SEGMENT = r"[\w@+-][\w.@+-]{0,80}|\.\w[\w.-]{0,80}"
-_PATH = re.compile(
-    rf"(?<![\w/\\~.:@$*<>{{}}=+-])"
-    rf"(?:\./)?((?:(?:{_SEGMENT})/){{0,12}}(?:{_SEGMENT})/?)(?![\w/*<{{\[])",
-    re.ASCII,
-)
-_HOST = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|ai|cn|co|rs|sh)/|@")
-_FILE_IN_FOLDER = re.compile(r"/[^/]*[^/.]\.[a-z][a-z0-9]{0,5}$")
-_SOURCE_FOLDER = re.compile(r"(?:src|lib|apps?|packages|cmd|internal|tests|docs|scripts)/")
-_SOURCE_FILE = re.compile(r"[\w.-]*\w\.(?:py|[jt]sx|ts|go|rb|java|toml|ya?ml)")
-# An instruction file pulls in another with `@docs/style.md`.
-_IMPORT_MARK = re.compile(r"(?<!\S)@(?=[\w./-]{1,200}\.md\b)")
-_LIBRARY = re.compile(r"(?:^|/)(?:node|next|nuxt|vue|three|d3)\.js$", re.IGNORECASE)
 
 
 def last_touched(memory: Memory) -> datetime:
@@ -53,19 +38,3 @@ def orphan_finding(memory: Memory) -> Finding:
 def secret_finding(memory: Memory, rule: str) -> Finding:
     detail = f"memory {memory.id} holds a secret ({rule}); `mnemo forget {memory.id}` erases it"
     return finding(Check.SECRET, [memory], detail, Fix.ARCHIVE)
-
-
-def paths_in(text: str) -> list[str]:
-    """The relative paths that a text names: not URLs, patterns, branches or `and/or`."""
-    if "/" not in text and "." not in text:
-        return []
-    spelled = (path.rstrip(".") for path in _PATH.findall(_IMPORT_MARK.sub("", text)))
-    return list(dict.fromkeys(path for path in spelled if _is_path(path)))
-
-
-def _is_path(path: str) -> bool:
-    if "/" not in path:
-        return _SOURCE_FILE.fullmatch(path) is not None
-    if _HOST.match(path) or _LIBRARY.search(path):
-        return False
-    return bool(_FILE_IN_FOLDER.search(path) or _SOURCE_FOLDER.match(path))

@@ -21,21 +21,14 @@ from mnemo_tui.formats.references import NamedPath, Use
 from mnemo_tui.formats.scripts import RUNNERS, Runner
 from mnemo_tui.services.context import Mnemo
 
-_IMPORTED = re.compile(r"^(?:~|\.\.?)/.*\.\w+$|\.(?:md|mdc|txt)$")
-_SOURCE_FOLDERS = (
-    "src",
-    "lib",
-    "app",
-    "apps",
-    "packages",
-    "cmd",
-    "internal",
-    "tests",
-    "docs",
-    "scripts",
+SOURCE_FOLDERS = frozenset(
+    {"src", "lib", "app", "apps", "packages", "cmd", "internal", "tests", "docs", "scripts"}
 )
+
+_IMPORTED = re.compile(r"^(?:~|\.\.?)/.*\.\w+$|\.(?:md|mdc|txt)$")
 _CODE = (".py", ".ts", ".tsx", ".jsx", ".rs", ".go", ".rb", ".java", ".sh")
 _LONG_HISTORY = 50
+_CLOSE_NAME = 0.75
 _SKILL_FOLDERS = ("references/", "scripts/", "assets/")
 _TELLING_NAME = re.compile(r"\w[/_-]\w|[a-z][A-Z]")
 _TOOLS_FOLDER = re.compile(r"\.[\w-]+/(?:[\w-]+/?)?")
@@ -86,65 +79,54 @@ class Project:
             if named.command in seen or any(fnmatchcase(named.name, each) for each in known or ()):
                 continue
             seen.add(named.command)
+            lack = f"runs `{named.command}`, but the project has no"
             if known is not None:
-                close = "".join(
-                    f"; it has {each}" for each in get_close_matches(named.name, known, 1, 0.75)
-                )
-                yield (
-                    named.line,
-                    f"runs `{named.command}`, but the project has no such {runner.kind}{close}",
-                )
+                close = get_close_matches(named.name, known, 1, _CLOSE_NAME)
+                hint = f"; it has {close[0]}" if close else ""
+                yield named.line, f"{lack} such {runner.kind}{hint}"
             elif not self._named(_GENERATE_MAKEFILES):
-                yield named.line, f"runs `{named.command}`, but the project has no {runner.file}"
+                yield named.line, f"{lack} {runner.file}"
 
     def _ignored(self, paths: set[str]) -> set[str]:
-        """A folder whose whole content git ignores is made by a build too."""
+        """Find the paths that git ignores, and the folders whose whole content it ignores."""
         found = self._tree.ignored({*paths, *(f"{each}/x" for each in paths)})
         return {each.removesuffix("/x") for each in found}
 
     def _places(self, file: Path, path: str) -> list[str]:
-        """What it may mean, from the root: a path beside the file, or one from the root itself."""
+        """List what a path may mean: one beside the file, or one from the root."""
         beside = relative_path(self._root, os.path.normpath(file.parent / path))
         return [*dict.fromkeys(filter(None, (beside, relative_path(self._root, path.lstrip("/")))))]
 
     def _is_dead(self, file: Path, named: NamedPath, places: list[str]) -> bool:
-        if (
-            any(map(self._tree.has, places))
-            or self._tree.find_path(named.path)
-            or self._is_module(places)
-        ):
-            return False
-        if os.path.lexists(file.parent / named.path) or any(
-            each.startswith(self._submodules) for each in places
-        ):
+        path, is_stated = named.path, named.use is Use.STATED
+        if self._exists(file, path, places):
             return False
         if named.use is Use.LINK:
             return True
-        if _TOOLS_FOLDER.fullmatch(named.path):
+        if _TOOLS_FOLDER.fullmatch(path):
             return False  # `.cursor/rules/` is where a tool looks, whether or not it holds files.
         # A lone name such as `config.json` is as often a file that the program's users have.
-        is_projects = named.use is Use.STATED and named.path.endswith(("/", ".js", *_CODE))
-        if "/" not in named.path.strip("/") and not is_projects:
+        if "/" not in path.strip("/") and not (is_stated and path.endswith(("/", ".js", *_CODE))):
             return False
         if file.name == SKILL_FILE:
             # A skill is often another project's, and then only its own files can be checked.
-            is_own = (
-                named.path.startswith(_SKILL_FOLDERS) and (file.parent / named.path).parent.is_dir()
-            )
+            is_own = path.startswith(_SKILL_FOLDERS) and (file.parent / path).parent.is_dir()
             is_gone = not self._removed.isdisjoint(places)
-            return references.is_file_name(named.path) and (
-                is_gone or (is_own and named.use is Use.STATED)
-            )
-        return self._was_there(named.path, places) or (
-            named.use is Use.STATED and self._belongs_here(named.path, places)
-        )
+            return references.is_file_name(path) and (is_gone or (is_own and is_stated))
+        return self._was_there(path, places) or (is_stated and self._belongs_here(path, places))
 
-    def _is_module(self, places: list[str]) -> bool:
-        """Tell whether a place is a file's path without its extension.
+    def _exists(self, file: Path, path: str, places: list[str]) -> bool:
+        """Tell whether the project has a path, or may have it in a submodule.
 
-        `src/utils/dates` is how code imports `src/utils/dates.ts`.
+        `src/utils/dates` counts too, since that is how code imports `src/utils/dates.ts`.
         """
-        return not self._stems.isdisjoint(places)
+        return (
+            any(map(self._tree.has, places))
+            or os.path.lexists(file.parent / path)
+            or bool(self._tree.find_path(path))
+            or not self._stems.isdisjoint(places)
+            or any(each.startswith(self._submodules) for each in places)
+        )
 
     def _was_there(self, path: str, places: list[str]) -> bool:
         # A lone name, such as `projects/`, is only looked for beside the file.
@@ -162,7 +144,7 @@ class Project:
         if len(self._removed) >= _LONG_HISTORY:
             return bool(self._namesake(path))
         has_parent = any((self._root / each).parent.is_dir() for each in places)
-        return has_parent or (is_file and first in _SOURCE_FOLDERS) or path.endswith(_CODE)
+        return has_parent or (is_file and first in SOURCE_FOLDERS) or path.endswith(_CODE)
 
     def _namesake(self, path: str) -> str:
         name = PurePosixPath(path).name

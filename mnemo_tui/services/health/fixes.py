@@ -1,6 +1,7 @@
 """Mending findings. Each change to memories is one undoable step, and none touches a file."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import compress
 
 from mnemo_tui.core.errors import InvalidError, NotFoundError, StaleError
@@ -74,8 +75,7 @@ def fix_safe(mnemo: Mnemo, report: Report, progress: Progress = unreported) -> l
     """Apply the fixes that lose nothing, and return the findings that they settled."""
     change = ChangeWriter(mnemo, "lint fix")
     safe = [finding for finding in report.findings if finding.safe]
-    done = change.for_each(safe, lambda finding: _fix_safely(change, finding), progress)
-    return [finding for finding, is_done in zip(safe, done, strict=True) if is_done]
+    return list(compress(safe, change.for_each(safe, partial(_fix_safely, change), progress)))
 
 
 def merge(mnemo: Mnemo, ids: Iterable[int], text: str | None = None) -> Memory:
@@ -97,10 +97,8 @@ def absorb(
     if text is not None:
         edits["text"] = text
     elif change.mnemo.actor.is_agent:
-        del (
-            edits["tags"],
-            edits["paths"],
-        )  # an agent's change of these would cost the survivor its review
+        # An agent's change of these would cost the survivor its review.
+        del edits["tags"], edits["paths"]
     merged = change.update(kept, **edits)
     for other in others:
         change.update(other, status=Status.CONSOLIDATED, successor=kept.uuid)

@@ -16,13 +16,12 @@ from mnemo_tui.core.health.findings import (
     report,
     report_on_files,
 )
-from mnemo_tui.core.health.pair_checks import Pair
 from mnemo_tui.core.model.choices import GLOBAL, Status
 from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.progress import Progress, unreported
 from mnemo_tui.core.safety.secrets import find_secret
-from mnemo_tui.services import access, llm, llm_backend, private_quotes
+from mnemo_tui.services import access
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.freshness import anchoring
 from mnemo_tui.services.health import file_pairs, instruction_files, pairs, places
@@ -36,7 +35,6 @@ AGENT_PATIENCE = 20.0
 
 _IN_A_CHAIN = (Status.ACTIVE, Status.SUPERSEDED, Status.CONSOLIDATED)
 _NEAR = 8
-_SETTLED_AT_ONCE = 20
 _LOADED_AT_ONCE = 1000
 
 
@@ -132,36 +130,6 @@ def of_memory(mnemo: Mnemo, memory: Memory) -> list[Finding]:
         found = pair_checks.findings_of(pairs.without_models(mnemo, ordered))
         findings += (each for each in found if memory.id in each.memory_ids)
     return report(undismissed(mnemo, findings), 1).findings
-
-
-def settle_doubts(mnemo: Mnemo, scope: str | None, progress: Progress = unreported) -> int:
-    """Let the optional language model judge the pairs that the heads are least sure of.
-
-    Its verdicts are kept, so each run goes on to other pairs. Returns how many it settled.
-    """
-    if not llm_backend.is_ready(mnemo):
-        return 0
-    asked = doubtful_pairs(mnemo, scope, progress)
-    texts = [(each.older.text, each.newer.text) for each in asked]
-    answers = (llm.judge_pairs(mnemo, texts) if asked else None) or []
-    for pair, verdict in zip(asked, answers, strict=False):
-        pairs.record(mnemo, pair, verdict)
-    return len(answers)
-
-
-def doubtful_pairs(
-    mnemo: Mnemo, scope: str | None = None, progress: Progress = unreported
-) -> list[Pair]:
-    """The pairs that the heads are least sure of, among memories that may leave the machine."""
-    memories = oldest_first(mnemo, in_use(mnemo, scope), progress)
-    quoting = private_quotes.among(mnemo, [each.text for each in memories])
-    sendable = [
-        each
-        for each in memories
-        if each.privacy.may_leave and each.text not in quoting and not find_secret(each.text)
-    ]
-    doubtful = (each for each in pairs.compare(mnemo, sendable, progress).pairs if each.is_doubtful)
-    return sorted(doubtful, key=lambda pair: abs(pair.margin))[:_SETTLED_AT_ONCE]
 
 
 def in_use(mnemo: Mnemo, scope: str | None) -> Selection:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mnemo_tui.core.config import ModelSettings
-from mnemo_tui.core.health.findings import LintSubject
+from mnemo_tui.core.health.findings import LintSubject, Passage
 from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.pairs.signals import Sense
 from mnemo_tui.core.progress import Progress
@@ -42,21 +42,32 @@ def senses_of(
 
     Give None without a usable model, or if too much awaits embedding for a caller in a hurry.
     """
-    ids = [each.id for each in sources if isinstance(each, Memory)]
-    by_id = embeddings.kept_vectors(mnemo, ids)
-    found = [by_id.get(each.id) if isinstance(each, Memory) else None for each in sources]
-    lacking = [number for number, vector in enumerate(found) if vector is None]
-    if len(sources) < 2 or (hurried and len(lacking) > _MOST_TO_EMBED_IN_A_HURRY):
+    if len(sources) < 2:
+        return None
+    by_id = embeddings.kept_vectors(mnemo, _ids(sources))
+    # The store holds no vector of a hand-written rule, and the app lints after every write.
+    by_text: dict[str, StoredVector] = mnemo.cached((Passage, mnemo.config.model.name), dict)
+
+    def known(source: LintSubject) -> StoredVector | None:
+        return by_id.get(source.id) if isinstance(source, Memory) else by_text.get(source.text)
+
+    lacking = [each for each in sources if known(each) is None]
+    if hurried and len(lacking) > _MOST_TO_EMBED_IN_A_HURRY:
         return None
     for start in range(0, len(lacking), _BATCH):
         if (model := embeddings.model(mnemo)) is None:
             return None
-        batch = {number: sources[number] for number in lacking[start : start + _BATCH]}
-        ids = [each.id for each in batch.values() if isinstance(each, Memory)]
-        by_id = embeddings.stored_vectors(mnemo, model, ids)
-        for number, source in batch.items():
-            stored = by_id.get(source.id) if isinstance(source, Memory) else None
-            found[number] = stored or embeddings.packed(model, [source.text])[0]
+        batch = lacking[start : start + _BATCH]
+        by_id |= embeddings.stored_vectors(mnemo, model, _ids(batch))
+        texts = list({each.text for each in batch if isinstance(each, Passage)} - by_text.keys())
+        by_text.update(zip(texts, embeddings.packed(model, texts), strict=True))
         progress("embed", start + len(batch), len(lacking))
+    stored = list(filter(None, map(known, sources)))
+    if len(stored) < len(sources):
+        return None  # A memory was forgotten meanwhile.
     is_usual = ModelSettings().name.rpartition("/")[2] in mnemo.config.model.name
-    return Senses(list(filter(None, found)), fit_the_heads=is_usual)
+    return Senses(stored, fit_the_heads=is_usual)
+
+
+def _ids(sources: Sequence[LintSubject]) -> list[int]:
+    return [each.id for each in sources if isinstance(each, Memory)]
