@@ -65,6 +65,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("add_remote", "enter", "Add a git remote", "add remote"),
         Action("link", "a", "Link a file", "link"),
         Action("unlink", "d", "Unlink this file", "unlink"),
+        Action("unfollow", "d", "Stop following this file", "unfollow"),
         Action("remove_remote", "d", "Remove the remote", "remove"),
         Action("sync_files", "r", "Sync the linked files now", "sync files"),
     ),

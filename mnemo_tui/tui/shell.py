@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from textual import events, getters
 from textual.app import App
@@ -44,6 +44,11 @@ class MemoriesWanted(Message):
 
     title: str
     selection: Selection
+
+    @classmethod
+    def by_id(cls, title: str, *ids: int) -> Self:
+        """Ask for these memories, whatever their status."""
+        return cls(title, Selection(ids=ids, statuses=None))
 
 
 @dataclass

@@ -5,7 +5,6 @@ Widgets are only ever given `Content`, never a string, so nothing is read as mar
 
 import re
 from collections.abc import Iterable, Iterator
-from difflib import SequenceMatcher
 from itertools import pairwise
 from os.path import commonprefix
 
@@ -16,15 +15,10 @@ from mnemo_tui.core.display import one_line, printable
 from mnemo_tui.core.text import tokens
 
 MATCH = "bold underline $accent"
-REMOVED = "strike $text-error on $error 18%"
-ADDED = "bold $text-success on $success 18%"
-DIFFERENT = "bold underline $text-warning"
 CODE = "$text-secondary"
 
 _WORD = re.compile(rf"[{tokens.CJK}]+|[^\W_{tokens.CJK}]+")
-_DIFF_UNIT = re.compile(rf"\b\d+(?:\.\d+)+|[^\W{tokens.CJK}]+|\s+|.")
 _UNBREAKABLE = re.compile(rf"(?:[{tokens.CJK}][，。、；：！？）》」]?|[^\s{tokens.CJK}]+|\s) *")
-_LONGEST_EXACT_DIFF = 300
 _FENCED = re.compile(r"```[\w+-]*\n(?P<block>(?s:.+?))\n```")
 # The stars of `src/**/*.py` and of `**kwargs` are not emphasis.
 _MARKDOWN = re.compile(
@@ -164,33 +158,6 @@ def told_apart(content: Content, other: Content, width: int) -> Content:
 
 def _shared_start(one: str, other: str) -> str:
     return commonprefix([one, other])  # noqa: RUF071 (they are not paths)
-
-
-def inline_diff(before: str, after: str) -> Content:
-    """One text that shows what was taken out and what was put in."""
-    return Content().join(
-        literal(old)
-        if old == new
-        else literal(old, REMOVED) + " " * bool(old and new) + literal(new, ADDED)
-        for old, new in _aligned(before, after)
-    )
-
-
-def marked_pair(left: str, right: str) -> tuple[Content, Content]:
-    """Both texts, each with the words marked that the other lacks."""
-    pieces = [(*pair, "" if pair[0] == pair[1] else DIFFERENT) for pair in _aligned(left, right)]
-    return (
-        Content().join(literal(old, style) for old, _, style in pieces),
-        Content().join(literal(new, style) for _, new, style in pieces),
-    )
-
-
-def _aligned(before: str, after: str) -> Iterator[tuple[str, str]]:
-    old, new = _DIFF_UNIT.findall(before), _DIFF_UNIT.findall(after)
-    # An exact comparison is quadratic, so long texts get difflib's shortcut.
-    matcher = SequenceMatcher(str.isspace, old, new, autojunk=len(new) > _LONGEST_EXACT_DIFF)
-    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        yield "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
 
 
 def bar(share: float, width: int, style: str) -> Content:

@@ -16,7 +16,8 @@ from mnemo_tui.services.health import dream
 from mnemo_tui.services.memories import queries
 from mnemo_tui.store.database import Database
 from mnemo_tui.tui.actions import ACTIONS, GROUPS
-from mnemo_tui.tui.text import MATCH, highlight, literal, marked_pair, wrap
+from mnemo_tui.tui.text import MATCH, highlight, literal, wrap
+from mnemo_tui.tui.widgets.diffs import marked_pair
 from tests.tui.driver import running
 
 

@@ -11,6 +11,7 @@ from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.core.sessions.delivery import Occasion, Offer
 from mnemo_tui.services.memories import admission, queries
 from mnemo_tui.services.sessions import deliveries
+from mnemo_tui.services.transfer import run_import
 from tests.support import git
 from tests.tui import demo
 from tests.tui.driver import running
@@ -128,6 +129,16 @@ async def test_a_finding_in_a_file_opens_its_line(here, editor):
         await app.press("g", "j", "j", "E")
         assert "Dead path" not in app.screen
         assert "Dead command" in app.screen
+
+
+async def test_a_followed_file_is_listed_and_let_go(here, write):
+    run_import.run(here, write(here.cwd / "GEMINI.md", "- Amounts are whole cents\n"))
+    async with running(here) as app:
+        await app.press("6", "j")
+        assert app.shows(r"Followed files[\s\S]*GEMINI.md +1 memory")
+        await app.press("d", "y")
+        assert "Followed files" not in app.screen
+    assert queries.get(here, 26).status is Status.ACTIVE
 
 
 async def test_marked_findings_are_dismissed_in_one_step(here):

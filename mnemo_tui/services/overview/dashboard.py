@@ -1,6 +1,5 @@
 """The store at a glance. Each figure comes with the selection that lists its memories."""
 
-from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta
@@ -8,15 +7,12 @@ from itertools import pairwise
 
 from mnemo_tui.core.model.checkpoint import Checkpoint
 from mnemo_tui.core.model.choices import GLOBAL, Category, Status
-from mnemo_tui.core.model.limits import tidy_tags
 from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.times import stamp
 from mnemo_tui.services import access, projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import checkpoints, queries
-from mnemo_tui.store import timeline as timeline_rows
-from mnemo_tui.store.timeline import Event as Event
 
 DORMANT_DAYS = 90
 
@@ -77,22 +73,6 @@ def overview(mnemo: Mnemo, scope: str | None) -> Overview:
         most_recalled=[each for each in most_used if each.access_count],
         checkpoint=_last_checkpoint(mnemo, active.scopes),
     )
-
-
-def timeline(mnemo: Mnemo, selection: Selection) -> dict[str, list[Event]]:
-    """The events of each period, newest first."""
-    periods = defaultdict(list)
-    for event in timeline_rows.events(mnemo.db, selection):
-        periods[event.period].append(event)
-    return dict(periods)
-
-
-def tags(mnemo: Mnemo, selection: Selection) -> dict[str, int]:
-    """How many memories carry each tag, commonest first."""
-    counts: Counter[str] = Counter()
-    for joined, count in queries.count_by(mnemo, selection, "tags").items():
-        counts.update(dict.fromkeys(tidy_tags([joined]), count))
-    return dict(counts.most_common())
 
 
 def _last_checkpoint(mnemo: Mnemo, scopes: tuple[str, ...] | None) -> Checkpoint | None:

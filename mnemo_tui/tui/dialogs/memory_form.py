@@ -20,12 +20,12 @@ from mnemo_tui.tui.dialogs.base import Confirm
 from mnemo_tui.tui.dialogs.choice_field import ChoiceField
 from mnemo_tui.tui.dialogs.forms import EDITOR_HINT, Form, TextField, labelled
 from mnemo_tui.tui.dialogs.picker import Option
-from mnemo_tui.tui.dialogs.revisions import changed_fields
-from mnemo_tui.tui.dialogs.versions import Keep, Version, Versions
+from mnemo_tui.tui.dialogs.versions import Keep, Versions
 from mnemo_tui.tui.external_editor import edit_outside
 from mnemo_tui.tui.jobs import coalesced, job
 from mnemo_tui.tui.text import line, literal, muted
 from mnemo_tui.tui.widgets import labels
+from mnemo_tui.tui.widgets.diffs import Version, changed_fields
 from mnemo_tui.tui.widgets.page import Block, Hanging, problem
 
 _AUTOMATIC = Option(None, muted("automatic"), muted("from the text"))
@@ -130,8 +130,8 @@ class MemoryForm(Form):
             draft = self._draft()
             if draft.text:
                 check_text(draft.text)
-            editing = self._opened.id if self._opened else None
-            found = await self.services.call(admission.preview, draft, editing=editing)
+            own_id = self._opened.id if self._opened else None
+            found = await self.services.call(admission.preview, draft, editing=own_id)
         except MnemoError as error:
             self.advise([problem(str(error))])
         else:

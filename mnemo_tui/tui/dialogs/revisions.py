@@ -1,53 +1,21 @@
 """A memory's revisions as diffs, any of which can be restored."""
 
-from datetime import datetime
 from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.content import Content
 
 from mnemo_tui.core.model.memory import State
-from mnemo_tui.core.model.revision import Revision, differences
+from mnemo_tui.core.model.revision import Revision
 from mnemo_tui.core.times import age
 from mnemo_tui.services.memories import history
 from mnemo_tui.tui.dialogs.base import Dialog
 from mnemo_tui.tui.jobs import job
-from mnemo_tui.tui.text import ADDED, fit, inline_diff, line, literal, muted, spread
+from mnemo_tui.tui.text import fit, line, muted, spread
 from mnemo_tui.tui.widgets import labels
-from mnemo_tui.tui.widgets.page import BLANK, Block, Page, fact
+from mnemo_tui.tui.widgets.diffs import diff
+from mnemo_tui.tui.widgets.page import BLANK, Page
 from mnemo_tui.tui.widgets.rows import Rows
-
-_NOT_LISTED = ("text", "successor", "derived_from")
-
-
-def changed_fields(before: State, after: State) -> list[Block]:
-    return [
-        fact(
-            name.removesuffix("_at"),
-            line(_spelled(getattr(before, name)), "$muted") + " → " + line(_spelled(new)),
-        )
-        for name, new in differences(before, after).items()
-        if name not in _NOT_LISTED
-    ]
-
-
-def diff(before: State | None, after: State) -> list[Block]:
-    if before is None:
-        return [literal(after.text, ADDED)]
-    return [inline_diff(before.text, after.text), *changed_fields(before, after)]
-
-
-def _spelled(value: object) -> str:
-    match value:
-        case bool():
-            return "yes" if value else "no"
-        case None | ():
-            return "none"
-        case tuple():
-            return ", ".join(value)
-        case datetime():
-            return labels.minute(value)
-    return str(value)
 
 
 class _Entry(NamedTuple):

@@ -1,12 +1,11 @@
 """Two versions of one text, and the choice between them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 
 from mnemo_tui.tui.dialogs.base import Reading
-from mnemo_tui.tui.text import line, literal, marked_pair, muted
-from mnemo_tui.tui.widgets.page import BLANK, Block, Section, SideBySide
+from mnemo_tui.tui.text import literal
+from mnemo_tui.tui.widgets.diffs import Version, side_by_side
+from mnemo_tui.tui.widgets.page import BLANK, Block, Section
 
 
 class Keep(Enum):
@@ -14,24 +13,6 @@ class Keep(Enum):
     RIGHT = auto()
     BOTH = auto()
     EDIT = auto()
-
-
-@dataclass(frozen=True)
-class Version:
-    name: str
-    text: str | None
-    """None where this side removed it."""
-    notes: Sequence[Block] = ()
-
-
-def side_by_side(left: Version, right: Version) -> SideBySide:
-    marked = marked_pair(left.text or "", right.text or "")
-    return SideBySide(
-        [
-            [line(side.name, "bold $primary"), text or muted("(removed)"), *side.notes]
-            for side, text in zip((left, right), marked, strict=True)
-        ]
-    )
 
 
 class Versions(Reading[Keep | None]):

@@ -7,10 +7,10 @@ from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.memories import bulk_edit
 from mnemo_tui.services.memories.bulk_edit import BulkEdit, Plan
 from mnemo_tui.tui.dialogs.base import Confirm
-from mnemo_tui.tui.dialogs.revisions import diff
 from mnemo_tui.tui.external_editor import edit_file
 from mnemo_tui.tui.shell import Shell
-from mnemo_tui.tui.text import REMOVED, line, literal, muted
+from mnemo_tui.tui.text import line, literal, muted
+from mnemo_tui.tui.widgets.diffs import REMOVED, diff
 from mnemo_tui.tui.widgets.page import BLANK, Block, Section, problem
 
 _MOST_DIFFS = 200

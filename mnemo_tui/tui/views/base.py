@@ -3,10 +3,14 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
+from textual import on
 from textual.containers import Container
+from textual.events import Mount
 from textual.widget import Widget
 
 from mnemo_tui.tui.shell import Part
+
+_RESCAN_SECONDS = 2.0
 
 
 class View(Container, Part):
@@ -14,6 +18,13 @@ class View(Container, Part):
 
     HINTS: ClassVar[Mapping[str, str]] = {}
     """Footer words that differ from the table's; an empty one leaves the action out."""
+    SHOWS_FILES: ClassVar[bool] = False
+    """A file can change with nothing written to the store, so such a view also reloads unasked."""
+
+    @on(Mount)
+    def _watch_files(self) -> None:
+        if self.SHOWS_FILES:
+            self.set_interval(_RESCAN_SECONDS, lambda: self.reload() if self.display else None)
 
     def enter(self) -> None:
         """Refresh the view on coming into sight, and when the scope changes."""

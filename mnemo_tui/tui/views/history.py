@@ -11,18 +11,18 @@ from textual.content import Content
 
 from mnemo_tui.core.display import counted, one_line
 from mnemo_tui.core.model.revision import Change
-from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.times import local
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import history, queries
 from mnemo_tui.tui.dialogs.picker import Option, Picker
-from mnemo_tui.tui.dialogs.revisions import Revisions, diff
+from mnemo_tui.tui.dialogs.revisions import Revisions
 from mnemo_tui.tui.flows.memories import undo
 from mnemo_tui.tui.jobs import coalesced, job, latest
 from mnemo_tui.tui.shell import MemoriesWanted
 from mnemo_tui.tui.text import dotted, fit, line, muted, spread
 from mnemo_tui.tui.views.base import View
 from mnemo_tui.tui.widgets import labels
+from mnemo_tui.tui.widgets.diffs import diff
 from mnemo_tui.tui.widgets.page import BLANK, Block, Page, Section
 from mnemo_tui.tui.widgets.rows import Heading, Rows, heading
 
@@ -118,8 +118,7 @@ class History(View):
 
     def do_show(self) -> None:
         if change := self._change:
-            selection = Selection(ids=change.memory_ids, statuses=None)
-            self.post_message(MemoriesWanted(f"change {change.id}", selection))
+            self.post_message(MemoriesWanted.by_id(f"change {change.id}", *change.memory_ids))
 
     def do_revisions(self) -> None:
         if self._change:

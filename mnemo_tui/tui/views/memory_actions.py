@@ -21,9 +21,8 @@ from mnemo_tui.tui.jobs import job
 from mnemo_tui.tui.views.base import View
 from mnemo_tui.tui.widgets import labels
 
-_NEED_A_MEMORY = {each.name for each in GROUPS["Memories"]} - {"add", "undo", "bulk_edit"} | {
-    "related"
-}
+_NEED_NO_MEMORY = {"add", "undo", "bulk_edit"}
+_NEED_A_MEMORY = {"related", *(each.name for each in GROUPS["Memories"])} - _NEED_NO_MEMORY
 
 
 class _Service(Protocol):

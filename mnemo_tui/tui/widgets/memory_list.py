@@ -56,10 +56,8 @@ class MemoryList(MarkableRows[Memory, int]):
 
     def _draw(self, memory: Memory, width: int) -> Content:
         moment = memory.updated_at if self._order is Order.UPDATED else memory.created_at
-        its_age, lookalike = (
-            age(moment, self.app.mnemo.now()),
-            self._lookalikes.get(memory.text, ""),
-        )
+        its_age = age(moment, self.app.mnemo.now())
+        lookalike = self._lookalikes.get(memory.text, "")
         return labels.memory_row(memory, width, its_age, self.typed, lookalike)
 
     def show_window(

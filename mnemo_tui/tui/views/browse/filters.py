@@ -10,7 +10,7 @@ from mnemo_tui.core.model.choices import Status
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import queries
-from mnemo_tui.services.overview import dashboard
+from mnemo_tui.services.overview import facets
 from mnemo_tui.tui.dialogs.picker import Option, Picker
 from mnemo_tui.tui.shell import Shell
 from mnemo_tui.tui.text import line, muted
@@ -35,7 +35,7 @@ def _statuses(mnemo: Mnemo, selection: Selection) -> _Counted:
 
 
 def _tags(mnemo: Mnemo, selection: Selection) -> _Counted:
-    return [(tag, line(tag), count) for tag, count in dashboard.tags(mnemo, selection).items()]
+    return [(tag, line(tag), count) for tag, count in facets.tags(mnemo, selection).items()]
 
 
 def _authors(mnemo: Mnemo, selection: Selection) -> _Counted:

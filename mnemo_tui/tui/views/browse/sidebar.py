@@ -8,7 +8,7 @@ from textual.content import Content
 from mnemo_tui.core.model.choices import Category
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.memories import queries
-from mnemo_tui.services.overview import dashboard
+from mnemo_tui.services.overview import facets
 from mnemo_tui.tui.jobs import coalesced
 from mnemo_tui.tui.text import line, muted, spread
 from mnemo_tui.tui.views.browse.query import Facet, Query, across_facets
@@ -60,7 +60,7 @@ class Sidebar(Rows[_Entry]):
 def _entries(mnemo: Mnemo, query: Query, is_timeline: bool) -> list[_Entry]:
     selection = across_facets(mnemo, query)
     if is_timeline:
-        return list(_timeline(dashboard.timeline(mnemo, selection)))
+        return list(_timeline(facets.timeline(mnemo, selection)))
     return list(_categories(queries.count_by(mnemo, selection, "category")))
 
 
@@ -75,7 +75,7 @@ def _categories(counts: Mapping[str, int] | None) -> Iterator[_Entry]:
         yield _Entry(facet, labels.category(each), None if counts is None else counts.get(each, 0))
 
 
-def _timeline(periods: Mapping[str, Sequence[dashboard.Event]]) -> Iterator[_Entry]:
+def _timeline(periods: Mapping[str, Sequence[facets.Event]]) -> Iterator[_Entry]:
     yield _everything(sum(event.size for events in periods.values() for event in events))
     for period, events in periods.items():
         size = sum(event.size for event in events)

@@ -64,7 +64,7 @@ class Welcome(Vertical, Part):
                     "Connect your agents",
                     ", ".join(each.title for each in present) or "none found here",
                     agents.connect if present else _show_agents,
-                    bool(present) and all(each.installed for each in present),
+                    bool(present) and all(each.is_connected for each in present),
                 ),
                 *(
                     _Step(

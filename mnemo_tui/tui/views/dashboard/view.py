@@ -19,16 +19,7 @@ from mnemo_tui.services.sessions import log
 from mnemo_tui.services.sessions.log import Costs
 from mnemo_tui.tui.jobs import coalesced
 from mnemo_tui.tui.shell import MemoriesWanted, ViewWanted
-from mnemo_tui.tui.text import (
-    bar,
-    dotted,
-    fit,
-    line,
-    literal,
-    lookalikes,
-    muted,
-    spread,
-)
+from mnemo_tui.tui.text import bar, dotted, fit, line, literal, lookalikes, muted, spread
 from mnemo_tui.tui.theme import category_style, score_style
 from mnemo_tui.tui.views.dashboard.chart import GrowthChart
 from mnemo_tui.tui.views.lint_report import ScanningView
@@ -152,7 +143,7 @@ class Dashboard(ScanningView):
             case _Share(category, figure):
                 self.post_message(MemoriesWanted(labels.words(category), figure.selection))
             case _Ranked(Memory(id=memory_id)):
-                self.post_message(MemoriesWanted(f"#{memory_id}", Selection(ids=(memory_id,))))
+                self.post_message(MemoriesWanted.by_id(f"#{memory_id}", memory_id))
 
 
 def _health(report: Report | None) -> Iterator[_Line]:

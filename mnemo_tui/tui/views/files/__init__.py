@@ -1,4 +1,4 @@
-"""Files: the linked files and the git remote, with their conflicts."""
+"""Files: the linked and followed files, and the git remote, with their conflicts."""
 
 from mnemo_tui.tui.views.files.view import Files
 

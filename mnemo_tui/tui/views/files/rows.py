@@ -12,9 +12,11 @@ from mnemo_tui.core.filesync.link import Conflict, FileReport, FileState
 from mnemo_tui.files.paths import short_path
 from mnemo_tui.services import filesync, remote
 from mnemo_tui.services.context import Mnemo
-from mnemo_tui.tui.dialogs.versions import Version, side_by_side
+from mnemo_tui.services.transfer.following import manage
+from mnemo_tui.services.transfer.following.manage import FollowedPath
 from mnemo_tui.tui.text import line, literal, muted, spread
 from mnemo_tui.tui.widgets import labels
+from mnemo_tui.tui.widgets.diffs import Version, side_by_side
 from mnemo_tui.tui.widgets.page import BLANK, Block, bullet, fact, problem
 from mnemo_tui.tui.widgets.rows import GAP, Heading, heading
 
@@ -44,7 +46,7 @@ NO_REMOTE = Missing(
     "Private and ephemeral memories never leave this one.",
 )
 
-Item = FileReport | FileConflict | remote.RemoteStatus | remote.Conflict | Missing
+Item = FileReport | FileConflict | FollowedPath | remote.RemoteStatus | remote.Conflict | Missing
 
 
 def items(mnemo: Mnemo) -> list[Item | Heading]:
@@ -53,6 +55,8 @@ def items(mnemo: Mnemo) -> list[Item | Heading]:
     found += _with_conflicts([each for each in reports if not each.skill]) or [NO_FILES]
     if copies := _with_conflicts([each for each in reports if each.skill]):
         found += [GAP, heading("Skill copies"), *copies]
+    if followed := manage.listed(mnemo):
+        found += [GAP, heading("Followed files"), *followed]
     found += [GAP, heading("Other machines")]
     return [*found, remote.status(mnemo) or NO_REMOTE, *remote.open_conflicts(mnemo)]
 
@@ -67,21 +71,24 @@ def _with_conflicts(reports: list[FileReport]) -> list[Item]:
 def key(item: Item) -> Hashable:
     if isinstance(item, FileReport):
         return item.path
+    if isinstance(item, FollowedPath):
+        return "followed", item.path
     return "remote" if isinstance(item, remote.RemoteStatus) else item
 
 
 def versions(item: FileConflict | remote.Conflict) -> tuple[Version, Version]:
     if isinstance(item, FileConflict):
         return Version("File", item.conflict.file), Version("Store", item.conflict.store)
-    return Version("Current", item.memory.text), Version(
-        "Other", item.other_text, [labels.author(item.other_author)]
-    )
+    other = Version("Other", item.other_text, [labels.author(item.other_author)])
+    return Version("Current", item.memory.text), other
 
 
 def row(item: Item, width: int) -> Content:
     match item:
         case FileReport():
             return spread(line(short_path(item.path)), _state(item), width)
+        case FollowedPath():
+            return spread(line(short_path(item.path)), _following(item), width)
         case remote.RemoteStatus():
             style = "$error" if item.problem or item.conflicts else "$muted"
             return spread(line(item.url), line(item.summary, style), width)
@@ -95,6 +102,8 @@ def detail(item: Item, now: datetime) -> Iterator[Block]:
     match item:
         case FileReport():
             yield from _of_file(item)
+        case FollowedPath():
+            yield from _of_followed(item)
         case remote.RemoteStatus():
             yield from _of_remote(item, now)
         case Missing():
@@ -106,11 +115,15 @@ def detail(item: Item, now: datetime) -> Iterator[Block]:
 def _state(report: FileReport) -> Content:
     if report.needs_attention:
         return line(f"✗ {report.state}", "$error")
-    return (
-        line("✓ synced", "$success")
-        if report.state is FileState.SYNCED
-        else line(report.state, "$warning")
-    )
+    if report.state is FileState.SYNCED:
+        return line("✓ synced", "$success")
+    return line(report.state, "$warning")
+
+
+def _following(followed: FollowedPath) -> Content:
+    if followed.is_missing or followed.trouble:
+        return line("missing" if followed.is_missing else "not taken whole", "$warning")
+    return muted("new files" if followed.is_folder else counted(followed.memories))
 
 
 def _of_file(report: FileReport) -> Iterator[Block]:
@@ -127,6 +140,18 @@ def _of_file(report: FileReport) -> Iterator[Block]:
         yield fact("Shows", counted(report.shown) + cut)
     yield from map(problem, report.refusals)
     yield from map(bullet, report.notes)
+
+
+def _of_followed(followed: FollowedPath) -> Iterator[Block]:
+    yield literal(short_path(followed.path), "bold")
+    yield BLANK
+    if followed.is_folder:
+        yield muted("A new file in this folder is imported, and then followed.")
+    else:
+        yield muted("Changes to this file reach its memories. mnemo never writes to it.")
+        yield fact("Holds", counted(followed.memories))
+    if followed.trouble:
+        yield problem(followed.trouble)
 
 
 def _of_remote(status: remote.RemoteStatus, now: datetime) -> Iterator[Block]:

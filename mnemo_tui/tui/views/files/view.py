@@ -10,21 +10,22 @@ from mnemo_tui.core.display import counted
 from mnemo_tui.core.filesync.link import FileReport, FileState, Resolution
 from mnemo_tui.files.paths import short_path
 from mnemo_tui.services import filesync, remote
+from mnemo_tui.services.transfer.following import manage
+from mnemo_tui.services.transfer.following.manage import FollowedPath
 from mnemo_tui.tui.dialogs.base import Confirm
 from mnemo_tui.tui.dialogs.forms import Prompt, TextForm
 from mnemo_tui.tui.dialogs.picker import Option, Picker
-from mnemo_tui.tui.dialogs.versions import Keep, Versions, side_by_side
+from mnemo_tui.tui.dialogs.versions import Keep, Versions
 from mnemo_tui.tui.flows.importing import typed_path
 from mnemo_tui.tui.jobs import coalesced, job
 from mnemo_tui.tui.text import line, literal, muted
 from mnemo_tui.tui.views.base import View
 from mnemo_tui.tui.views.files import rows
 from mnemo_tui.tui.views.files.rows import NO_REMOTE, FileConflict, Item
+from mnemo_tui.tui.widgets.diffs import side_by_side
 from mnemo_tui.tui.widgets.page import BLANK, Block, Page
 from mnemo_tui.tui.widgets.rows import Rows
 
-# A file can change its state without anything being written to the store.
-_RESCAN_SECONDS = 2.0
 _RESOLUTIONS = {
     Keep.LEFT: Resolution.FILE,
     Keep.RIGHT: Resolution.STORE,
@@ -37,6 +38,7 @@ _RELEASES = [
 
 
 class Files(View):
+    SHOWS_FILES = True
     HINTS: ClassVar = {"scope": ""}
 
     def __init__(self) -> None:
@@ -47,9 +49,6 @@ class Files(View):
     def compose(self) -> ComposeResult:
         self._rows.set_titles("Files and remote")
         yield Container(self._rows, self._detail, classes="split")
-
-    def on_mount(self) -> None:
-        self.set_interval(_RESCAN_SECONDS, lambda: self.reload() if self.display else None)
 
     @coalesced
     async def reload(self) -> None:
@@ -68,24 +67,21 @@ class Files(View):
             "release": isinstance(item, FileReport)
             and item.state in (FileState.HELD, FileState.BEHIND),
             "unlink": isinstance(item, FileReport),
+            "unfollow": isinstance(item, FollowedPath),
             "add_remote": item is NO_REMOTE,
             "remove_remote": isinstance(item, remote.RemoteStatus),
         }
         return suitable.get(action, True)
 
     def _tell(self, done: str, report: FileReport) -> None:
-        self.app.say(
-            "; ".join(
-                filter(None, (f"{done} {short_path(report.path)}", report.reason, *report.notes))
-            )
-        )
+        parts = (f"{done} {short_path(report.path)}", report.reason, *report.notes)
+        self.app.say("; ".join(filter(None, parts)))
         self.reload()
 
     def do_link(self) -> None:
         async def save(typed: str) -> None:
-            self._tell(
-                "Linked", await self.services.write(filesync.link_file, typed_path(self.app, typed))
-            )
+            path = typed_path(self.app, typed)
+            self._tell("Linked", await self.services.write(filesync.link_file, path))
 
         note = "mnemo adds a block of its own, and leaves the rest of the file as it is."
         self.app.push_screen(Prompt("Link a file", {"Path": "~/.claude/CLAUDE.md"}, save, note))
@@ -100,6 +96,15 @@ class Files(View):
                 self._tell("Unlinked", await self.services.write(filesync.unlink_file, report.path))
 
     @job
+    async def do_unfollow(self) -> None:
+        if isinstance(followed := self._rows.current, FollowedPath):
+            name = short_path(followed.path)
+            note = literal(f"Changes to {name} will no longer reach its memories, which stay.")
+            if await self.app.ask(Confirm("Stop following?", [note], "stop following")):
+                await self.services.write(manage.stop, followed.path)
+                self.app.say(f"{name} is no longer followed")
+
+    @job
     async def do_sync_files(self) -> None:
         with self.app.working("Syncing files"):
             reports = await self.services.write(filesync.sync)
@@ -108,13 +113,11 @@ class Files(View):
 
     @job
     async def do_release(self) -> None:
-        report = self._rows.current
-        if isinstance(report, FileReport) and (
-            chosen := await self.app.ask(Picker("Release", _RELEASES))
-        ):
-            self._tell(
-                "Released", await self.services.write(filesync.release, report.path, chosen.value)
-            )
+        if not isinstance(held := self._rows.current, FileReport):
+            return
+        if chosen := await self.app.ask(Picker("Release", _RELEASES)):
+            report = await self.services.write(filesync.release, held.path, chosen.value)
+            self._tell("Released", report)
 
     @job
     async def do_resolve(self) -> None:
@@ -128,10 +131,8 @@ class Files(View):
 
     async def _resolve_file(self, item: FileConflict) -> None:
         async def settle(text: str | None, how: Resolution = Resolution.EDIT) -> None:
-            self._tell(
-                "Resolved a conflict in",
-                await self.services.write(filesync.resolve, item.path, item.conflict, how, text),
-            )
+            done = await self.services.write(filesync.resolve, item.path, item.conflict, how, text)
+            self._tell("Resolved a conflict in", done)
 
         title = f"Conflict in {short_path(item.path)}"
         keep = await self.app.ask(Versions(title, *rows.versions(item), base=item.conflict.base))

@@ -19,7 +19,7 @@ from mnemo_tui.tui.text import (
     muted,
     spread,
 )
-from mnemo_tui.tui.widgets.rows import Heading
+from mnemo_tui.tui.widgets.rows import Heading, heading
 
 Item = Instruction | Match
 
@@ -58,13 +58,13 @@ def listed(loadout: Loadout) -> Iterator[Item | Heading]:
     for each in loadout.instructions:
         if _TITLES.get(each.kind, title) != title:
             title = _TITLES[each.kind]
-            yield Heading(line(title, "bold $primary"))
+            yield heading(title)
         yield each
 
 
 def found(matches: list[Match], cwd: Path) -> Iterator[Item | Heading]:
     for instruction, group in groupby(matches, lambda each: each.instruction):
-        yield Heading(line(listing.name_of(instruction, cwd), "bold $primary"))
+        yield heading(listing.name_of(instruction, cwd))
         yield from group
 
 

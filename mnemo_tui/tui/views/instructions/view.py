@@ -22,11 +22,9 @@ from mnemo_tui.tui.views.instructions.rows import Item
 from mnemo_tui.tui.widgets.rows import Rows
 from mnemo_tui.tui.widgets.search_line import SearchLine
 
-# A file can change without anything being written to the store.
-_RESCAN_SECONDS = 3.0
-
 
 class Instructions(View):
+    SHOWS_FILES = True
     HINTS: ClassVar = {
         "scope": "",
         "undo": "",
@@ -48,9 +46,6 @@ class Instructions(View):
     def compose(self) -> ComposeResult:
         yield self._search
         yield Container(self._rows, self._reader, classes="split")
-
-    def on_mount(self) -> None:
-        self.set_interval(_RESCAN_SECONDS, lambda: self.reload() if self.display else None)
 
     def take_focus(self) -> None:
         self.screen.set_focus(self._rows)

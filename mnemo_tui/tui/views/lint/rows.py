@@ -12,11 +12,11 @@ from mnemo_tui.core.health.findings import Check, Finding, Passage, Report
 from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.times import ago
 from mnemo_tui.files.paths import path_from
-from mnemo_tui.tui.dialogs.versions import Version, side_by_side
 from mnemo_tui.tui.text import dotted, formatted, gauge, line, muted, spread
 from mnemo_tui.tui.theme import category_style, score_style
 from mnemo_tui.tui.widgets import labels
 from mnemo_tui.tui.widgets.bars import clickable
+from mnemo_tui.tui.widgets.diffs import Version, side_by_side
 from mnemo_tui.tui.widgets.page import BLANK, Block
 from mnemo_tui.tui.widgets.rows import Heading
 

@@ -6,7 +6,8 @@ from mnemo_tui.core.display import counted, one_line
 from mnemo_tui.services.health import calibrate, dream
 from mnemo_tui.tui.dialogs.base import Confirm
 from mnemo_tui.tui.shell import Shell
-from mnemo_tui.tui.text import inline_diff, line, muted
+from mnemo_tui.tui.text import line, muted
+from mnemo_tui.tui.widgets.diffs import inline_diff
 from mnemo_tui.tui.widgets.page import Block, Hanging, Section, bullet
 
 _MOST_LISTED = 100

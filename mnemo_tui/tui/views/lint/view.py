@@ -1,6 +1,7 @@
 """The list of findings, and applying their fixes."""
 
 from collections.abc import Iterator
+from functools import partialmethod
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -9,10 +10,8 @@ from textual.content import Content
 from textual.widgets import Label
 
 from mnemo_tui.core.display import counted
-from mnemo_tui.core.health import findings
-from mnemo_tui.core.health.findings import Finding, Fix, Passage
+from mnemo_tui.core.health.findings import Check, Finding, Fix, Passage
 from mnemo_tui.core.model.memory import Memory
-from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.health import fixes
 from mnemo_tui.services.memories import queries
 from mnemo_tui.tui.actions import ACTIONS
@@ -20,7 +19,7 @@ from mnemo_tui.tui.dialogs.forms import TextForm
 from mnemo_tui.tui.dialogs.memory_form import MemoryForm
 from mnemo_tui.tui.dialogs.picker import Option, Picker
 from mnemo_tui.tui.flows.instructions import edit_line
-from mnemo_tui.tui.flows.memories import forget_for_good, pick_memory
+from mnemo_tui.tui.flows.memories import forget_for_good, pick_memory, quotes
 from mnemo_tui.tui.jobs import job, latest
 from mnemo_tui.tui.shell import MemoriesWanted
 from mnemo_tui.tui.text import key_hint, line, lookalikes, muted
@@ -163,6 +162,17 @@ class Lint(ScanningView):
         elif finding := self._rows.current:
             await self._settle(finding, fix, None if side is None else finding.memory_ids[side])
 
+    do_take_left = partialmethod(_fix, Fix.KEEP, 0)
+    do_take_right = partialmethod(_fix, Fix.KEEP, -1)
+    do_supersede = partialmethod(_fix, Fix.SUPERSEDE)
+    do_archive = partialmethod(_fix, Fix.ARCHIVE)
+    do_follow = partialmethod(_fix, Fix.FOLLOW)
+    do_move = partialmethod(_fix, Fix.MOVE)
+    do_verify = partialmethod(_fix, Fix.VERIFY)
+    do_detach = partialmethod(_fix, Fix.DETACH)
+    do_ignore = partialmethod(_fix, Fix.DISMISS)
+    do_reopen = partialmethod(_fix, Fix.REOPEN)
+
     async def _settle_marked(self, fix: Fix) -> None:
         marked = self._targets
         with self.app.working("Fixing") as work:
@@ -184,36 +194,6 @@ class Lint(ScanningView):
     def do_clear(self) -> None:
         self._rows.set_marks(set())
 
-    def do_follow(self) -> None:
-        self._fix(Fix.FOLLOW)
-
-    def do_move(self) -> None:
-        self._fix(Fix.MOVE)
-
-    def do_take_left(self) -> None:
-        self._fix(Fix.KEEP, 0)
-
-    def do_take_right(self) -> None:
-        self._fix(Fix.KEEP, -1)
-
-    def do_supersede(self) -> None:
-        self._fix(Fix.SUPERSEDE)
-
-    def do_archive(self) -> None:
-        self._fix(Fix.ARCHIVE)
-
-    def do_verify(self) -> None:
-        self._fix(Fix.VERIFY)
-
-    def do_detach(self) -> None:
-        self._fix(Fix.DETACH)
-
-    def do_ignore(self) -> None:
-        self._fix(Fix.DISMISS)
-
-    def do_reopen(self) -> None:
-        self._fix(Fix.REOPEN)
-
     def do_show_dismissed(self) -> None:
         self.with_dismissed = not self.with_dismissed
         self.do_recheck()
@@ -221,35 +201,22 @@ class Lint(ScanningView):
     @job
     async def do_merge(self) -> None:
         finding = self._rows.current
-        if (
-            self._rows.marked
-            or finding is None
-            or finding.check is not findings.Check.CONTRADICTION
-        ):
+        if self._rows.marked or finding is None or finding.check is not Check.CONTRADICTION:
             self._fix(Fix.MERGE)
         elif found := await self.services.call(queries.load, finding.memory_ids):
-            above: list[Block] = [
-                *map(labels.quoted, found),
-                BLANK,
-                muted("The text that settles it:"),
-            ]
-            await self.app.ask(
-                TextForm(
-                    "Merge",
-                    found[-1].text,
-                    lambda text: self._settle(finding, Fix.MERGE, text=text),
-                    above,
-                )
-            )
+
+            async def save(text: str) -> None:
+                await self._settle(finding, Fix.MERGE, text=text)
+
+            above = [*quotes(found), BLANK, muted("The text that settles it:")]
+            await self.app.ask(TextForm("Merge", found[-1].text, save, above))
 
     async def _one_memory(self, title: str) -> Memory | None:
         ids = self._rows.current.memory_ids if self._rows.current else ()
         found = await self.services.call(queries.load, ids)
-        return (
-            await pick_memory(self.app, title, {"": found})
-            if len(found) > 1
-            else next(iter(found), None)
-        )
+        if len(found) > 1:
+            return await pick_memory(self.app, title, {"": found})
+        return next(iter(found), None)
 
     @job
     async def do_edit(self, *, outside: bool = False) -> None:
@@ -280,15 +247,14 @@ class Lint(ScanningView):
 
     @job
     async def do_forget(self) -> None:
-        if (memory := await self._one_memory("Forget")) and await forget_for_good(
-            self.app, [memory.id]
-        ):
+        memory = await self._one_memory("Forget")
+        if memory and await forget_for_good(self.app, [memory.id]):
             self._remove([], [memory.id])
 
     def do_show(self) -> None:
         if finding := self._rows.current:
-            selection = Selection(ids=finding.memory_ids, statuses=None)
-            self.post_message(MemoriesWanted(labels.words(finding.check), selection))
+            title = labels.words(finding.check)
+            self.post_message(MemoriesWanted.by_id(title, *finding.memory_ids))
 
     def do_regroup(self) -> None:
         self._by_category = not self._by_category

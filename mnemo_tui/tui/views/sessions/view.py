@@ -8,7 +8,6 @@ from textual.containers import Container, Vertical
 
 from mnemo_tui.core.display import counted
 from mnemo_tui.core.model.memory import Memory
-from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.services.sessions import log
 from mnemo_tui.services.sessions.log import SessionSummary
 from mnemo_tui.tui.dialogs.base import Notice
@@ -50,7 +49,7 @@ class Sessions(MemoryActions):
         self._search = SearchLine("filter by agent, project, branch or task", self._rows)
         self._story: Rows[Item] = Rows(story.row, story.key, id="story")
         self._detail = Detail()
-        self._told_of: str | None = None
+        self._shown_session: str | None = None
 
     def compose(self) -> ComposeResult:
         self._story.always_points = False
@@ -73,17 +72,17 @@ class Sessions(MemoryActions):
         self._rows.when_empty = muted("No session matches." if typed else _NONE_YET)
         self._rows.set_titles("Sessions", counted(total, "session") if total else "")
         self._rows.show(found)
-        self._tell()
+        self._show_story()
 
     def on_input_changed(self) -> None:
         self.reload()
 
     @on(Rows.Moved, "#sessions")
     def _session_chosen(self) -> None:
-        self._tell()
+        self._show_story()
 
     @latest
-    async def _tell(self) -> None:
+    async def _show_story(self) -> None:
         session = self._rows.current
         items = await self.services.call(story.items, session.id) if session else []
         if session:
@@ -93,8 +92,8 @@ class Sessions(MemoryActions):
             self._story.set_titles("")
         self._story.when_empty = muted("It was told nothing, and left nothing." * bool(session))
         self._story.show(items)
-        if (session and session.id) != self._told_of:
-            self._told_of = session.id if session else None
+        if (session and session.id) != self._shown_session:
+            self._shown_session = session.id if session else None
             self._story.do_top()
         self._entry_chosen()
 
@@ -111,11 +110,8 @@ class Sessions(MemoryActions):
     def _entry(self) -> Entry | None:
         """The entry under the cursor, if the user can see the cursor on it."""
         item = self._story.current
-        return (
-            item
-            if isinstance(item, Entry) and self.screen.focused in (self._story, self._detail)
-            else None
-        )
+        is_in_sight = self.screen.focused in (self._story, self._detail)
+        return item if is_in_sight and isinstance(item, Entry) else None
 
     @property
     def current(self) -> Memory | None:
@@ -123,11 +119,8 @@ class Sessions(MemoryActions):
 
     def can(self, action: str) -> bool:
         told = self._entry.told if self._entry else None
-        is_on_text = (
-            self._story.has_focus
-            and isinstance(item := self._story.current, Remark)
-            and bool(item.text)
-        )
+        item = self._story.current
+        is_on_text = self._story.has_focus and isinstance(item, Remark) and bool(item.text)
         suitable = {
             "irrelevant": told is not None and not told.is_irrelevant,
             "relevant": told is not None and told.is_irrelevant,
@@ -152,9 +145,7 @@ class Sessions(MemoryActions):
 
     def do_show(self) -> None:
         if memory := self.current:
-            self.post_message(
-                MemoriesWanted(f"#{memory.id}", Selection(ids=(memory.id,), statuses=None))
-            )
+            self.post_message(MemoriesWanted.by_id(f"#{memory.id}", memory.id))
 
     @job
     async def do_irrelevant(self, irrelevant: bool = True) -> None:
