@@ -48,7 +48,7 @@ WEIGHTS = {"worded": 1.0, "terse": 1.5, "update": 1.0, "variant": 0.4, "neighbou
 def train() -> Iterator[str]:
     parts = labelled()
     for basis in Basis:
-        known = readable([*parts.train, *parts.validation], basis)
+        known = readable(parts.seen, basis)
         chosen = threshold(held_out_judgements(known, basis), basis)
         fitting.save(basis, fit(known, basis)._replace(threshold=chosen))
         for kind in WEIGHTS:
@@ -80,7 +80,7 @@ def of_variants(row: Row) -> Iterator[Pair]:
 
 
 def neighbours(project: Row) -> Iterator[Pair]:
-    """Each memory of a sound store with its nearest: most of what lint is ever asked about."""
+    """Pair each memory of a sound store with its nearest, as lint mostly does."""
     texts = [memory["text"] for memory in project["memories"]]
     nearest = {
         tuple(sorted([a, max(sorted(set(texts) - {a}), key=lambda b: cosine(a, b))])) for a in texts
@@ -89,6 +89,7 @@ def neighbours(project: Row) -> Iterator[Pair]:
 
 
 def readable(pairs: Sequence[Pair], basis: Basis) -> list[Pair]:
+    """Keep the pairs that the basis can read. Their slow inferences are made here, on all cores."""
     if basis is not Basis.ENTAILMENT:
         return list(pairs)
     kept = [pair for pair in pairs if all(map(judge.can_read, (pair.a, pair.b)))]
@@ -117,7 +118,7 @@ def held_out_judgements(pairs: Sequence[Pair], basis: Basis) -> dict[Pair, Judge
 
 
 def threshold(judged: dict[Pair, Judgement], basis: Basis) -> float:
-    """Choose it on the compatible pairs that were written to look like rivals."""
+    """Choose the threshold on the compatible pairs that were written to look like rivals."""
     hard = (pair for pair in judged if (pair.label, pair.kind) == (Verdict.COMPATIBLE, "worded"))
     chances = [1 / (1 + math.exp(-judged[pair].margin)) for pair in hard]
     return fitting.threshold_passing(chances, FALSE_ALARMS[basis])

@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 
 _TOKEN = re.compile(r"[a-z']+|[^\s\d]")
 _NUMBER, _NAME, _WORD = TermKind.NUMBER, TermKind.NAME, TermKind.WORD
-# Another number means much between texts that are otherwise alike, and nothing between others.
-_WEIGHED_BY_LIKENESS = ("numbers differ", "rivals", "one denies", "flipped", "names differ")
 # Few examples differ in one place only, and the fit would keep a weight of so few too small.
 _PLAIN_CASE = 3
 _BANDS = (0.2, 0.35, 0.5, 0.65, 0.8, 0.95)
@@ -50,7 +48,7 @@ class Inference(NamedTuple):
 
 
 def features(difference: Difference) -> set[int]:
-    """The words and the shapes of phrases, each marked as being in both texts or in one."""
+    """Hash the words and the shapes of phrases, each marked as being in both texts or in one."""
     first, second = (
         {*_TOKEN.findall(side.text.lower()), *_shapes(side, difference)}
         for side in difference.sides
@@ -59,9 +57,10 @@ def features(difference: Difference) -> set[int]:
 
 
 def of_words(difference: Difference) -> dict[str, float]:
+    """Measure what the two share, and in which kinds of word they differ."""
     a, b = difference.sides
     shared, common = difference.shared, difference.common
-    shared_kinds = {term.kind for term in a.terms if term.key in shared}
+    shared_kinds = {term.kind for term in (*a.terms, *b.terms) if term.key in shared}
     openings = [term.key for side in (a, b) for term in side.terms[:1]]
     found: dict[str, float] = {
         "overlap": 2 * difference.overlap,
@@ -73,9 +72,7 @@ def of_words(difference: Difference) -> dict[str, float]:
         "same words": difference.more == 0,
         "same opening": len(set(openings)) == 1,
         "openings shared": sum(key in shared for key in openings),
-        "endings shared": sum(term.key in shared for side in (a, b) for term in side.terms[-1:]),
         "substitution": difference.is_substitution,
-        "reordered": difference.is_substitution and difference.more == 0,
         "flipped": bool(difference.flipped),
         "flipped share": len(difference.flipped) / (len(shared) or 1),
         "one denies": bool(a.denied) != bool(b.denied),
@@ -102,20 +99,17 @@ def of_words(difference: Difference) -> dict[str, float]:
         "only what is denied": swaps_one and found["both deny"],
         "tools of two kinds": swaps_one and _are_of_two_kinds(*difference.own),
     }
-    found |= {name: _PLAIN_CASE * holds for name, holds in plain_cases.items()}
-    found |= _weighed(found, "overlap", found["overlap"] - 0.7)
-    return found | _weighed(found, "opening", found["openings shared"] - 1)
+    return found | {name: _PLAIN_CASE * holds for name, holds in plain_cases.items()}
 
 
-def of_meaning(a: Sense, b: Sense, words: dict[str, float]) -> dict[str, float]:
-    """How alike the texts are as wholes, and how well each word finds a partner in the other."""
+def of_meaning(a: Sense, b: Sense) -> dict[str, float]:
+    """Measure how alike the texts are, and how well each word finds a partner in the other."""
     cosine, readable = float(a.vector @ b.vector), min(a.readable_share, b.readable_share)
     between = a.word_vectors @ b.word_vectors.T
     first, second = (_partners(between.max(axis).tolist()) for axis in (0, 1))
     found = {"cosine": 3 * cosine - 1.5, "cosine squared": 3 * cosine**2 - 1.5}
     for name in first:
         found[f"lower {name}"], found[f"higher {name}"] = sorted((first[name], second[name]))
-    found |= _weighed(words, "cosine", found["cosine"])
     return {name: value * readable for name, value in found.items()} | {"readable": readable}
 
 
@@ -140,7 +134,7 @@ def _are_of_two_kinds(first: list[Term], second: list[Term]) -> bool:
 
 
 def _shapes(text: ParsedText, difference: Difference) -> set[str]:
-    """Short stretches in which each term stands for its kind, as in `shared is own NUMBER`.
+    """Give short stretches in which each term stands for its kind, as in `shared is own NUMBER`.
 
     They tell another value for one subject from another subject, whatever the words are.
     """
@@ -165,21 +159,8 @@ def _stretches(symbols: list[str], size: int) -> set[str]:
 
 def _partners(cosines: list[float]) -> dict[str, float]:
     """Sum up the cosines of one text's words with their nearest in the other."""
-    half = len(cosines) // 2
-    parts = {
-        "mean": cosines,
-        "worst": [min(cosines)],
-        "first": cosines[:1],
-        "last": cosines[-1:],
-        "first half": cosines[: -half or None],
-        "second half": cosines[half:],
-    }
-    found = {name: 3 * sum(part) / len(part) - 1.5 for name, part in parts.items()}
+    found = {"mean": 3 * sum(cosines) / len(cosines) - 1.5, "worst": 3 * min(cosines) - 1.5}
     for band in _BANDS:
         near = sum([math.exp(-((each - band) ** 2) / _BAND_WIDTH) for each in cosines])
         found[f"near {band}"] = 2 * near / len(cosines)
     return found
-
-
-def _weighed(words: dict[str, float], name: str, likeness: float) -> dict[str, float]:
-    return {f"{each} by {name}": words[each] * likeness for each in _WEIGHED_BY_LIKENESS}

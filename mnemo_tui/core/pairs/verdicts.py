@@ -87,7 +87,7 @@ class Evidence(NamedTuple):
         # The entailment head also runs without the embedding model, whose signals are then 0.
         found = defaultdict(float, signals.of_words(difference))
         if self.senses:
-            found |= signals.of_meaning(*self.senses, found)
+            found |= signals.of_meaning(*self.senses)
         if self.inference:
             found |= signals.of_inference(self.inference)
         return signals.features(difference), found

@@ -9,15 +9,10 @@ from enum import Enum, auto
 class Role(Enum):
     FILLER = auto()
     LINK = auto()
-    """Leads to the value of a statement: the port *is* 80, tests run *on* Jest."""
-    QUALIFIER = auto()
-    """Leads to what a statement is about: the port *of* the API."""
+    """Joins a subject to its value: the port *of* the API *is* 80, tests run *on* Jest."""
     DENIAL = auto()
     CONTRAST = auto()
     """Rejects what follows, and not what came before."""
-    CHANGE = auto()
-    RETIREMENT = auto()
-    """Both a change and a denial."""
     BREAK = auto()
 
 
@@ -30,42 +25,29 @@ ROLES = {
         if which who what up out get gets got make makes made go goes take takes keep keeps still
         whole entire until more everything something anything user code follow follows done allowed
         permitted ok okay fine mandatory sure set itself put puts way run runs running ran directly
-        straight roughly approximately usually typically generally
+        straight roughly approximately usually typically generally now nowadays currently actually
+        instead
         的 了 着 得 地 都 要 需要 必须 应该 得要 一律 统一 总是 始终 一直 全部 所有 每 每个 每次
         一个 个 我 我们 你 他 她 它 请 把 被 给 和 与 及 或 也 还 就 才 会 能 可以 允许 先 再 时
         时候 里 中 上 做 进行 跑 写 来 去 对 跟 一定 务必 只 全 这 那 其 有 一下 记得 直接
-        用户 团队 吧 呢 啊 过 按 执行 运行 编写
+        用户 团队 吧 呢 啊 过 按 执行 运行 编写 现在 目前 如今 已经 已 以后 其实
     """,
     Role.LINK: """
         is are am was were use uses used using on to with in into at through via by as from under
-        是 为 用 使用 采用 选用 用的是 在 到 于 以 基于 通过 由 归 放在
+        for of out_of about per
+        是 为 用 使用 采用 选用 用的是 在 到 于 以 基于 通过 由 归 放在 对于 关于
     """,
-    Role.QUALIFIER: "for of out_of about per 对于 关于",
     Role.DENIAL: """
         not no never none nothing nobody neither nor cannot can't don't doesn't didn't isn't aren't
         wasn't won't shouldn't mustn't avoid avoids avoided ban bans banned forbid forbids forbidden
         prohibited disallowed dislike dislikes hate hates aversion skip skips omit off_limits
-        optional unnecessary
+        optional unnecessary no_longer anymore any_more dropped stopped quit abandoned uninstalled
+        removed retired deprecated gave_up ditched cancelled canceled discontinued shut_down sunset
+        moved_off moved_away decommissioned obsolete scrapped is_gone
         不 没 没有 别 勿 不要 不用 不能 不得 不许 不准 不需要 不必 无需 禁止 严禁 避免 讨厌 从不
-        绝不
+        绝不 不再 弃用 废弃 停用 放弃 卸载 取消 下线 去掉
     """,
     Role.CONTRAST: "instead_of rather_than without 而不是 而非",
-    Role.CHANGE: """
-        now nowadays currently these_days moved switched changed migrated upgraded downgraded bumped
-        raised lowered increased decreased reduced extended shortened renamed replaced rescheduled
-        postponed pushed_back passed_from passed_to handed took_over taken_over became correction
-        actually instead from_now_on going_forward relocated rewritten rewrote slipped promoted
-        ported converted transferred reassigned superseded delayed joined swapped
-        现在 目前 如今 已经 已 改 改用 改为 改成 改到 改由 换 换成 换到 换用 迁到 迁移到 搬到 搬去
-        搬家 升级 升到 降到 调到 调整 提高 放宽 收紧 推迟 提前到 延期 其实 更正 纠正 接手 以后
-        挪到 移到 转到 切到 切换 变成 变为 增加到 减少到 缩短 延长 交给
-    """,
-    Role.RETIREMENT: """
-        no_longer anymore any_more dropped stopped quit abandoned uninstalled removed retired
-        deprecated gave_up ditched cancelled canceled discontinued shut_down sunset moved_off
-        moved_away decommissioned obsolete scrapped is_gone
-        不再 弃用 废弃 停用 放弃 卸载 取消 下线 去掉
-    """,
     Role.BREAK: ", but however because whereas 但 但是 不过 因为",
 }
 

@@ -56,7 +56,7 @@ def read(text: str) -> ParsedText:
             affirmed.update(() if denies else clause)
             # "Never push without asking" affirms the asking.
             clause, denies = [], kind is Role.CONTRAST and not denies
-        denies |= kind in (Role.DENIAL, Role.RETIREMENT)
+        denies |= kind is Role.DENIAL
         clause.append(key)
     affirmed.update(() if denies else clause)
     keys = frozenset(term.key for term in terms)
