@@ -64,13 +64,11 @@ class MarkdownStatement:
 Part = MarkdownStatement | LeftOut
 
 
-def cut(markdown: str) -> Iterator[MarkdownStatement]:
-    """Give each list item, procedure, paragraph and table row, with any code that follows it."""
-    return (each for each in parts(markdown) if isinstance(each, MarkdownStatement))
-
-
 def parts(markdown: str) -> list[Part]:
-    """Give the statements and whatever else the text holds, in its order."""
+    """Give the statements and whatever else the text holds, in its order.
+
+    A statement is a list item, procedure, paragraph or table row, with any code that follows it.
+    """
     simple = markup.simplify(markdown)
     blocks = parse("\n".join(simple.plain))
     walk = _Walk(simple, title_of(blocks))

@@ -86,7 +86,9 @@ def test_any_text_is_read_or_refused_in_one_line(write, format):
 def test_wrapping_a_list_loses_no_word(items, bullet):
     wrapped = [[f"w{word}w" for word in ["first", *item]] for item in items]
     markdown = "".join(f"{bullet} " + "\n  ".join(item) + "\n" for item in wrapped)
-    assert [each.text for each in statements.cut(markdown)] == [" ".join(each) for each in wrapped]
+    assert [each.text for each in statements.parts(markdown)] == [
+        " ".join(each) for each in wrapped
+    ]
 
 
 def test_any_cell_survives_a_spreadsheet(write):

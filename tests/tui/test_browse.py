@@ -53,10 +53,11 @@ async def test_a_match_far_into_a_text_is_brought_into_its_row(mnemo, add):
 async def test_a_slow_old_reply_never_replaces_a_newer_one(mnemo, add, monkeypatch):
     add("alpha one")
     add("alpine two")
-    released, find = threading.Event(), queries.find
+    asked, released, find = threading.Event(), threading.Event(), queries.find
 
     def slow_find(store, selection, *arguments, **options):
         if selection.words == "alp":
+            asked.set()
             released.wait(30)
         return find(store, selection, *arguments, **options)
 
@@ -64,11 +65,11 @@ async def test_a_slow_old_reply_never_replaces_a_newer_one(mnemo, add, monkeypat
     async with running(mnemo) as app:
         for key in "/alp":
             app.send(key)
-        await app.pilot.pause(0.1)
+        await app.until(asked.is_set)
         app.send("h")
         await app.until(lambda: app.listed == ["alpha one"])
         released.set()
-        await app.pilot.pause(0.1)
+        await app.settle()
         assert app.listed == ["alpha one"]
 
 

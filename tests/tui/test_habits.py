@@ -101,7 +101,7 @@ async def test_no_view_touches_the_database_on_the_ui_thread(mnemo, add, monkeyp
             "_connection",
             lambda db: threads.add(threading.current_thread()) or connection(db),
         )
-        await app.press(*"23456781p", "e", "x", "ctrl+s")
+        await app.press(*"2345678901p", "e", "x", "ctrl+s")
     assert threads
     assert threading.current_thread() not in threads
 

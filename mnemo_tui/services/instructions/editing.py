@@ -16,11 +16,13 @@ from mnemo_tui.core.model.draft import Draft, Origin
 from mnemo_tui.core.model.memory import Memory
 from mnemo_tui.core.model.selection import Order, Selection
 from mnemo_tui.core.model.source import Source
+from mnemo_tui.core.text import tokens
 from mnemo_tui.files.atomic import FileChangedError, read_if_present
 from mnemo_tui.files.linked import Snapshot as Snapshot
 from mnemo_tui.files.linked import real_path
 from mnemo_tui.files.text import read_text
-from mnemo_tui.formats import frontmatter, statements
+from mnemo_tui.formats import frontmatter, headings, statements
+from mnemo_tui.formats.statements import MarkdownStatement
 from mnemo_tui.services import filesync, projects
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.instructions import listing
@@ -78,24 +80,32 @@ def _as_shown(line: str) -> str:
 
 
 def remember(mnemo: Mnemo, file: Instruction, line: int) -> admission.Stored:
-    """Store the rule that stands at a line. The file stays as it is."""
+    """Store the rule that stands at a line, worded as an import would. The file stays as it is."""
     if (path := file.path) is None:
         raise InvalidError("the brief holds memories already")
+    rule = _rule_at(path, line)
+    is_in_project = mnemo.checkout and path.is_relative_to(mnemo.checkout.root)
+    if is_in_project or file.kind is Kind.AUTO_MEMORY:
+        scope = projects.current(mnemo)
+    else:
+        scope = GLOBAL if file.kind is Kind.USER else None
+    origin = Origin(source=Source(file=str(path), line=rule.line))
+    text = headings.under(rule.context, rule.text)
+    return admission.store(mnemo, Draft(text=text, scope=scope, origin=origin))
+
+
+def _rule_at(path: Path, line: int) -> MarkdownStatement:
     body = frontmatter.split(handwritten(read_text(path)))[1]
     typed = "".join(split_lines(body)[line - 1 : line]).strip()
-    rules = [each for each in statements.cut(body) if each.line <= line]
-    if not rules or not typed or typed.startswith("#"):
-        raise NotFoundError("there is no hand-written rule on this line")
-    origin = Origin(source=Source(file=str(path), line=rules[-1].line))
-    is_projects = file.kind is Kind.AUTO_MEMORY or (
-        mnemo.checkout and path.is_relative_to(mnemo.checkout.root)
-    )
-    scope = projects.current(mnemo) if is_projects else GLOBAL if file.kind is Kind.USER else None
-    return admission.store(mnemo, Draft(text=rules[-1].text, scope=scope, origin=origin))
+    begun = [each for each in statements.parts(body) if each.line <= line]
+    is_text = tokens.words(typed) and not typed.startswith("#")
+    if is_text and begun and isinstance(begun[-1], MarkdownStatement):
+        return begun[-1]
+    raise NotFoundError("there is no hand-written rule on this line")
 
 
 def unshared(mnemo: Mnemo) -> list[Memory]:
-    """This project's latest memories that are not shared, those from a file last."""
+    """List this project's latest memories that are not shared, those from a file last."""
     project = projects.current(mnemo)
     selection = Selection(scopes=(project,) if project else (), privacies=(Privacy.DURABLE,))
     found = queries.find(mnemo, selection, Order.UPDATED, _MOST_OFFERED)

@@ -117,7 +117,7 @@ class StatusBar(Bar):
         if (work := self.app.shown_work) is None:
             return None
         title = line(f"{work.title}… ", "$accent")
-        if not work.total:
+        if work.done >= work.total:  # A full gauge would hide that another stage has begun.
             return title
         return (
             title

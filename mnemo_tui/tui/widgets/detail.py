@@ -8,7 +8,7 @@ from datetime import datetime
 from textual.content import Content
 
 from mnemo_tui.core.display import counted, one_line
-from mnemo_tui.core.health.findings import Finding
+from mnemo_tui.core.health.findings import Finding, quoted
 from mnemo_tui.core.model import decay
 from mnemo_tui.core.model.choices import Status
 from mnemo_tui.core.model.memory import Memory
@@ -117,7 +117,7 @@ class Detail(Page):
         if around:
             yield from provenance.freshness(memory, around.outdated, now)
             yield fact("Use", _use(memory, around.deliveries, now))
-            yield from _concerns(around)
+            yield from _concerns(around, memory)
             yield from _deliveries(around.deliveries, now)
             yield from _facts(memory, now, around.recency)
             yield from _neighbourhood(around.related, memory)
@@ -143,15 +143,14 @@ def _use(memory: Memory, deliveries: Sequence[Delivery], now: datetime) -> Conte
     )
 
 
-def _concerns(around: _Surroundings) -> Iterator[Block]:
+def _concerns(around: _Surroundings, memory: Memory) -> Iterator[Block]:
     if around.successor:
         yield from (Section("Replaced by"), labels.quoted(around.successor))
     if around.findings:
         yield Section("Lint")
     for each in around.findings:
-        yield bullet(
-            line(labels.words(each.check), "$warning") + line(f": {each.detail}"), "!", "$warning"
-        )
+        detail = line(f": {each.detail.replace(quoted(memory), 'this memory')}")
+        yield bullet(line(labels.words(each.check), "$warning") + detail, "!", "$warning")
 
 
 def _deliveries(deliveries: Sequence[Delivery], now: datetime) -> Iterator[Block]:
