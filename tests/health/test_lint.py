@@ -125,7 +125,7 @@ def test_age_is_not_invisible_when_a_path_is_gone(mnemo, make_repo):
     here = mnemo.at(repo)
     alive = (
         "See src/app.ts or app.ts, dist/bundle.js, https://acme.dev/a/b.html, acme.com/x.html, "
-        "src/*.py, /etc/app.yaml, origin/main, CI/CD and React/Next.js"
+        "src/*.py, /etc/app.yaml, origin/main, release/vX.Y, CI/CD and React/Next.js"
     )
     for text in ("Entry point is old/main.py.", alive, "配置在config/app.yaml里"):
         add_memory(here, Draft(text=text, scope="project"))

@@ -20,6 +20,7 @@ from mnemo_tui.services.health.dead_references import SOURCE_FOLDERS
 from mnemo_tui.store import anchors
 
 _SECONDS = 30
+_EXTENSION = re.compile(r"\w\.[a-z][a-z0-9]{0,5}$")
 _SOURCE_FILE = re.compile(r"\w[\w.-]*\.(?:py|[jt]sx|ts|go|rb|java|toml|ya?ml)")
 _HOST_OR_LIBRARY = re.compile(
     r"\.(?:com|org|net|io|dev|ai|cn|co|rs|sh)/|\.com$|/(?:node|next|nuxt|vue|three|d3)\.js$",
@@ -62,11 +63,11 @@ def _relied_on(mnemo: Mnemo, memory: Memory) -> list[str]:
 
 
 def _is_surely_a_path(name: str) -> bool:
-    """Tell a path from `origin/main`, `and/or` and `React/Next.js`."""
+    """Tell a path from `release/vX.Y`, `and/or` and `React/Next.js`."""
     folder, slash, _ = name.partition("/")
     if not slash:
         return _SOURCE_FILE.fullmatch(name) is not None
-    is_shaped = references.is_file_name(name) or folder in SOURCE_FOLDERS
+    is_shaped = _EXTENSION.search(name) is not None or folder in SOURCE_FOLDERS
     return is_shaped and not _HOST_OR_LIBRARY.search(name)
 
 
