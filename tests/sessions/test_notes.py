@@ -170,6 +170,41 @@ def test_asking_where_we_were_finds_the_note_once(task, question, work, repo, wo
     assert lifecycle.prompt(session, None, question) == ""
 
 
+@pytest.mark.parametrize(
+    ("question", "task"),
+    [
+        ("Where were we on the refunds?", TASK),
+        ("OK, where did we leave off with billing.py", TASK),
+        ("refunds 做到哪了？", TASK),
+        ("Where were we on the exporter?", ""),
+    ],
+)
+def test_asking_where_we_were_takes_up_that_task(question, task, work, repo):
+    work("a", (TASK, ANSWER), edits=["billing.py"])
+    work("b", ("Upgrade the linter", "Upgraded."), edits=["pyproject.toml"])
+    work("c", (question, "Tests are left."), ("go on", "Done."), edits=["test_it.py"])
+
+    note = log.report(repo, "c").note
+    assert (note.task, note.latest) == (task, "")
+
+
+@pytest.mark.parametrize(
+    "prompt", ["Where are we storing the refunds?", "Where were we on refunds? Add their tests."]
+)
+def test_a_prompt_that_asks_more_than_where_we_were_is_kept(prompt, work, repo):
+    work("a", (prompt, ANSWER))
+
+    assert log.report(repo, "a").note.task == prompt
+
+
+def test_two_sessions_that_ask_after_each_other_make_no_loop(work, repo):
+    work("a", ("go on", ""), edits=["refunds.py"])
+    work("b", ("Where were we on refunds?", ""), edits=["ledger.py"])
+    work("a", ("Where were we on the ledger?", ""))
+
+    assert log.report(repo, "a").note.task == ""
+
+
 def test_finishing_something_means_another_sessions_work_only_at_the_start(work, worktree):
     work("a", (TASK, ANSWER), edits=["billing.py"], place=worktree)
 

@@ -15,7 +15,7 @@ class TurnKind(StrEnum):
     QUESTION = "question"
     """A question of one line."""
     CHAT = "chat"
-    """No request for a note: small talk, or an order that names no subject, such as "go on"."""
+    """No request for a note: small talk, "go on", or "where were we with the refunds?"."""
     WITHHELD = "withheld"
     """Its words may not be kept."""
 
@@ -44,7 +44,7 @@ class Session:
     active_at: datetime
     ended_at: datetime | None = None
     continues: str | None = None
-    """The session whose note it started with."""
+    """The session whose note it started with, or asked for."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,6 +19,12 @@ _GOES_ON = (
     r"|之前做|继续|接着|进展|进度"
 )
 _ANY_CUE = f"(?ai){_LOOKS_BACK}|{_GOES_ON}"
+_ASKS_WHERE = (
+    r"(?ai)(?:\bwhere (?:were|was|are) (?:we|i)(?= (?:at|on|with)\b|\W*$)"
+    r"|\bwhere did (?:we|i|you) (?:leave (?:it |things )?off|stop|get to)\b"
+    r"|(?:[做弄改说]|进行)到哪)[^,，]*$"
+)
+_NEXT_SENTENCE = r"(?:[.?!]\s|[。？！\n])\W*\w"
 _VAGUE = (
     "work working job task thing stuff done doing left off far ok okay please again remind "
     "session time progress status 工作 任务 我们 那个 一下 怎么 么样 如何 怎样"
@@ -37,6 +43,12 @@ def asks_to_resume(prompt: str) -> bool:
 def looks_back(prompt: str) -> bool:
     """Whether a prompt asks for another session's work even in the middle of this one."""
     return re.search(f"(?ai){_LOOKS_BACK}", prompt) is not None
+
+
+def only_asks_where(prompt: str) -> bool:
+    """Tell whether a prompt asks where some work stands, and nothing besides."""
+    is_one_sentence = asks_to_resume(prompt) and not re.search(_NEXT_SENTENCE, prompt)
+    return is_one_sentence and re.search(_ASKS_WHERE, prompt) is not None
 
 
 def subject_of(text: str) -> set[str]:

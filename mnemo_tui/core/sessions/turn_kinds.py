@@ -15,7 +15,7 @@ _POLITE_ORDER = r"(?i)\b(?:can|could|would|will) (?:you|we)\b|帮我|能不能"
 
 
 def of(prompt: str) -> TurnKind:
-    if not has_subject(refine(prompt)):
+    if not has_subject(refine(prompt)) or resuming.only_asks_where(prompt):
         return TurnKind.CHAT
     if resuming.asks_to_resume(prompt) and not resuming.subject_of(prompt):
         return TurnKind.CHAT

@@ -28,6 +28,7 @@ def prompt(mnemo: Mnemo, agent: str | None, text: str, *, can_inject: bool = Tru
 
     said = typed_text(text)
     _logging_failure(mnemo, lambda: notes.begin_turn(mnemo, said))
+    _logging_failure(mnemo, lambda: _take_up(mnemo, said))
     _logging_failure(mnemo, lambda: prompt_buffer.add(mnemo, said))
     if not can_inject:
         return ""
@@ -68,6 +69,17 @@ def _brief(mnemo: Mnemo, agent: str | None, source: str, subagent: str = "") -> 
     moment = Occasion.COMPACTION if source == _COMPACTED else Occasion.START
     brief.record(mnemo, composed, Occasion.SUBAGENT if subagent else moment, subagent)
     return composed.text
+
+
+def _take_up(mnemo: Mnemo, said: str) -> None:
+    """Let a session that asks where some work stands continue that work, and not its brief's."""
+    from mnemo_tui.core.sessions import resuming
+
+    if resuming.only_asks_where(said) and resuming.subject_of(said):
+        from mnemo_tui.services.sessions import handover
+
+        found = handover.about(mnemo, said)
+        notes.set_continues(mnemo, found.session if found else None)
 
 
 def _logging_failure(mnemo: Mnemo, capturing: Callable[[], object]) -> None:

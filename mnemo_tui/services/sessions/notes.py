@@ -88,6 +88,16 @@ def end_turn(mnemo: Mnemo, answer: str) -> None:
             rows.set_answer(mnemo.db, turn_id, words)
 
 
+def set_continues(mnemo: Mnemo, other: str | None) -> None:
+    """Record whose work the session goes on with. Only an older one counts, so no chain loops."""
+    if not mnemo.session:
+        return
+    with mnemo.db.write():
+        session, earlier = touch(mnemo), rows.get(mnemo.db, other or "")
+        is_older = earlier and earlier.started_at < session.started_at
+        rows.save(mnemo.db, replace(session, continues=other if is_older else None))
+
+
 def add_edits(mnemo: Mnemo, paths: Sequence[str]) -> None:
     def record() -> None:
         if not sessions.has_flag(mnemo.db, session := touch(mnemo).id, "muted"):
