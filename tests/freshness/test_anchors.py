@@ -36,6 +36,25 @@ def test_only_what_the_project_has_is_an_anchor(shop, text, anchors):
     assert listed(shop.add(text)) == anchors
 
 
+@pytest.mark.parametrize(
+    ("text", "commands"),
+    [
+        ("make seed wipes staging", ["make seed"]),
+        ("不要用make seed，会清空数据", ["make seed"]),
+        ("Never run make seed here, and make sure to wait", ["make seed"]),
+        ("Restart the worker after make test or pnpm db:reset", ["make test", "pnpm db:reset"]),
+        ("npm run db:reset empties the queue", ["npm run db:reset"]),
+        ("Always make test names short, and make seed data small", []),
+        ("make deploy wipes staging, and pnpm is slow", []),
+    ],
+)
+def test_a_script_of_the_project_needs_no_backticks(shop, text, commands):
+    shop.commit(
+        {"Makefile": "seed test:\n\ttrue\n", "package.json": '{"scripts": {"db:reset": "x"}}'}
+    )
+    assert sorted(each.value for each in shop.add(text).anchors) == commands
+
+
 def test_the_source_is_recorded_for_a_global_memory_too(shop):
     shop.commit({"apps/web/package.json": "{}", "apps/web/src/a.ts": ""})
     source = shop.at("apps/web/src").add("Answer briefly", scope="global").source

@@ -38,6 +38,14 @@ _TOLD_TO_RUN = re.compile(
     r"(?:\b[Rr]un(?:ning)? |运行 ?|执行 ?|跑 ?)([a-z][\w-]*) ([a-z][\w:-]*(?: --?[\w-]+)*)",
     re.ASCII,
 )
+_SCRIPT = re.compile(r"\b(make|npm|pnpm|yarn|bun)(?: run)? (\w+(?:[:-]\w+)*)", re.ASCII)
+# "make" is a verb too, so a target's name is not enough: "make test names short".
+_BEFORE_TARGET = re.compile(r"(?i)\b(?:after|before|with|without|via|use|using) $")
+_AFTER_TARGET = re.compile(
+    r" ?(?:$|[.,;:)](?!\w)|[^\x00-\x7f])| (?:before|after|first|is|must|will|does|also|needs"
+    r"|requires|takes|fails|hangs|wipes|drops|deletes|destroys|overwrites|breaks|regenerates)\b",
+    re.ASCII,
+)
 _FAILURE = re.compile(
     r"\b(?:err(?:or)?s?|fail\w*|fatal|panic\w*|cannot|can't|could not|unable|denied|refused"
     r"|not found|no such|timed out|invalid|exception|crash\w*|dies|already in use|warn\w*)\b"
@@ -118,6 +126,20 @@ def commands(text: str) -> list[str]:
         and rest not in stop_words.ENGLISH
     )
     return _few([*quoted, *told])
+
+
+def scripts(text: str) -> Iterator[tuple[str, str, str]]:
+    """Find what may run a project's script outside backticks: the command, runner and script."""
+    prose = _CODE.sub("``", text)
+    for found in _SCRIPT.finditer(prose):
+        command, runner, name = found[0], found[1], found[2]
+        if (
+            runner != "make"
+            or not name.isalpha()
+            or _BEFORE_TARGET.search(prose, 0, found.start())
+            or _AFTER_TARGET.match(prose, found.end())
+        ):
+            yield command, runner, name
 
 
 def errors(text: str) -> list[str]:

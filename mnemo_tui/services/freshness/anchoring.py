@@ -124,6 +124,7 @@ def _named_by(memory: Memory, lookup: Lookup) -> Iterator[StoredAnchor]:
     yield from paths
     is_history = memory.category in (Category.EVENT, Category.CASE)
     yield from lookup.dependencies(text, package, is_history=is_history)
+    yield from lookup.scripts(text, package)
     taken = {each.spelling for each in paths}
     yield from (each for each in lookup.symbols(text) if each.spelling not in taken)
 

@@ -12,7 +12,9 @@ from mnemo_tui.core.freshness.unwanted import is_unwanted
 from mnemo_tui.core.health import calibration
 from mnemo_tui.core.model.source import AnchorKind
 from mnemo_tui.files.git.work_tree import Mention, WorkTree, relative_path
+from mnemo_tui.files.text import read_text
 from mnemo_tui.formats import manifests
+from mnemo_tui.formats.scripts import RUNNERS, Runner
 
 _MOST_WITNESSES = 20
 _MOST_HOLDERS = 100
@@ -71,6 +73,13 @@ class Lookup:
                     evidence = Evidence.VERSION if has_version else Evidence.MENTION
                     yield StoredAnchor(AnchorKind.SYMBOL, name, name, (file,), evidence=evidence)
 
+    def scripts(self, text: str, package: str | None) -> Iterator[StoredAnchor]:
+        """Find the commands in plain words, such as "make seed", that the project defines."""
+        for command, runner, name in candidates.scripts(text):
+            folders = (self.tree.root / each for each in {package or "", ""})
+            if any(name in _scripts_in(each, RUNNERS[runner]) for each in folders):
+                yield StoredAnchor(AnchorKind.COMMAND, command, command)
+
     def defines(self, symbol: str) -> bool:
         return any(each.defines for each in self._mentions.get(symbol, ()))
 
@@ -93,6 +102,13 @@ def versions_in(manifest: Path) -> dict[str, str] | None:
         return manifests.read_manifest(manifest).versions
     except (MnemoError, OSError):
         return None
+
+
+def _scripts_in(folder: Path, runner: Runner) -> set[str]:
+    try:
+        return runner.read(read_text(folder / runner.file))
+    except (MnemoError, OSError):
+        return set()
 
 
 def _split_glob(spelling: str) -> tuple[str, str]:
