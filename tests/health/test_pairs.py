@@ -49,6 +49,8 @@ def embedding_only(with_model, home, monkeypatch):
         ("Sessions time out after 30 minutes", "The session timeout is half an hour", "duplicate"),
         ("函数不超过 50 行", "每个函数最多五十行", "duplicate"),
         ("Use pnpm", "Never use yarn", "compatible"),
+        ("The user prefers uv", "Use pnpm, never npm", "compatible"),
+        ("The project uses uv", "The project uses poetry", "contradiction"),
         ("Never deploy on Monday", "Never deploy on Friday", "compatible"),
         ("Step 1 needs a review", "Step 2 needs a review", "compatible"),
         ("Tracing is enabled in production", "Tracing is disabled in staging", "compatible"),

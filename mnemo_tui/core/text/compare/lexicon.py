@@ -187,6 +187,7 @@ SYNONYMS = """
 """
 
 # Each line holds answers to one question. tool_kinds.txt has the well-known tools.
+# Its package managers are told apart here by language, since a developer may use one for each.
 RIVALS = """
     enabled disabled
     true false
@@ -205,6 +206,9 @@ RIVALS = """
     stateful stateless
     monolith microservices
     junior senior
+    npm pnpm yarn bun
+    pip pipenv uv poetry pdm conda
+    maven gradle
     hourly daily weekly monthly quarterly yearly
     morning afternoon evening
     monday tuesday wednesday thursday friday saturday sunday
