@@ -5,13 +5,14 @@ import pytest
 from mnemo_tui.core.model.choices import Privacy, Status
 from mnemo_tui.core.model.draft import Draft
 from mnemo_tui.services import backup, forget, settings
-from mnemo_tui.services.memories import admission, editing
+from mnemo_tui.services.memories import admission, editing, queries
 from tests.filesync.support import RULES, active
 from tests.remote.machines import sync
 from tests.remote.team import Team
 from tests.support import files_holding
 
 CORRECTED = "Ship only after the smoke test"
+SIMILAR = "The door code is kept by reception"
 
 
 @pytest.fixture
@@ -24,6 +25,13 @@ def team(hub):
     for member in (team.desktop, team.teammate):
         member.pull()
     return team
+
+
+def erase(member, memory_id, how):
+    if how == "forget":
+        forget.forget(member.mnemo, [memory_id], confirm=True)
+    else:
+        editing.edit(member.mnemo, memory_id, privacy=how)
 
 
 def spread(team, writer):
@@ -88,21 +96,60 @@ def test_a_reader_who_missed_part_of_the_note_archives_nothing(team, monkeypatch
 
 
 @pytest.mark.parametrize("who", ["laptop", "desktop"])
-@pytest.mark.parametrize("how", ["forget", "hide"])
+@pytest.mark.parametrize("how", ["forget", Privacy.PRIVATE, Privacy.EPHEMERAL])
 def test_a_copy_made_from_a_pulled_bullet_shares_the_fate_of_its_original(hub, team, who, how):
     team.laptop.share("The door code is kept by Quillon")
     team.laptop.push()
     team.desktop.machine.clock.advance(hours=1)
     team.desktop.pull()
     eraser = getattr(team, who)
-    if how == "forget":
-        forget.forget(eraser.mnemo, [5], confirm=True)
-    else:
-        editing.edit(eraser.mnemo, 5, privacy=Privacy.PRIVATE)
+    erase(eraser, 5, how)
     sync(*[team.laptop.machine, team.desktop.machine] * 2, team.laptop.machine)
     eraser.sync()
     assert "Quillon" not in hub.current_text() + team.laptop.text + team.desktop.text
-    assert any("Quillon" in each for each in active(eraser.mnemo)) == (how == "hide")
+    assert any("Quillon" in each for each in active(eraser.mnemo)) == (how != "forget")
+
+
+@pytest.mark.parametrize("first", ["laptop", "desktop"])
+@pytest.mark.parametrize("how", ["forget", Privacy.PRIVATE])
+def test_an_erased_text_does_not_return_in_the_history_of_a_twin(hub, team, first, how):
+    laptop, desktop = team.laptop, team.desktop
+    laptop.share("The door code is kept by Quillon")
+    laptop.push()
+    desktop.machine.clock.advance(hours=1)
+    desktop.pull()
+    desktop.share(SIMILAR)
+    erase(desktop, 5, how)
+    desktop.push()
+    laptop.pull()
+    assert queries.get(laptop.mnemo, 5).text == SIMILAR
+    sync(getattr(team, first).machine, *[laptop.machine, desktop.machine] * 2, laptop.machine)
+    assert_only_the_similar_one_is_shared(hub, team, how)
+
+
+@pytest.mark.parametrize("how", ["forget", Privacy.PRIVATE])
+def test_an_erased_text_does_not_return_as_a_rewording_of_another_memory(hub, team, how):
+    laptop, desktop = team.laptop, team.desktop
+    desktop.share(SIMILAR)
+    sync(desktop.machine, laptop.machine)
+    erase(desktop, desktop.share("The door code is kept by Quillon").id, how)
+    laptop.sync()
+    laptop.change(SIMILAR, "The door code is kept by Quillon")
+    laptop.sync()
+    assert "Quillon" in queries.get(laptop.mnemo, 5).text
+    sync(laptop.machine, desktop.machine, laptop.machine)
+    assert_only_the_similar_one_is_shared(hub, team, how)
+
+
+def assert_only_the_similar_one_is_shared(hub, team, how):
+    for member in (team.laptop, team.desktop):
+        member.sync()
+        assert sorted(member.bullets) == sorted([*RULES, SIMILAR])
+        assert member.machine.conflicts() == []
+    assert team.laptop.machine.shared() == team.desktop.machine.shared()
+    assert "Quillon" not in hub.current_text()
+    assert files_holding(team.laptop.machine.home, "Quillon") == []
+    assert bool(files_holding(team.desktop.machine.home, "Quillon")) == (how != "forget")
 
 
 @pytest.mark.parametrize("store_is_lost", [False, True])

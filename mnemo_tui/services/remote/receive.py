@@ -94,7 +94,8 @@ class Intake:
             return False
         passed = {each.uuid for each in history} | self._snapshot.revisions(item, Role.WITHDRAWN)
         new = self._usable(item, [each for each in arriving if each.uuid not in passed], known)
-        if not (additions := converge(known, new) if new else []):
+        clean = self._echoes.cleaned(history, new) if memory else new
+        if not (additions := converge(known, clean) if clean else []):
             return False
         if rows.owner_of(self._db, [each.uuid for each in additions]):
             raise RefusedError("its revision belongs to another memory here")
@@ -103,6 +104,8 @@ class Intake:
         self._change.hold_unless_reviewed(after)
         if memory is None:
             self._echoes.withdraw(after, additions, files[0].origin)
+        elif clean != new:
+            self._echoes.share_afresh(after)
         return True
 
     def _usable(self, item: Item, new: list[Revision], known: Sequence[Revision]) -> list[Revision]:
