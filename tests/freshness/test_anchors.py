@@ -29,6 +29,7 @@ def listed(memory):
         ('"address already in use" means a stale server', {"error address already in use"}),
         ('On "linker `cc` not found", install gcc', {"error linker `cc` not found"}),
         ('Say `print("all is well here")` at the end', set()),
+        ('Explain the "why" of each change, not just the "what"', set()),
         ("EADDRINUSE is not an EXAMPLE", {"error EADDRINUSE"}),
     ],
 )

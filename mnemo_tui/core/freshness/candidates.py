@@ -11,9 +11,9 @@ from mnemo_tui.core.text import glossary, stop_words
 
 _MOST_OF_A_KIND = 16
 _CODE = re.compile(r"`+([^`\n]{1,200})`+")
-# Code is matched only to be passed over, with any quotes in it. A quote may hold code.
+# Code and short quotations are matched only to be passed over, so that their marks open nothing.
 _QUOTED = re.compile(
-    r"`+[^`\n]{1,200}`+"
+    r'`+[^`\n]{1,200}`+|"[^"\n]{0,5}"'
     r'|"([^"\n]{6,200})"|“([^”\n]{4,200})”|「([^」\n]{4,200})」|(?<!\w)\'([^\'\n]{6,200})\'(?!\w)'
 )
 _URL = re.compile(r"\w+://\S+|[\w.-]+@[\w-]+\.\S+", re.ASCII)
