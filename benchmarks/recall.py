@@ -28,7 +28,8 @@ from mnemo_tui.services.search import for_prompt
 from mnemo_tui.services.search.explicit import best_matches
 
 _ABLATIONS = {
-    "meaning of the whole text": ("meaning",),
+    "meaning of the whole text": ("meaning", "note_meaning"),
+    "association": ("association",),
     "meaning word by word": ("closest_word", "word_by_word", "query_covered", "note_covered"),
     "the topic of the best hits": ("topic",),
     "keywords": ("keywords", "keywords_unread"),

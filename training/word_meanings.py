@@ -5,12 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from mnemo_tui.core.config import ModelSettings
 from mnemo_tui.core.learned import features
 from mnemo_tui.core.text import glossary, stop_words
-from mnemo_tui.files.paths import Paths
-from mnemo_tui.models import model_files
-from mnemo_tui.models.embedder import Embedder
+from training import embedding
 
 _DIMENSIONS = 160
 
@@ -18,12 +15,11 @@ _DIMENSIONS = 160
 @cache
 def by_feature() -> dict[int, np.ndarray]:
     """A centred vector for each word of the model's vocabulary, and for the glossary's Chinese."""
-    files = model_files.locate(ModelSettings().name, Paths.locate().model_cache)
-    vocabulary = json.loads(files.tokenizer.read_bytes())["model"]["vocab"]
+    vocabulary = json.loads(embedding.files().tokenizer.read_bytes())["model"]["vocab"]
     english = [word for word in vocabulary if word.isascii() and word.isalpha() and word[1:]]
     chinese = [word for word in glossary.chinese_words() - stop_words.CHINESE if len(word) <= 2]
     words = sorted([*english, *chinese])
-    vectors = np.array([each.vector for each in Embedder(files).embed_all(words)])
+    vectors = embedding.vectors(words)
     vectors -= vectors.mean(axis=0)
     _, axes = np.linalg.eigh(vectors.T @ vectors)
     return dict(zip(map(features.of_term, words), vectors @ axes[:, -_DIMENSIONS:], strict=True))

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from mnemo_tui.core.config import ModelSettings
 from mnemo_tui.core.errors import describe
 from mnemo_tui.core.model.selection import Selection
 from mnemo_tui.core.progress import Progress, unreported
@@ -95,6 +96,11 @@ def model(mnemo: Mnemo) -> Model | None:
         return _loader(mnemo).load(mnemo, _files(mnemo))
     except (ModelError, OSError):
         return None
+
+
+def is_default(mnemo: Mnemo) -> bool:
+    """Whether the configured model is the one that mnemo's own weights were trained with."""
+    return mnemo.config.model.name == ModelSettings().name
 
 
 def start_loading(mnemo: Mnemo) -> None:

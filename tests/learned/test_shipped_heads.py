@@ -47,3 +47,8 @@ def test_work_is_searched_and_most_chatter_is_not():
 
     assert mean(has_subject(refine(text)) for text, kind in prompts if kind == "work") > 0.97
     assert mean(has_subject(refine(text)) for text, kind in prompts if kind == "chatter") < 0.3
+
+
+def test_the_date_of_an_observation_does_not_make_it_an_event():
+    for text in ("Lives in Porto", "The API listens on port 8080"):
+        assert inference.infer_category(f"[2026-05-01] {text}") == inference.infer_category(text)

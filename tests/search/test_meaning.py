@@ -47,6 +47,17 @@ def test_meaning_translation_and_identifiers(notes, find):
     }
 
 
+def test_a_task_finds_the_rule_that_governs_it_though_they_share_no_subject(mnemo, add):
+    rule = add("Schema changes go through a reviewed migration", category=Category.WORKFLOW)
+    for text in ("Guests pick a nickname for the chat", "Dates are stored in UTC", RULE):
+        add(text, category=Category.PROJECT)
+
+    hits = explicit.search(mnemo, "add a nickname column to the users table")
+
+    signals = next(hit.signals for hit in hits[:2] if hit.memory.id == rule.id)
+    assert max(signals, key=signals.get) == "association"
+
+
 def test_the_gate_can_return_nothing(notes, find):
     for query in ("the capital of Mongolia", "qzqzq xkcdw", "唐朝的皇帝", "Привет мир"):
         assert find(query) == []
@@ -134,7 +145,7 @@ assert not {"numpy", "onnxruntime", "tokenizers", "huggingface_hub"} & set(sys.m
 
 
 def test_a_hit_on_a_stray_word_loses_to_those_on_the_topic(mnemo, add):
-    stray = add("My desk is a cheap folding table")
+    stray = add("My desk is a cheap folding table", category=Category.EVENT)
     for text in (
         "The orders table is partitioned by month",
         "Every database table has a created_at column",
@@ -148,7 +159,7 @@ def test_a_hit_on_a_stray_word_loses_to_those_on_the_topic(mnemo, add):
         "The kitchen table seats six",
         "Table tennis is on Thursdays",
     ):
-        add(text)
+        add(text, category=Category.EVENT)
     hits = explicit.search(mnemo, "how do I change a database table", limit=12)
     topic = {hit.memory.id: hit.signals.get("topic", 0) for hit in hits}
     assert topic[stray.id] < 0 < topic[hits[1].memory.id]

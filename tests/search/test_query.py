@@ -105,7 +105,7 @@ def test_names_in_a_memory(text, names):
 
 
 def test_an_english_model_is_shown_only_what_it_can_read():
-    shown, readable_share = glossary.in_english("Redis 缓存的过期策略")
+    shown, readable_share = glossary.in_english("Redis 缓存的过期玄机")
     assert shown.split() == ["Redis", "cache", "expire"]
     assert readable_share == 0.75
     assert glossary.in_english("Привет")[1] == 0

@@ -10,11 +10,11 @@ from training.examples import Parts, Row
 from training.fitting import Example, fit, save, threshold_passing
 
 _LABELS = ("passing", "lasting")
-_JUNK = 0.036
+_JUNK = 0.033
 _MOST_OF = 0.6
 # Memories of these kinds are worded much as a user would say them.
 _RULES = ("identity", "preference", "coding_style", "tool_pref", "workflow")
-_BORROWED_WEIGHT = 0.5
+_BORROWED_WEIGHT = 0.25
 
 
 def train() -> Iterator[str]:

@@ -42,7 +42,7 @@ class Pair(NamedTuple):
 
 
 # Variants share their texts, and a store's neighbours are many and mostly easy.
-WEIGHTS = {"worded": 1.0, "terse": 1.5, "update": 1.0, "variant": 0.4, "neighbour": 0.25}
+WEIGHTS = {"worded": 1.0, "terse": 1.5, "update": 1.0, "variant": 0.4, "neighbour": 0.15}
 
 
 def train() -> Iterator[str]:
@@ -61,7 +61,7 @@ def labelled() -> Parts[Pair]:
     written += (pair for row in examples.rows("variants") for pair in of_variants(row))
     parts = examples.split(written, lambda pair: pair.family)
     for part, projects in zip(parts, examples.projects(), strict=True):
-        part += (pair for project in projects for pair in neighbours(project))
+        part += (pair for each in projects if each["questions"] for pair in neighbours(each))
     return parts
 
 

@@ -11,7 +11,7 @@ from training.examples import Row
 from training.fitting import Example, fit, save, threshold_passing
 
 _LABELS = ("repository", "person")
-_FACTS_PASSING = 0.01
+_FACTS_PASSING = 0.008
 
 
 def train() -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mnemo_tui.core.learned import features, head
 from mnemo_tui.core.model.choices import Category
+from mnemo_tui.core.model.graph import undated
 from mnemo_tui.core.model.memory import Emotion
 from mnemo_tui.core.text.tokens import cues
 
@@ -70,8 +71,10 @@ _THEMES: dict[str, re.Pattern[str]] = {
 }
 
 
-# A new memory is read for its category and again for its scope.
-_features_of = lru_cache(maxsize=1)(features.of_text)
+@lru_cache(maxsize=1)  # A new memory is read for its category and again for its scope.
+def _features_of(text: str) -> set[int]:
+    """Read a text without an observation's date, which would make any fact look like an event."""
+    return features.of_text(undated(text))
 
 
 def speaks_of_project(text: str) -> bool:

@@ -77,10 +77,10 @@ class Query:
     def asks_when(self) -> bool:
         return re.search(_WHEN, self.text) is not None
 
-    @property
+    @cached_property
     def need(self) -> dict[str, float]:
         """How likely it is to be `chatter`, `routine` that no memory helps with, or `work`."""
-        return _need_of(self.text)
+        return need_head().probabilities(features.of_text(self.text))
 
     @property
     def categories(self) -> dict[Category, float]:
@@ -114,12 +114,11 @@ def has_subject(query: Query) -> bool:
 
 
 def is_chatter(query: Query) -> bool:
-    return query.need["chatter"] >= head.named("need").threshold
+    return query.need["chatter"] >= need_head().threshold
 
 
-@lru_cache(maxsize=4)
-def _need_of(text: str) -> dict[str, float]:
-    return head.named("need").probabilities(features.of_text(text))
+def need_head() -> head.Head:
+    return head.named("need")
 
 
 def _condensed(text: str) -> str:

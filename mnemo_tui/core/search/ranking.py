@@ -9,7 +9,6 @@ from typing import Self
 
 from mnemo_tui.core.config import RecallSettings
 from mnemo_tui.core.model import decay
-from mnemo_tui.core.model.choices import Category
 from mnemo_tui.core.model.memory import Emotion, Memory
 from mnemo_tui.core.model.source import NO_LABEL, Label
 from mnemo_tui.core.search.query import Query
@@ -23,15 +22,17 @@ _OTHER_SCOPE_SHARE = 0.75
 class Weights:
     """What each signal can add to a score. docs/recall.md shows what each is worth."""
 
+    # Meaning, in a store of preferences and events.
     meaning: float = 0.46
     closest_word: float = 0.36
     word_by_word: float = 0.14
-    by_closest_word: tuple[Category, ...] = (Category.PREFERENCE, Category.EVENT)
-    """The two weights above are for these. Any other memory is a note, and gets the two below."""
-    query_covered: float = 0.42
-    note_covered: float = 0.3
-    covered_by_chance: float = 0.1
     topic: float = 0.35
+    # Meaning, in a store of working notes: memories of any other category.
+    note_meaning: float = 0.18
+    query_covered: float = 0.62
+    note_covered: float = 0.42
+    association: float = 0.08
+    # The rest hold in any store.
     keywords: float = 0.14
     keywords_unread: float = 0.54
     """Added to `keywords` as far as the model could not read the query or the memory."""

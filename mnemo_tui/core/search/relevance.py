@@ -5,22 +5,24 @@ from collections.abc import Mapping, Sequence
 from itertools import chain, repeat
 
 from mnemo_tui.core.learned.head import Head
+from mnemo_tui.core.search.query import Query
 from mnemo_tui.core.search.ranking import Hit
 
 JUDGED, COMPARED = 5, 9
 LARGEST_TAUGHT_STORE = 1000
 # Once the agent has the best hit, another is worth its tokens only if it is this likely to help.
-_FURTHER = 0.35
+_FURTHER = 0.3
+# Most real tasks have no memory, so even the plainest task must not carry a weak hit.
+_LEAST_WORK, _MOST_WORK = 0.01, 0.9
 
 
-def evidence(
-    hits: Sequence[Hit], need: Mapping[str, float], store_size: int
-) -> list[dict[str, float]]:
-    """The signals of the leading hits, which come best first. `need` is that of the prompt."""
+def evidence(hits: Sequence[Hit], query: Query, store_size: int) -> list[dict[str, float]]:
+    """The signals of the leading hits, which come best first."""
     scores = [*(each.score for each in hits), *[0.0] * COMPARED][:COMPARED]
-    work = min(max(need["work"], 0.01), 0.99)
+    work = min(max(query.need["work"], _LEAST_WORK), _MOST_WORK)
     shared = {
         "work": math.log(work / (1 - work)) / 2,
+        "words": math.log1p(len(query.words)),
         "store size": math.log10(min(store_size, LARGEST_TAUGHT_STORE)),
     }
     found = []
@@ -33,7 +35,8 @@ def evidence(
             "lag": max(0, others[0] - hit.score),
             "height": hit.score - sum(others[1:]) / len(others[1:]),
         }
-        found.append({name: 5 * share for name, share in shares.items()} | shared)
+        own = {name: 5 * share for name, share in shares.items()} | {"place": math.log1p(place)}
+        found.append(own | shared)
     return found
 
 

@@ -7,20 +7,21 @@ import numpy as np
 from mnemo_tui.core.search.ranking import Weights
 from mnemo_tui.models.embedder import Meaning
 from mnemo_tui.models.packing import Floats, unit, unpack_coarse
-from mnemo_tui.services.search.memory_index import Mask
 
 _WORD_SOFTNESS = 0.04
+_COVERED_BY_CHANCE = 0.12
 _LEADER_SOFTNESS = 0.1
 _FEWEST_FOR_A_TOPIC = 10
 
 
 def by_words(
-    query: Meaning, rarities: Floats, packed: Sequence[bytes], is_note: Mask, weights: Weights
+    query: Meaning, rarities: Floats, packed: Sequence[bytes], as_notes: float, weights: Weights
 ) -> Floats:
     """How near each memory's words come to the query's.
 
     A preference or an event bears on a query through its one closest word. A working note does so
     when it speaks of the same things, so there each side's words should cover the other's.
+    `as_notes`, from 0 to 1, says how far to go by the second rule.
     """
     word_vectors, counts = unpack_coarse(packed, len(query.vector))
     starts = counts.cumsum() - counts
@@ -30,13 +31,10 @@ def by_words(
     likeness = word_vectors @ query.word_vectors.T
     query_covered = np.maximum.reduceat(likeness, starts) @ rarities / rarities.sum()
     note_covered = np.add.reduceat(likeness.max(axis=1), starts) / counts
-    scores = np.where(
-        is_note,
-        weights.query_covered * (query_covered - weights.covered_by_chance)
-        + weights.note_covered * (note_covered - weights.covered_by_chance),
-        weights.closest_word * closest + weights.word_by_word * query_covered,
-    )
-    return np.asarray(scores, np.float32).clip(0)
+    by_closest = weights.closest_word * closest + weights.word_by_word * query_covered
+    by_cover = weights.query_covered * (query_covered - _COVERED_BY_CHANCE)
+    by_cover += weights.note_covered * (note_covered - _COVERED_BY_CHANCE)
+    return np.asarray(as_notes * by_cover + (1 - as_notes) * by_closest, np.float32).clip(0)
 
 
 def topic_agreement(vectors: Floats, relevance: Floats) -> Floats:

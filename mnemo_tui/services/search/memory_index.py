@@ -66,10 +66,12 @@ class MemoryIndex:
         self._masks = dict(list(self._masks.items())[1 - _MASKS_KEPT :]) | {selection: mask}
         return mask
 
-    def cosines(self, vector: Floats) -> Floats:
-        products = [block.astype(np.float32) @ vector for block in self._blocks]
-        cosines: Floats = np.concatenate(products)[: len(self)] / self._norms
-        return cosines
+    def products(self, *vectors: Floats) -> Floats:
+        """For each vector, its product with every memory's unit vector."""
+        widened = (block.astype(np.float32) for block in self._blocks)
+        by_block = [np.array([block @ each for each in vectors], np.float32) for block in widened]
+        products: Floats = np.hstack(by_block)[:, : len(self)] / self._norms
+        return products
 
     def beside(self, rows: Rows, step: int) -> tuple[Rows, Mask]:
         """The rows so many steps on, and whether each is of the same session."""

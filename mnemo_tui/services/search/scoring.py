@@ -18,7 +18,7 @@ from mnemo_tui.models.packing import Floats, unit, unpack
 from mnemo_tui.services import embeddings
 from mnemo_tui.services.context import Mnemo
 from mnemo_tui.services.embeddings import Model
-from mnemo_tui.services.search import fine_meaning, memory_index
+from mnemo_tui.services.search import association, fine_meaning, memory_index
 from mnemo_tui.services.search.keywords import Keywords
 from mnemo_tui.services.search.memory_index import NO_SESSION, Mask, MemoryIndex, Rows
 from mnemo_tui.store import mentions, selections
@@ -72,6 +72,7 @@ class _Ranking:
         self.keywords = Keywords(mnemo.db, index, allowed, self.query)
         self.entities = self.keywords.credit_entities(self.selection.scopes)
         self.coverage, self.translated = self.keywords.coverage(), self.keywords.translated()
+        self.as_notes = self._as_notes()
         self.meaning = meaning.result()
         self.readable = np.sqrt(index.readable_share) * (
             self.meaning.readable_share if self.meaning else 0
@@ -92,21 +93,33 @@ class _Ranking:
         signals = {name: values[kept] for name, values in signals.items()}
         return self._detailed(rows[kept], signals)
 
+    def _as_notes(self) -> float:
+        """How far to compare the memories as working notes: wholly, if half of them are.
+
+        The store decides, so that all of its memories are scored on one scale.
+        """
+        notes = self.allowed & ~self._of_category(Category.PREFERENCE, Category.EVENT)
+        return min(1.0, 2 * np.count_nonzero(notes) / np.count_nonzero(self.allowed))
+
     def _broad_signals(self) -> tuple[Signals, Mask]:
         """Work out the signals of every row, and which rows are relevant.
 
         Until the last pass, the cosine stands in for the word-level signals.
         """
         weights, zeros = self.weights, np.zeros(len(self.index), np.float32)
-        cosines = self.index.cosines(self.meaning.vector) if self.meaning else zeros
+        cosines, associated = zeros, zeros
+        if self.meaning:
+            helpful = association.of(self.mnemo, self.query, self.meaning.vector)
+            cosines, associated = self.index.products(self.meaning.vector, helpful)
         cosines = cosines.clip(0)
         keyword_weight = weights.keywords * (2 if self.query.is_brief else 1)
         # Unspaced text leans on keywords whatever the model: its words get no vectors of their own.
-        least_unread = 0.5 if tokens.count_cjk(self.query.text) else 0
+        least_unread = 0.75 if tokens.count_cjk(self.query.text) else 0
         unread = weights.keywords_unread * (1 - self.readable).clip(least_unread)
         dated = self._dated()
         signals = {
             "meaning": cosines * self.readable * weights.all_meaning,
+            "association": associated * self.readable * self.as_notes * weights.association,
             "keywords": self.coverage * (keyword_weight + unread),
             "translation": self.translated
             * (weights.translation + weights.translation_unread * (1 - self.readable)),
@@ -122,7 +135,8 @@ class _Ranking:
         # Faint evidence starts no list, but may fill that of a query which is more than a look-up.
         is_long = not self.query.is_brief or tokens.count_cjk(self.query.text) > _FEW_CHARACTERS
         if is_long and (relevant & self.allowed).any():
-            relevant |= (self.coverage > 0) | (cosines * (self.readable > 0) >= _FAINT_COSINE)
+            nearness = np.maximum(cosines * (self.readable > 0), signals["association"])
+            relevant |= (self.coverage > 0) | (nearness >= _FAINT_COSINE)
         return signals, relevant & self.allowed
 
     def _close_in_meaning(self, cosines: Floats) -> Mask:
@@ -136,8 +150,8 @@ class _Ranking:
             shares[self._of_category(category)] = share
         return shares
 
-    def _of_category(self, category: Category) -> Mask:
-        return self.index.mask(self.mnemo.db, replace(self.selection, categories=(category,)))
+    def _of_category(self, *categories: Category) -> Mask:
+        return self.index.mask(self.mnemo.db, replace(self.selection, categories=categories))
 
     def _dated(self) -> Floats:
         """1 for what was stored at the time that the query names, fading on either side."""
@@ -212,16 +226,17 @@ class _Ranking:
         rarities = np.array([self.keywords.rarity(each) for each in holders], np.float32)
 
         whole, words, topic = signals["meaning"].copy(), *np.zeros((2, len(rows)), np.float32)
-        whole[read] *= weights.meaning / weights.all_meaning
-        is_note = self.allowed.copy()
-        for category in weights.by_closest_word:
-            is_note &= ~self._of_category(category)
-        close = fine_meaning.by_words(query, rarities, packed_words, is_note[rows[read]], weights)
-        words[read] = close * readable[read]
+        as_notes, as_others = self.as_notes, 1 - self.as_notes
+        weight = as_notes * weights.note_meaning + as_others * weights.meaning
+        whole[read] *= weight / weights.all_meaning
+        close = fine_meaning.by_words(query, rarities, packed_words, as_notes, weights)
+        # The words of the query that found no translation are covered by nothing.
+        words[read] = close * readable[read] * query.readable_share
         finer = {"meaning": whole, "word meaning": words}
         relevance = _total(signals | finer)[read]
         agreement = fine_meaning.topic_agreement(unit(unpack(packed, len(query.vector))), relevance)
-        topic[read] = np.maximum(weights.topic * agreement * readable[read], -relevance / 2)
+        agreement *= as_others * weights.topic * readable[read]
+        topic[read] = np.maximum(agreement, -abs(relevance) / 2)
         return finer | {"topic": topic}
 
     def _marked(self, rows: Rows) -> Mask:

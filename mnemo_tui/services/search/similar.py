@@ -52,6 +52,6 @@ def _cosines(mnemo: Mnemo, memory: Memory, among: Selection, also: list[int]) ->
     with memory_index.current(mnemo) as index:
         wanted = index.mask(mnemo.db, among)
         index.embed_missing(mnemo, wanted, _EMBEDDING_SECONDS)
-        cosines = index.cosines(vectors[0]) * wanted
+        cosines = index.products(vectors[0])[0] * wanted
         rows = [*(-cosines).argsort()[:_CONSIDERED], *index.rows_of(also)]
         return {int(index.ids[row]): float(cosines[row]) for row in rows}

@@ -16,24 +16,22 @@ _MIN_SCORE = 0.21
 _MIN_SHARE_OF_BEST = 0.6
 _EMBEDDING_SECONDS = 0.15
 # Only what a memory itself says may carry it past the bar: no time, link or session.
-OWN_WORDS = Weights(date=0, tells_when=0, link=0, neighbours=0, session=0, substance=0)
+_OWN_WORDS = Weights(date=0, tells_when=0, link=0, neighbours=0, session=0, substance=0)
 
 
 def find(mnemo: Mnemo, text: str, selection: Selection, limit: int) -> list[Hit]:
     """Find the hits that score well in themselves, and not far below the best."""
     if limit < 1 or not selections.find(mnemo.db, selection, limit=1):
         return []
-    hits = ranked(mnemo, refine(text), selection, limit, OWN_WORDS)
+    hits = ranked(mnemo, refine(text), selection, limit)
     return [hit for hit in hits if hit.score >= max(_MIN_SCORE, _MIN_SHARE_OF_BEST * hits[0].score)]
 
 
-def ranked(
-    mnemo: Mnemo, query: Query, selection: Selection, limit: int, weights: Weights
-) -> list[Hit]:
+def ranked(mnemo: Mnemo, query: Query, selection: Selection, limit: int) -> list[Hit]:
     """The best hits, however weak."""
     from mnemo_tui.services.search.scoring import Request, rank
 
-    hits = rank(mnemo, Request(query, selection, limit, weights, _EMBEDDING_SECONDS))
+    hits = rank(mnemo, Request(query, selection, limit, _OWN_WORDS, _EMBEDDING_SECONDS))
     return ranking.shortlist(hits, limit)
 
 
